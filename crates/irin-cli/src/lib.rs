@@ -1,0 +1,1 @@
+//! The irin command.

@@ -1,0 +1,1 @@
+//! Evidential reasoning: combination, derivatives, interval bounds and assessments.

@@ -1,0 +1,1 @@
+//! Belief rule bases that learn from small, imprecise, incomplete data.
