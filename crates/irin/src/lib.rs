@@ -1,1 +1,20 @@
 //! Belief rule bases that learn from small, imprecise, incomplete data.
+//!
+//! A [`Table`] holds cases: numbers, intervals, categories, belief distributions and missing cells.
+//! A [`Dataset`] adds what is to be predicted. A [`Learner`] turns a data set into a [`RuleBase`],
+//! which answers for new tables. A rule base is a checked [`Definition`], which is plain data that a
+//! person or a program can write or edit.
+
+pub mod base;
+mod error;
+pub mod infer;
+pub mod learn;
+pub mod limits;
+mod progress;
+pub mod table;
+
+pub use base::{Definition, RuleBase};
+pub use error::{Error, Place, Result};
+pub use learn::Learner;
+pub use progress::{Monitor, Silent};
+pub use table::{Column, Dataset, Table, Target, Value};

@@ -1,0 +1,157 @@
+//! The rule base: a [`Definition`] is plain data, and a [`RuleBase`] is a checked one that can answer.
+
+mod attribute;
+mod check;
+mod condition;
+mod rule;
+
+use std::ops::Deref;
+
+pub use attribute::{Attribute, Domain, Level};
+pub use condition::{Condition, Test, Trapezoid};
+pub use rule::{Constraint, Rule, Support};
+
+use crate::Result;
+
+/// How far above 1 beliefs may sum, to allow for rounding.
+pub const SUM_TOLERANCE: f64 = 1e-9;
+
+/// One possible outcome.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Class {
+    /// Its name.
+    pub name: String,
+    /// What it is worth. Either every class has a utility or none has.
+    pub utility: Option<f64>,
+}
+
+impl Class {
+    /// A class with no utility.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), utility: None }
+    }
+}
+
+/// How a rule's weight and match become its weight as evidence.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Activation {
+    /// Weight times match, divided by the sum over all rules (the IRIN paper's equation 6). A rule's
+    /// reliability defaults to that activation, which gives the ER algorithm.
+    #[default]
+    Normalised,
+    /// Weight times match, so that a rule that does not match says nothing. A rule's reliability
+    /// defaults to its weight, and both must be below 1.
+    Absolute,
+}
+
+/// What the ER rule combines.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Combination {
+    /// The rules' beliefs. What they leave unassigned becomes ignorance.
+    #[default]
+    Beliefs,
+    /// The lower and the upper ends of the rules' intervals, separately. The two results are averaged
+    /// (the IRIN paper's equations 25 to 29), and ignorance is 0.
+    Ends,
+}
+
+/// Everything that makes up a rule base, as plain data. [`RuleBase::new`] checks it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Definition {
+    /// The name of what is predicted.
+    pub target: String,
+    /// The possible outcomes.
+    pub classes: Vec<Class>,
+    /// The inputs.
+    pub attributes: Vec<Attribute>,
+    /// The rules.
+    pub rules: Vec<Rule>,
+    /// How matches become weights of evidence.
+    pub activation: Activation,
+    /// What is combined.
+    pub combination: Combination,
+    /// How a table was read for training, as option names with their values, so that later tables can be
+    /// read the same way. Inference ignores it.
+    pub reading: Vec<(String, Vec<String>)>,
+    /// The rows that it was learned from, if it was learned.
+    pub trained_on: Option<TrainedOn>,
+}
+
+/// Identifies training rows, so that a score on them is not mistaken for a score on new rows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TrainedOn {
+    /// How many rows there were.
+    pub rows: usize,
+    /// A hash of their cells, whatever the order of the rows and columns.
+    pub fingerprint: u64,
+}
+
+impl Definition {
+    /// The number of conditions, counting once each attribute that a rule mentions.
+    pub fn condition_count(&self) -> usize {
+        self.rules.iter().map(|rule| rule.conditions.len()).sum()
+    }
+
+    /// For each attribute, whether any rule mentions it.
+    pub fn used_attributes(&self) -> Vec<bool> {
+        let mut used = vec![false; self.attributes.len()];
+        for condition in self.rules.iter().flat_map(|rule| &rule.conditions) {
+            if let Some(flag) = used.get_mut(condition.attribute) {
+                *flag = true;
+            }
+        }
+        used
+    }
+
+    /// The classes' utilities, if they have them.
+    pub fn utilities(&self) -> Option<Vec<f64>> {
+        self.classes.iter().map(|class| class.utility).collect()
+    }
+}
+
+/// A checked [`Definition`], ready to answer. It dereferences to its definition.
+///
+/// It never changes: to edit one, change a copy of its definition and check that.
+#[derive(Debug, Clone)]
+pub struct RuleBase {
+    definition: Definition,
+}
+
+impl RuleBase {
+    /// Checks a definition and prepares it for inference.
+    ///
+    /// # Errors
+    /// [`Error::Definition`](crate::Error::Definition), which names the part at fault and what is allowed,
+    /// or [`Error::Limit`](crate::Error::Limit).
+    pub fn new(mut definition: Definition) -> Result<Self> {
+        if definition.combination == Combination::Ends {
+            definition.rules.iter_mut().for_each(Rule::centre_belief);
+        }
+        check::definition(&definition)?;
+        Ok(Self { definition })
+    }
+
+    /// The definition.
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
+    /// Gives up the definition, for editing.
+    pub fn into_definition(self) -> Definition {
+        self.definition
+    }
+}
+
+impl Deref for RuleBase {
+    type Target = Definition;
+
+    fn deref(&self) -> &Definition {
+        &self.definition
+    }
+}
+
+impl PartialEq for RuleBase {
+    fn eq(&self, other: &Self) -> bool {
+        self.definition == other.definition
+    }
+}

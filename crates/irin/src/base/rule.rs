@@ -1,0 +1,82 @@
+//! One belief rule.
+
+use super::Condition;
+
+/// IF all the conditions hold THEN believe the classes to these degrees.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Rule {
+    /// A name that stays with the rule through edits and retraining, such as `R3`.
+    pub id: String,
+    /// At most one for each attribute. A rule with none always matches.
+    pub conditions: Vec<Condition>,
+    /// The belief in each class. What they leave of 1 is the rule's ignorance.
+    ///
+    /// A base that combines [`Ends`](super::Combination::Ends) does not read this, and
+    /// [`RuleBase::new`](super::RuleBase::new) sets it there to a complete belief between the ends.
+    pub belief: Vec<f64>,
+    /// The least that each belief could be.
+    pub lower: Vec<f64>,
+    /// The most that each belief could be.
+    pub upper: Vec<f64>,
+    /// How much the rule counts.
+    pub weight: f64,
+    /// How far the rule is trusted, if that differs from the default of its base's
+    /// [`Activation`](super::Activation).
+    pub reliability: Option<f64>,
+    /// What the training rows say of it. Inference ignores this.
+    pub support: Option<Support>,
+    /// Training leaves a locked rule exactly as it is.
+    pub locked: bool,
+    /// Limits on its beliefs, which must hold and which training keeps.
+    pub constraints: Vec<Constraint>,
+    /// Free text, or empty.
+    pub note: String,
+}
+
+/// What the training rows say of a rule.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Support {
+    /// The rows that it matches, each counted by its match.
+    pub rows: f64,
+    /// The share of those that are of the rule's leading class.
+    pub precision: f64,
+}
+
+/// A limit on one belief, such as "at least 0.8 good".
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Constraint {
+    /// The class's position.
+    pub class: usize,
+    /// The least that the belief and its lower end may be.
+    pub at_least: f64,
+    /// The most that the belief and its upper end may be.
+    pub at_most: f64,
+}
+
+impl Rule {
+    /// A rule whose beliefs are exact, so that each interval is a point.
+    pub fn new(id: impl Into<String>, conditions: Vec<Condition>, belief: Vec<f64>, weight: f64) -> Self {
+        let (lower, upper) = (belief.clone(), belief.clone());
+        Self { id: id.into(), conditions, belief, lower, upper, weight, ..Self::default() }
+    }
+
+    /// The belief that it leaves unassigned.
+    pub fn ignorance(&self) -> f64 {
+        let rest = 1.0 - self.belief.iter().sum::<f64>();
+        // Decimal beliefs that sum to 1 can miss it in binary, and that is not ignorance.
+        if rest > 4.0 * f64::EPSILON { rest } else { 0.0 }
+    }
+
+    /// The position of the class that it believes most.
+    pub fn leading_class(&self) -> usize {
+        crate::infer::argmax(&self.belief)
+    }
+
+    /// Sets the belief to the complete one that lies the same fraction of the way up every interval.
+    pub(super) fn centre_belief(&mut self) {
+        let (least, most): (f64, f64) = (self.lower.iter().sum(), self.upper.iter().sum());
+        let fraction = if most > least { ((1.0 - least) / (most - least)).clamp(0.0, 1.0) } else { 0.0 };
+        let ends = self.lower.iter().zip(&self.upper);
+        self.belief = ends.map(|(lower, upper)| (lower + fraction * (upper - lower)).min(*upper)).collect();
+    }
+}

@@ -1,0 +1,15 @@
+//! Ways to fill a rule base from data.
+
+use crate::{Dataset, Monitor, Result, RuleBase, Silent};
+
+/// A method of learning, with checked settings. The same rows and settings give the same base at any
+/// thread count.
+pub trait Learner: Send + Sync {
+    /// Learns a rule base, and tells `monitor` how far it has got.
+    fn fit_with(&self, data: &Dataset<'_>, monitor: &dyn Monitor) -> Result<RuleBase>;
+
+    /// Learns a rule base.
+    fn fit(&self, data: &Dataset<'_>) -> Result<RuleBase> {
+        self.fit_with(data, &Silent)
+    }
+}

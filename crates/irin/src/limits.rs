@@ -1,0 +1,19 @@
+//! The largest inputs accepted. They lie well above real use, and turn a runaway job into a quick refusal.
+
+use crate::{Error, Result};
+
+/// Columns in a table, and attributes in a rule base.
+pub const COLUMNS: usize = 20_000;
+/// Classes in a target or a rule base.
+pub const CLASSES: usize = 1_000;
+/// Categories of one attribute.
+pub const CATEGORIES: usize = 10_000;
+/// Named levels of one numeric attribute.
+pub const LEVELS: usize = 100;
+/// Rules in a base.
+pub const RULES: usize = 100_000;
+
+/// Refuses `got` things of the kind `what` when that is more than `limit`.
+pub fn check(what: &str, got: usize, limit: usize) -> Result<()> {
+    if got <= limit { Ok(()) } else { Err(Error::Limit { what: what.into(), limit, got }) }
+}

@@ -1,0 +1,154 @@
+//! A table together with what is to be predicted from it.
+
+use std::borrow::Cow;
+
+use super::{Categories, Table, first_repeat};
+use crate::{Error, Result, limits};
+
+/// What is to be predicted, for every row.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target {
+    /// A class. A learned base has every class named here, in this order, even one with no rows.
+    Classes(Categories),
+    /// A number, which a base whose classes carry utilities predicts as its expected utility.
+    Numbers(Vec<f64>),
+}
+
+impl Target {
+    /// Classes from one label a row, in sorted order so that the order of the rows does not matter.
+    pub fn classes<'c>(labels: impl IntoIterator<Item = &'c str>) -> Self {
+        let found = Categories::encode(labels.into_iter().map(Some));
+        let mut names = found.names.clone();
+        names.sort();
+        let ranks: Vec<u32> =
+            found.names.iter().map(|name| names.partition_point(|other| other < name) as u32).collect();
+        let codes = found.codes.iter().map(|&code| ranks[code as usize]).collect();
+        Self::Classes(Categories { names, codes })
+    }
+}
+
+/// Cases with known outcomes, to learn from or to score against.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dataset<'a> {
+    table: Table<'a>,
+    target_name: String,
+    target: Target,
+    weights: Option<Vec<f64>>,
+}
+
+impl<'a> Dataset<'a> {
+    /// Pairs a table of attributes with a target.
+    ///
+    /// # Errors
+    /// A target of another length than the table, or one with a missing value or too many classes.
+    pub fn new(table: Table<'a>, target_name: impl Into<String>, target: Target) -> Result<Self> {
+        let target_name = target_name.into();
+        let (rows, unusable) = match &target {
+            Target::Classes(Categories { names, codes }) => {
+                limits::check("classes", names.len(), limits::CLASSES)?;
+                if let Some(name) = first_repeat(names) {
+                    return Err(Error::data(format!("the class {name:?} is named more than once")));
+                }
+                (codes.len(), codes.iter().position(|&code| code as usize >= names.len()))
+            }
+            Target::Numbers(numbers) => {
+                (numbers.len(), numbers.iter().position(|number| !number.is_finite()))
+            }
+        };
+        Error::check_length("the target", table.rows(), rows)?;
+        match unusable {
+            Some(row) => {
+                Err(Error::Cell { row, column: target_name, problem: "the target is missing".into() })
+            }
+            None => Ok(Self { table, target_name, target, weights: None }),
+        }
+    }
+
+    /// Makes each row count as `weight` rows. A row of weight 0 changes nothing that is learned.
+    ///
+    /// # Errors
+    /// Weights of the wrong length, a weight that is negative or not finite, or all weights zero.
+    pub fn with_weights(mut self, weights: Vec<f64>) -> Result<Self> {
+        Error::check_length("the row weights", self.rows(), weights.len())?;
+        if let Some(weight) = weights.iter().find(|weight| !(0.0..f64::INFINITY).contains(*weight)) {
+            return Err(Error::setting("a row's weight", "a finite number of at least 0", weight));
+        }
+        if weights.iter().all(|&weight| weight == 0.0) {
+            return Err(Error::data("every row's weight is zero; at least one must be non-zero"));
+        }
+        self.weights = Some(weights);
+        Ok(self)
+    }
+
+    /// The attributes.
+    pub fn table(&self) -> &Table<'a> {
+        &self.table
+    }
+
+    /// The name of what is predicted.
+    pub fn target_name(&self) -> &str {
+        &self.target_name
+    }
+
+    /// What is predicted.
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// The target's classes.
+    ///
+    /// # Errors
+    /// If the target is numeric.
+    pub fn labels(&self) -> Result<&Categories> {
+        match &self.target {
+            Target::Classes(labels) => Ok(labels),
+            Target::Numbers(_) => {
+                Err(Error::data(format!("the target {:?} holds numbers, not classes", self.target_name)))
+            }
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.table.rows()
+    }
+
+    /// How many rows one row counts as.
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// A copy of the given rows, in the order given. It keeps every class.
+    ///
+    /// # Panics
+    /// If a row is out of range.
+    pub fn take(&self, rows: &[usize]) -> Dataset<'static> {
+        fn pick<T: Copy>(all: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map(|&row| all[row]).collect()
+        }
+        Dataset {
+            table: self.table.take(rows),
+            target_name: self.target_name.clone(),
+            target: match &self.target {
+                Target::Classes(Categories { names, codes }) => {
+                    Target::Classes(Categories { names: names.clone(), codes: pick(codes, rows) })
+                }
+                Target::Numbers(numbers) => Target::Numbers(pick(numbers, rows)),
+            },
+            weights: self.weights.as_ref().map(|weights| pick(weights, rows)),
+        }
+    }
+
+    /// The rows whose weight is above zero. Every learner starts here.
+    ///
+    /// # Errors
+    /// If there are none.
+    pub(crate) fn counted_rows(&self) -> Result<Cow<'_, Dataset<'a>>> {
+        let counted = || (0..self.rows()).filter(|&row| self.weight(row) > 0.0);
+        match counted().count() {
+            0 => Err(Error::data("there are no rows to learn from")),
+            count if count == self.rows() => Ok(Cow::Borrowed(self)),
+            _ => Ok(Cow::Owned(self.take(&counted().collect::<Vec<_>>()))),
+        }
+    }
+}
