@@ -1,0 +1,4 @@
+//! Tests of the public interface, against independent answers.
+
+mod combine;
+mod support;
