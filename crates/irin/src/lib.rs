@@ -11,6 +11,7 @@ pub mod infer;
 pub mod learn;
 pub mod limits;
 mod progress;
+mod simd;
 pub mod table;
 
 pub use base::{Definition, RuleBase};

@@ -12,9 +12,17 @@ pub use condition::{Condition, Test, Trapezoid};
 pub use rule::{Constraint, Rule, Support};
 
 use crate::Result;
+use crate::infer::Engine;
 
 /// How far above 1 beliefs may sum, to allow for rounding.
 pub const SUM_TOLERANCE: f64 = 1e-9;
+
+/// What degrees of belief leave of 1.
+pub(crate) fn unassigned(degrees: &[f64]) -> f64 {
+    let rest = 1.0 - degrees.iter().sum::<f64>();
+    // Decimal beliefs that sum to 1 can miss it in binary, and that is not ignorance.
+    if rest > 4.0 * f64::EPSILON { rest } else { 0.0 }
+}
 
 /// One possible outcome.
 #[derive(Debug, Clone, PartialEq)]
@@ -115,6 +123,7 @@ impl Definition {
 #[derive(Debug, Clone)]
 pub struct RuleBase {
     definition: Definition,
+    pub(crate) engine: Engine,
 }
 
 impl RuleBase {
@@ -128,7 +137,7 @@ impl RuleBase {
             definition.rules.iter_mut().for_each(Rule::centre_belief);
         }
         check::definition(&definition)?;
-        Ok(Self { definition })
+        Ok(Self { engine: Engine::new(&definition), definition })
     }
 
     /// The definition.

@@ -62,9 +62,7 @@ impl Rule {
 
     /// The belief that it leaves unassigned.
     pub fn ignorance(&self) -> f64 {
-        let rest = 1.0 - self.belief.iter().sum::<f64>();
-        // Decimal beliefs that sum to 1 can miss it in binary, and that is not ignorance.
-        if rest > 4.0 * f64::EPSILON { rest } else { 0.0 }
+        super::unassigned(&self.belief)
     }
 
     /// The position of the class that it believes most.

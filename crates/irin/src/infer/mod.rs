@@ -1,4 +1,19 @@
 //! Inference: from a table's cells to beliefs in the classes.
+//!
+//! [`Inputs`] resolves cells against attributes. Rows then go through in blocks, one row to a vector lane:
+//! conditions give matches, matches give activations, and the ER rule combines the activated rules.
+
+mod block;
+mod engine;
+mod input;
+mod join;
+mod matches;
+mod matching;
+mod predict;
+
+pub(crate) use block::Block;
+pub(crate) use engine::Engine;
+pub use input::{Input, Inputs};
 
 /// The position of the largest number, or of the first among equals.
 pub fn argmax(numbers: &[f64]) -> usize {

@@ -1,5 +1,9 @@
 //! Ways to fill a rule base from data.
 
+mod describe;
+
+pub(crate) use describe::describe;
+
 use crate::{Dataset, Monitor, Result, RuleBase, Silent};
 
 /// A method of learning, with checked settings. The same rows and settings give the same base at any

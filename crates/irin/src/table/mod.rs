@@ -2,6 +2,7 @@
 
 mod column;
 mod dataset;
+mod identity;
 
 use std::collections::HashSet;
 
@@ -114,7 +115,7 @@ pub fn nearest<'c, C: AsRef<str> + ?Sized + 'c>(
 ) -> Option<&'c str> {
     let name = name.to_lowercase();
     let scored = candidates.into_iter().map(|candidate| {
-        (strsim::jaro_winkler(&name, &candidate.as_ref().to_lowercase()), candidate.as_ref())
+        (strsim::normalized_damerau_levenshtein(&name, &candidate.as_ref().to_lowercase()), candidate.as_ref())
     });
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }

@@ -1,0 +1,48 @@
+//! The ER rule's running state, for a block of rows. It never subtracts, so small masses keep their digits.
+
+use fearless_simd::Simd;
+
+use crate::simd::Lanes;
+
+/// The unnormalised masses of the evidence joined so far.
+pub(crate) struct Join<S: Simd> {
+    /// The mass on each class, then the mass that is ignorance.
+    pub masses: Vec<Lanes<S>>,
+    /// The product of the pieces' residuals.
+    pub residual: Lanes<S>,
+}
+
+impl<S: Simd> Join<S> {
+    pub fn new(simd: S, classes: usize) -> Self {
+        Self { masses: vec![Lanes::splat(simd, 0.0); classes + 1], residual: Lanes::splat(simd, 1.0) }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, simd: S) {
+        self.masses.fill(Lanes::splat(simd, 0.0));
+        self.residual = Lanes::splat(simd, 1.0);
+    }
+
+    /// Joins a piece with mass `weight * belief` on each class, and `unassigned` on ignorance.
+    #[inline(always)]
+    pub fn add(&mut self, weight: Lanes<S>, beliefs: &[f64], unassigned: Lanes<S>, residual: Lanes<S>) {
+        let Some((ignorance, classes)) = self.masses.split_last_mut() else { return };
+        let uncommitted = unassigned + residual;
+        let fresh = (*ignorance + self.residual) * weight;
+        for (mass, &belief) in classes.iter_mut().zip(beliefs) {
+            *mass = mass.mul_add(weight.mul_add(belief, uncommitted), fresh * belief);
+        }
+        *ignorance = ignorance.mul_add(uncommitted, self.residual * unassigned);
+        self.residual *= residual;
+    }
+
+    /// The sum of the masses, which normalises them.
+    #[inline(always)]
+    pub fn total(&self) -> Lanes<S> {
+        let mut total = self.masses[0];
+        for &mass in &self.masses[1..] {
+            total += mass;
+        }
+        total
+    }
+}

@@ -1,0 +1,98 @@
+//! Plain prediction for whole tables, on as many threads as pay.
+
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+use rayon::prelude::*;
+
+use super::{Block, Inputs, argmax};
+use crate::simd::{LANES, Lanes};
+use crate::{Error, Result, RuleBase, Table};
+
+/// Roughly the conditions and beliefs to evaluate in one task: enough to repay waking a thread.
+const WORK_PER_TASK: usize = 1 << 19;
+
+impl RuleBase {
+    /// For each row, the position of the most probable class.
+    ///
+    /// # Errors
+    /// As [`Inputs::bind`], and for an infinite number.
+    pub fn predict(&self, table: &Table<'_>) -> Result<Vec<usize>> {
+        Ok(self.probabilities(table)?.chunks_exact(self.classes.len()).map(argmax).collect())
+    }
+
+    /// Row after row, each class's probability: its belief, plus an equal share of the ignorance.
+    ///
+    /// # Errors
+    /// As [`RuleBase::predict`].
+    pub fn probabilities(&self, table: &Table<'_>) -> Result<Vec<f64>> {
+        let mut out = vec![0.0; table.rows() * self.classes.len()];
+        self.probabilities_into(table, &mut out)?;
+        Ok(out)
+    }
+
+    /// [`RuleBase::probabilities`], into a buffer of rows times classes.
+    ///
+    /// # Errors
+    /// As [`RuleBase::predict`], and for a buffer of another length.
+    pub fn probabilities_into(&self, table: &Table<'_>, out: &mut [f64]) -> Result<()> {
+        self.fill(table, self.classes.len(), out)
+    }
+
+    /// Row after row, each class's belief and then the ignorance, which together sum to 1.
+    ///
+    /// # Errors
+    /// As [`RuleBase::predict`].
+    pub fn beliefs(&self, table: &Table<'_>) -> Result<Vec<f64>> {
+        let width = self.classes.len() + 1;
+        let mut out = vec![0.0; table.rows() * width];
+        self.fill(table, width, &mut out)?;
+        Ok(out)
+    }
+
+    /// Rows to give each thread at a time: a whole number of blocks.
+    pub(crate) fn rows_per_task(&self) -> usize {
+        let work = self.engine.factors.len() + self.rules.len() * self.classes.len();
+        (WORK_PER_TASK / work).max(1).next_multiple_of(LANES)
+    }
+
+    /// Writes `width` numbers a row: the ignorance has its own place if there is room, and is shared if not.
+    fn fill(&self, table: &Table<'_>, width: usize, out: &mut [f64]) -> Result<()> {
+        Error::check_length("the output buffer", table.rows() * width, out.len())?;
+        let inputs = Inputs::bind_used(&self.attributes, &self.engine.used, table)?;
+        let rows = self.rows_per_task();
+        let task = |(index, out): (usize, &mut [f64])| dispatch!(Level::new(), simd => fill_rows(simd, self, &inputs, index * rows, width, out));
+        let finite = if table.rows() <= rows {
+            task((0, out))
+        } else {
+            out.par_chunks_mut(rows * width).enumerate().all(task)
+        };
+        if finite { Ok(()) } else { inputs.check_finite(&self.attributes) }
+    }
+}
+
+#[simd]
+fn fill_rows<S: Simd>(
+    simd: S,
+    base: &RuleBase,
+    inputs: &Inputs<'_>,
+    first: usize,
+    width: usize,
+    out: &mut [f64],
+) -> bool {
+    let classes = base.classes.len();
+    let mut block = Block::new(simd, base, &base.engine);
+    for (index, out) in out.chunks_mut(LANES * width).enumerate() {
+        let start = first + index * LANES;
+        if !block.infer(inputs, start..start + out.len() / width) {
+            return false;
+        }
+        let shared =
+            if width == classes { block.result[classes] / classes as f64 } else { Lanes::splat(simd, 0.0) };
+        for (column, &belief) in block.result[..width].iter().enumerate() {
+            for (row, number) in out.chunks_exact_mut(width).zip((belief + shared).min(1.0).to_array()) {
+                row[column] = number;
+            }
+        }
+    }
+    true
+}

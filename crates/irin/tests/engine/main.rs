@@ -1,0 +1,5 @@
+//! The vector engine against the equations written out naively, and on degenerate inputs.
+
+mod edges;
+mod naive;
+mod random;
