@@ -67,6 +67,14 @@ pub enum Error {
         /// What is wrong and what is allowed. It names the part.
         problem: String,
     },
+    /// The text of a model file does not hold a valid rule base.
+    #[error("line {line}: {problem}")]
+    ModelFile {
+        /// The line at fault, counted from 1.
+        line: usize,
+        /// What is wrong and what is allowed.
+        problem: String,
+    },
     /// Input is past one of the stated [`limits`](crate::limits).
     #[error("too many {what}: {got}, and the limit is {limit}")]
     Limit {

@@ -6,16 +6,21 @@
 //! person or a program can write or edit.
 
 pub mod base;
+pub mod edit;
 mod error;
+pub mod evaluate;
 pub mod infer;
 pub mod learn;
 pub mod limits;
+pub mod model_file;
 mod progress;
 mod simd;
 pub mod table;
+pub mod wording;
 
 pub use base::{Definition, RuleBase};
 pub use error::{Error, Place, Result};
 pub use learn::Learner;
+pub use model_file::ModelFile;
 pub use progress::{Monitor, Silent};
 pub use table::{Column, Dataset, Table, Target, Value};

@@ -12,6 +12,8 @@ pub const CATEGORIES: usize = 10_000;
 pub const LEVELS: usize = 100;
 /// Rules in a base.
 pub const RULES: usize = 100_000;
+/// Folds of a cross-validation, over all its repeats.
+pub const FOLDS: usize = 100_000;
 
 /// Refuses `got` things of the kind `what` when that is more than `limit`.
 pub fn check(what: &str, got: usize, limit: usize) -> Result<()> {

@@ -71,7 +71,7 @@ impl Rule {
     }
 
     /// Sets the belief to the complete one that lies the same fraction of the way up every interval.
-    pub(super) fn centre_belief(&mut self) {
+    pub(crate) fn centre_belief(&mut self) {
         let (least, most): (f64, f64) = (self.lower.iter().sum(), self.upper.iter().sum());
         let fraction = if most > least { ((1.0 - least) / (most - least)).clamp(0.0, 1.0) } else { 0.0 };
         let ends = self.lower.iter().zip(&self.upper);

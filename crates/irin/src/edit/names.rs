@@ -1,0 +1,57 @@
+//! From the names that people use to the positions that a definition uses.
+
+use std::collections::HashMap;
+
+use crate::Definition;
+use crate::base::{Attribute, Domain};
+use crate::table::nearest;
+
+/// With more names than this, a message gives the nearest and not all.
+const MOST_LISTED: usize = 12;
+
+/// Names of one kind.
+pub(crate) struct Names<'n> {
+    /// Completes "... is not", as in "a class".
+    kind: String,
+    names: Vec<&'n str>,
+    positions: HashMap<&'n str, usize>,
+}
+
+impl<'n> Names<'n> {
+    fn new(kind: impl Into<String>, names: Vec<&'n str>) -> Self {
+        let positions = names.iter().copied().zip(0..).collect();
+        Self { kind: kind.into(), names, positions }
+    }
+
+    pub fn classes(base: &'n Definition) -> Self {
+        Self::new("a class", base.classes.iter().map(|class| &*class.name).collect())
+    }
+
+    pub fn attributes(base: &'n Definition) -> Self {
+        Self::new("a declared attribute", base.attributes.iter().map(|attribute| &*attribute.name).collect())
+    }
+
+    pub fn levels(attribute: &'n Attribute) -> Self {
+        let kind = if matches!(attribute.domain, Domain::Numeric { .. }) { "level" } else { "category" };
+        Self::new(format!("a {kind} of {:?}", attribute.name), attribute.level_names())
+    }
+
+    /// The position of a name, or else a message that says which names there are.
+    pub fn find(&self, name: &str) -> Result<usize, String> {
+        self.positions.get(name).copied().ok_or_else(|| {
+            let choices = match nearest(name, self.names.iter().copied()) {
+                None => "there are none".into(),
+                Some(nearest) if self.names.len() > MOST_LISTED => format!("the nearest is {nearest:?}"),
+                Some(_) => {
+                    let quoted: Vec<_> = self.names.iter().map(|name| format!("{name:?}")).collect();
+                    format!("choose from {}", quoted.join(", "))
+                }
+            };
+            format!("{name:?} is not {}; {choices}", self.kind)
+        })
+    }
+
+    pub fn any_starts_with(&self, prefix: &str) -> bool {
+        self.names.iter().any(|name| name.starts_with(prefix))
+    }
+}

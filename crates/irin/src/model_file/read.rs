@@ -1,0 +1,162 @@
+//! From the text of a model file to a checked base.
+
+use toml_edit::{Document, TomlError};
+
+use super::node::{Fault, Node, Read};
+use super::read_rule::RuleReader;
+use super::{FORMAT, ModelFile};
+use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, TrainedOn};
+use crate::wording::printable;
+use crate::{Definition, Error, Place, Result, RuleBase, limits};
+
+const KEYS: &[&str] = &[
+    "format",
+    "target",
+    "classes",
+    "activation",
+    "combination",
+    "trained_on",
+    "rules",
+    "attributes",
+    "reading",
+];
+const NUMERIC_KEYS: [&str; 3] = ["levels", "range", "quantiles"];
+
+pub(super) fn model_file(text: &str) -> Result<ModelFile> {
+    let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let line = |offset| 1 + breaks.partition_point(|&end| end < offset);
+    let located = |fault: Fault| Error::ModelFile { line: line(fault.offset), problem: fault.problem };
+
+    let document = Document::parse(text).map_err(|error| located(syntax_fault(text, &error)))?;
+    let root = Node::root(document.as_item());
+    let mut definition = frame(&root).map_err(located)?;
+    let rules = root.entries_of("rules", "[rules.R1], with one for each rule").map_err(located)?;
+    limits::check("classes", definition.classes.len(), limits::CLASSES)?;
+    limits::check("rules", rules.len(), limits::RULES)?;
+
+    let mut reader = RuleReader::new(&definition);
+    let read = rules.iter().map(|rule| reader.rule(rule)).collect::<Read<_>>().map_err(located)?;
+    let notices = reader.notices.into_iter().map(|notice| located(notice).to_string()).collect();
+    definition.rules = read;
+    match RuleBase::new(definition) {
+        Ok(base) => Ok(ModelFile { base, notices }),
+        Err(Error::Definition { place, field, problem }) => {
+            Err(located(locate(&root, place, field).unwrap_or(root).fault(problem)))
+        }
+        Err(other) => Err(other),
+    }
+}
+
+fn syntax_fault(text: &str, error: &TomlError) -> Fault {
+    let offset = error.span().map_or(0, |span| span.start);
+    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    let line: String = text[start..].lines().next().unwrap_or_default().trim().chars().take(80).collect();
+    let hint = if error.message().contains("duplicate") {
+        "each rule needs an id of its own, and a key may appear once in it"
+    } else {
+        "a model file is TOML: text and names with spaces go in quotes, and numbers are written like 0.5"
+    };
+    let problem = format!("{} in `{line}`; {hint}", error.message().trim_end());
+    Fault { offset, problem: printable(&problem).into() }
+}
+
+/// Everything but the rules.
+fn frame(root: &Node<'_>) -> Read<Definition> {
+    let format = root.required("format", "1 at the top of a model file")?;
+    match format.whole_number()? as i64 {
+        FORMAT => {}
+        later if later > FORMAT => {
+            return Err(format.fault(format!(
+                "this file has format {later}, and this version of irin reads format {FORMAT}; upgrade irin"
+            )));
+        }
+        _ => return Err(format.expected(&FORMAT.to_string())),
+    }
+    root.only("a model file", KEYS)?;
+    let (names, utilities) = named_numbers(&root.required("classes", r#"["good", "bad"]"#)?)?;
+    let class = |(position, name)| Class { name, utility: utilities.get(position).copied() };
+    let activations = [("normalised", Activation::Normalised), ("absolute", Activation::Absolute)];
+    let combinations = [("beliefs", Combination::Beliefs), ("ends", Combination::Ends)];
+    let attributes = root.entries_of("attributes", "[attributes.pressure], with one for each attribute")?;
+    let options = root.entries_of("reading", "[reading]")?;
+    Ok(Definition {
+        target: root.optional("target", Node::text)?.unwrap_or_default().into(),
+        classes: names.into_iter().enumerate().map(class).collect(),
+        attributes: attributes.iter().map(attribute).collect::<Read<_>>()?,
+        rules: Vec::new(),
+        activation: root.optional("activation", |node| node.choice(activations))?.unwrap_or_default(),
+        combination: root.optional("combination", |node| node.choice(combinations))?.unwrap_or_default(),
+        reading: options
+            .iter()
+            .map(|option| Ok((option.name.into(), option.texts()?)))
+            .collect::<Read<_>>()?,
+        trained_on: root.optional("trained_on", trained_on)?,
+    })
+}
+
+/// A list of names, or a table that gives each name a number.
+fn named_numbers(node: &Node<'_>) -> Read<(Vec<String>, Vec<f64>)> {
+    if node.is_list() {
+        return Ok((node.texts()?, Vec::new()));
+    }
+    let entries = node.entries(r#"{ low = 0, high = 1 }, or a list such as ["low", "high"]"#)?;
+    entries.iter().map(|entry| Ok((String::from(entry.name), entry.number()?))).collect()
+}
+
+fn trained_on(node: &Node<'_>) -> Read<TrainedOn> {
+    node.only("trained_on", &["rows", "fingerprint"])?;
+    let digits = node.required("fingerprint", r#""00c0ffee00c0ffee""#)?;
+    let fingerprint = u64::from_str_radix(digits.text()?, 16);
+    Ok(TrainedOn {
+        rows: node.required("rows", "150")?.whole_number()?,
+        fingerprint: fingerprint.map_err(|_| digits.expected("16 hexadecimal digits"))?,
+    })
+}
+
+fn attribute(node: &Node<'_>) -> Read<Attribute> {
+    let keys = [&NUMERIC_KEYS[..], &["categories", "weight", "cost", "importance"]].concat();
+    node.only(&format!("the attribute {:?}", node.name), &keys)?;
+    let domain = if let Some(categories) = node.get("categories") {
+        if let Some(stray) = NUMERIC_KEYS.iter().find_map(|key| node.get(key)) {
+            let problem = format!("{:?} has categories, so it cannot have {}", node.name, stray.name);
+            return Err(stray.fault(problem));
+        }
+        let (categories, shares) = named_numbers(&categories)?;
+        Domain::Categorical { categories, shares }
+    } else {
+        let level = |entry: &Node<'_>| Ok(Level { name: entry.name.into(), value: entry.number()? });
+        let quantiles = node.optional("quantiles", |list| list.items("a list of numbers"))?;
+        let levels = node.entries_of("levels", "{ Low = 0, High = 10 }")?;
+        Domain::Numeric {
+            range: node.optional("range", |range| range.pair(Node::number))?,
+            levels: levels.iter().map(level).collect::<Read<_>>()?,
+            quantiles: quantiles.iter().flatten().map(Node::number).collect::<Read<_>>()?,
+        }
+    };
+    Ok(Attribute {
+        weight: node.optional("weight", Node::number)?.unwrap_or(1.0),
+        cost: node.optional("cost", Node::number)?,
+        importance: node.optional("importance", Node::number)?,
+        ..Attribute::new(node.name, domain)
+    })
+}
+
+/// Where the file states a field of a part of its definition, or failing that the part.
+fn locate<'d>(root: &Node<'d>, place: Place, field: &str) -> Option<Node<'d>> {
+    let nth =
+        |parent: &Node<'d>, name, position: usize| parent.entries_of(name, "").ok()?.get(position).copied();
+    let part = match place {
+        Place::Base => *root,
+        Place::Class(_) => return root.get("classes"),
+        Place::Attribute(position) => nth(root, "attributes", position)?,
+        Place::Rule(position) => nth(root, "rules", position)?,
+        Place::Condition { rule, condition } => nth(&nth(root, "rules", rule)?, "if", condition)?,
+    };
+    let key = match field {
+        "belief" => "then",
+        "interval" if part.get(field).is_none() => "then",
+        "shares" => "categories",
+        same => same,
+    };
+    part.get(key).or(Some(part))
+}

@@ -1,0 +1,188 @@
+//! One rule of a model file.
+
+use super::node::{Fault, Node, Read};
+use crate::Definition;
+use crate::base::{
+    Combination, Condition, Constraint, Domain, Rule, SUM_TOLERANCE, Support, Test, Trapezoid,
+};
+use crate::edit::Names;
+use crate::wording::{self, number};
+
+const KEYS: &[&str] = &[
+    "if",
+    "then",
+    "interval",
+    "others_at_most",
+    "constraints",
+    "weight",
+    "reliability",
+    "support",
+    "locked",
+    "note",
+];
+const THRESHOLDS: [&str; 4] = ["from", "fully_from", "fully_to", "to"];
+
+pub(super) struct RuleReader<'b> {
+    base: &'b Definition,
+    classes: Names<'b>,
+    attributes: Names<'b>,
+    levels: Vec<Names<'b>>,
+    /// Where the rules read differ from what was typed.
+    pub notices: Vec<Fault>,
+}
+
+impl<'b> RuleReader<'b> {
+    pub fn new(base: &'b Definition) -> Self {
+        Self {
+            base,
+            classes: Names::classes(base),
+            attributes: Names::attributes(base),
+            levels: base.attributes.iter().map(Names::levels).collect(),
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn rule(&mut self, node: &Node<'_>) -> Read<Rule> {
+        node.only(&format!("the rule {:?}", node.name), KEYS)?;
+        let earlier = self.notices.len();
+        let name = |fault: &mut Fault| fault.problem.insert_str(0, &format!("rule {:?}: ", node.name));
+        let mut read = self.fields(node);
+        self.notices[earlier..].iter_mut().chain(read.as_mut().err()).for_each(name);
+        read
+    }
+
+    fn fields(&mut self, node: &Node<'_>) -> Read<Rule> {
+        let conditions = node.entries_of("if", r#"{ pressure = "High" }"#)?;
+        let conditions = conditions.iter().map(|entry| self.condition(entry)).collect::<Read<_>>()?;
+        let limits = node.entries_of("constraints", "{ good = { at_least = 0.8 } }")?;
+        let weight = node.optional("weight", Node::number)?.unwrap_or(1.0);
+        let mut rule = Rule {
+            reliability: node.optional("reliability", Node::number)?,
+            support: node.optional("support", support)?,
+            locked: node.optional("locked", Node::flag)?.unwrap_or_default(),
+            constraints: limits.iter().map(|entry| self.constraint(entry)).collect::<Read<_>>()?,
+            note: node.optional("note", Node::text)?.unwrap_or_default().into(),
+            ..Rule::new(node.name, conditions, vec![0.0; self.base.classes.len()], weight)
+        };
+        self.beliefs(node, &mut rule)?;
+        // Beliefs that sum above 1 are a mistake to report, not one to hide by moving them.
+        if let Some(limits) = node.get("constraints").filter(|_| is_distribution(&rule)) {
+            let moved =
+                rule.meet_constraints(self.base.combination).map_err(|problem| limits.fault(problem))?;
+            if moved {
+                let beliefs = wording::conclusion(self.base, &rule);
+                self.notices.push(limits.fault(format!("to meet its constraints it now reads {beliefs}")));
+            }
+        }
+        Ok(rule)
+    }
+
+    fn beliefs(&mut self, node: &Node<'_>, rule: &mut Rule) -> Read<()> {
+        const EXAMPLE: &str = "{ good = 0.8, bad = 0.2 }";
+        let ends = self.base.combination == Combination::Ends;
+        if let Some(stray) =
+            ["interval", "others_at_most"].iter().find_map(|key| node.get(key)).filter(|_| ends)
+        {
+            return Err(
+                stray.fault("this base combines ends, so give intervals as in then = { good = [0.7, 0.9] }")
+            );
+        }
+        rule.upper.fill(node.optional("others_at_most", Node::degree)?.unwrap_or(0.0));
+        let mut spans = false;
+        for entry in node.required("then", EXAMPLE)?.entries(EXAMPLE)? {
+            let class = self.classes.of_key(&entry)?;
+            (rule.lower[class], rule.upper[class]) = entry.interval()?;
+            rule.belief[class] = rule.lower[class];
+            spans |= entry.is_list();
+        }
+        if ends || spans {
+            rule.centre_belief();
+        }
+        for entry in node.entries_of("interval", "{ good = [0.7, 0.9] }")? {
+            let class = self.classes.of_key(&entry)?;
+            let (belief, (lower, upper)) = (rule.belief[class], entry.interval()?);
+            (rule.lower[class], rule.upper[class]) = (lower.min(belief), upper.max(belief));
+            if !(lower..=upper).contains(&belief) {
+                let [belief, lower, upper] = [belief, rule.lower[class], rule.upper[class]].map(number);
+                self.notices.push(entry.fault(format!(
+                    "the interval for {:?} is stretched to [{lower}, {upper}] to hold the belief {belief}",
+                    entry.name
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn constraint(&self, entry: &Node<'_>) -> Read<Constraint> {
+        let class = self.classes.of_key(entry)?;
+        entry.only("a constraint", &["at_least", "at_most"])?;
+        let at_least = entry.optional("at_least", Node::degree)?.unwrap_or(0.0);
+        Ok(Constraint { class, at_least, at_most: entry.optional("at_most", Node::degree)?.unwrap_or(1.0) })
+    }
+
+    fn condition(&self, entry: &Node<'_>) -> Read<Condition> {
+        let attribute = self.attributes.of_key(entry)?;
+        if !entry.is_table() {
+            return Ok(Condition::new(attribute, self.named(attribute, entry)?));
+        }
+        entry.only("a condition", &[&THRESHOLDS[..], &["is", "like", "weight"]].concat())?;
+        let test = match (trapezoid(entry)?, entry.get("is"), entry.get("like")) {
+            (Some(shape), None, None) => Test::Trapezoid(shape),
+            (None, Some(names), None) => self.named(attribute, &names)?,
+            (None, None, Some(like)) => self.likeness(attribute, &like)?,
+            _ => {
+                return Err(entry.fault(format!(
+                    "the condition on {:?} needs just one of: thresholds ({}), is, like",
+                    entry.name,
+                    THRESHOLDS.join(", ")
+                )));
+            }
+        };
+        Ok(Condition { attribute, test, weight: entry.optional("weight", Node::number)? })
+    }
+
+    fn named(&self, attribute: usize, node: &Node<'_>) -> Read<Test> {
+        let find = |name: &str| self.levels[attribute].find(name).map_err(|problem| node.fault(problem));
+        match &self.base.attributes[attribute].domain {
+            Domain::Categorical { .. } => {
+                node.texts()?.iter().map(|name| find(name)).collect::<Read<_>>().map(Test::Categories)
+            }
+            Domain::Numeric { levels, .. } if levels.is_empty() => {
+                Err(node.expected("thresholds such as { from = 90, fully_from = 185 }, as it has no levels"))
+            }
+            Domain::Numeric { .. } => {
+                let allowed =
+                    "one level's name in quotes, or thresholds such as { from = 90, fully_from = 185 }";
+                find(node.text().map_err(|_| node.expected(allowed))?).map(Test::Level)
+            }
+        }
+    }
+
+    fn likeness(&self, attribute: usize, node: &Node<'_>) -> Read<Test> {
+        let mut lower = vec![0.0; self.base.attributes[attribute].level_count()];
+        let mut upper = lower.clone();
+        for entry in node.entries("{ Low = [0.1, 0.2], High = [0.8, 0.9] }")? {
+            let level = self.levels[attribute].of_key(&entry)?;
+            (lower[level], upper[level]) = entry.interval()?;
+        }
+        Ok(Test::Likeness { lower, upper })
+    }
+}
+
+fn is_distribution(rule: &Rule) -> bool {
+    rule.belief.iter().sum::<f64>() <= 1.0 + SUM_TOLERANCE
+}
+
+fn trapezoid(entry: &Node<'_>) -> Read<Option<Trapezoid>> {
+    let [from, fully_from, fully_to, to] = THRESHOLDS.map(|key| entry.optional(key, Node::number));
+    // A side with one threshold is sharp.
+    let side = |first: Option<f64>, second: Option<f64>| first.or(second).zip(second.or(first));
+    let shape = Trapezoid { rise: side(from?, fully_from?), fall: side(fully_to?, to?) };
+    Ok(Some(shape).filter(|shape| *shape != Trapezoid::default()))
+}
+
+fn support(node: &Node<'_>) -> Read<Support> {
+    node.only("support", &["rows", "precision"])?;
+    let rows = node.required("rows", "50")?.number()?;
+    Ok(Support { rows, precision: node.required("precision", "0.9")?.number()? })
+}

@@ -1,0 +1,212 @@
+//! From a definition to the text of a model file.
+
+use super::FORMAT;
+use super::syntax::{key, list, string, table};
+use crate::Definition;
+use crate::base::{Activation, Attribute, Combination, Condition, Domain, Rule, Test, Trapezoid};
+use crate::wording::exact;
+
+/// Lists and tables longer than this are broken over lines.
+const WIDTH: usize = 110;
+
+pub(super) fn model_file(base: &Definition) -> String {
+    let mut page = Page::default();
+    page.set("format", FORMAT.to_string());
+    if !base.target.is_empty() {
+        page.set("target", string(&base.target));
+    }
+    let classes: Vec<&str> = base.classes.iter().map(|class| class.name.as_str()).collect();
+    page.names("classes", &classes, &base.utilities().unwrap_or_default());
+    if base.activation == Activation::Absolute {
+        page.set("activation", string("absolute"));
+    }
+    if base.combination == Combination::Ends {
+        page.set("combination", string("ends"));
+    }
+    if let Some(trained) = base.trained_on {
+        let fingerprint = string(&format!("{:016x}", trained.fingerprint));
+        page.set("trained_on", table([("rows", trained.rows.to_string()), ("fingerprint", fingerprint)]));
+    }
+    base.rules.iter().for_each(|own| rule(&mut page, base, own));
+    base.attributes.iter().for_each(|own| attribute(&mut page, own));
+    reading(&mut page, &base.reading);
+    page.text
+}
+
+fn rule(page: &mut Page, base: &Definition, rule: &Rule) {
+    page.header(&format!("rules.{}", key(&rule.id)));
+    for own in &rule.conditions {
+        let attribute = &base.attributes[own.attribute];
+        page.set(&format!("if.{}", key(&attribute.name)), condition(attribute, own));
+    }
+    beliefs(page, base, rule);
+    let limits = rule.constrained_classes().map(|class| {
+        let (least, most) = rule.limits(class);
+        let ends = [("at_least", least, least > 0.0), ("at_most", most, most < 1.0)];
+        let stated = ends.into_iter().filter(|end| end.2).map(|(name, end, _)| (name, exact(end)));
+        (base.classes[class].name.as_str(), table(stated))
+    });
+    page.entries("constraints", limits.collect());
+    page.number("weight", Some(rule.weight).filter(|&weight| weight != 1.0));
+    page.number("reliability", rule.reliability);
+    if let Some(support) = rule.support {
+        page.set("support", table([("rows", exact(support.rows)), ("precision", exact(support.precision))]));
+    }
+    if rule.locked {
+        page.set("locked", "true".into());
+    }
+    if !rule.note.is_empty() {
+        page.set("note", string(&rule.note));
+    }
+}
+
+fn beliefs(page: &mut Page, base: &Definition, rule: &Rule) {
+    let classes = || base.classes.iter().map(|class| class.name.as_str()).enumerate();
+    let interval = |(class, name): (usize, _)| (name, ends(rule.lower[class], rule.upper[class]));
+    let believed: Vec<_> = if base.combination == Combination::Ends {
+        classes().filter(|&(class, _)| rule.upper[class] > 0.0).map(interval).collect()
+    } else {
+        let believed = classes().filter(|&(class, _)| rule.belief[class] > 0.0);
+        believed.map(|(class, name)| (name, exact(rule.belief[class]))).collect()
+    };
+    if believed.is_empty() {
+        page.set("then", table([]));
+    }
+    page.entries("then", believed);
+    if base.combination == Combination::Beliefs {
+        let others = rule.others_at_most();
+        let implied = |class: usize| {
+            if rule.belief[class] > 0.0 { rule.lower[class] == rule.upper[class] } else { others.is_some() }
+        };
+        let stated = classes().filter(|&(class, _)| !implied(class) && rule.upper[class] > 0.0);
+        page.entries("interval", stated.map(interval).collect());
+        page.number("others_at_most", others.filter(|&most| most > 0.0));
+    }
+}
+
+fn ends(lower: f64, upper: f64) -> String {
+    if lower == upper { exact(lower) } else { list([lower, upper].map(exact)) }
+}
+
+fn condition(attribute: &Attribute, condition: &Condition) -> String {
+    let names = attribute.level_names();
+    let mut fields = match &condition.test {
+        Test::Trapezoid(shape) => thresholds(shape),
+        Test::Level(level) => vec![("is", string(names[*level]))],
+        Test::Categories(members) => match members[..] {
+            [only] => vec![("is", string(names[only]))],
+            _ => vec![("is", list(members.iter().map(|&member| string(names[member]))))],
+        },
+        Test::Likeness { lower, upper } => {
+            let held = (0..names.len()).filter(|&level| upper[level] > 0.0);
+            vec![("like", table(held.map(|level| (names[level], ends(lower[level], upper[level])))))]
+        }
+    };
+    fields.extend(condition.weight.map(|weight| ("weight", exact(weight))));
+    if let [("is", names)] = &fields[..] { names.clone() } else { table(fields) }
+}
+
+fn thresholds(shape: &Trapezoid) -> Vec<(&'static str, String)> {
+    let mut fields = Vec::new();
+    if let Some((from, full)) = shape.rise {
+        fields.push(("from", exact(from)));
+        fields.extend((full != from).then(|| ("fully_from", exact(full))));
+    }
+    if let Some((full, to)) = shape.fall {
+        fields.extend((full != to).then(|| ("fully_to", exact(full))));
+        fields.push(("to", exact(to)));
+    }
+    fields
+}
+
+fn attribute(page: &mut Page, attribute: &Attribute) {
+    page.header(&format!("attributes.{}", key(&attribute.name)));
+    page.number("importance", attribute.importance);
+    page.number("weight", Some(attribute.weight).filter(|&weight| weight != 1.0));
+    page.number("cost", attribute.cost);
+    match &attribute.domain {
+        Domain::Numeric { range, levels, quantiles } => {
+            page.entries("levels", levels.iter().map(|level| (&*level.name, exact(level.value))).collect());
+            if let Some((least, most)) = *range {
+                page.set("range", list([least, most].map(exact)));
+            }
+            if !quantiles.is_empty() {
+                page.list("quantiles", quantiles.iter().copied().map(exact).collect());
+            }
+        }
+        Domain::Categorical { shares, .. } => page.names("categories", &attribute.level_names(), shares),
+    }
+}
+
+fn reading(page: &mut Page, options: &[(String, Vec<String>)]) {
+    if !options.is_empty() {
+        page.header("reading");
+    }
+    for (position, (name, _)) in options.iter().enumerate() {
+        // A key may appear only once, so an option given twice has its values joined.
+        if options[..position].iter().all(|(earlier, _)| earlier != name) {
+            let values = options.iter().filter(|(other, _)| other == name).flat_map(|(_, values)| values);
+            page.list(&key(name), values.map(|value| string(value)).collect());
+        }
+    }
+}
+
+#[derive(Default)]
+struct Page {
+    text: String,
+}
+
+impl Page {
+    fn header(&mut self, path: &str) {
+        self.text.extend(["\n[", path, "]\n"]);
+    }
+
+    fn set(&mut self, path: &str, value: String) {
+        self.text.extend([path, " = ", &value, "\n"]);
+    }
+
+    fn number(&mut self, path: &str, number: Option<f64>) {
+        if let Some(number) = number {
+            self.set(path, exact(number));
+        }
+    }
+
+    /// A list of names or, if there are numbers, a table that gives each name its number.
+    fn names(&mut self, path: &str, names: &[&str], numbers: &[f64]) {
+        if numbers.is_empty() {
+            self.list(path, names.iter().map(|name| string(name)).collect());
+        } else {
+            self.entries(
+                path,
+                names.iter().zip(numbers).map(|(&name, &number)| (name, exact(number))).collect(),
+            );
+        }
+    }
+
+    /// A table on one line if it fits, and otherwise with an entry to a line. Nothing if it is empty.
+    fn entries(&mut self, path: &str, entries: Vec<(&str, String)>) {
+        let line = table(entries.iter().cloned());
+        if path.len() + line.len() > WIDTH {
+            entries.into_iter().for_each(|(name, value)| self.set(&format!("{path}.{}", key(name)), value));
+        } else if !entries.is_empty() {
+            self.set(path, line);
+        }
+    }
+
+    fn list(&mut self, path: &str, values: Vec<String>) {
+        let line = list(values.iter().cloned());
+        if path.len() + line.len() <= WIDTH {
+            return self.set(path, line);
+        }
+        let mut lines = vec![String::new()];
+        for value in values {
+            match lines.last_mut() {
+                Some(line) if line.is_empty() || line.len() + value.len() < WIDTH - 4 => {
+                    line.extend([" ", &value, ","]);
+                }
+                _ => lines.push(format!(" {value},")),
+            }
+        }
+        self.set(path, format!("[\n {}\n]", lines.join("\n ")));
+    }
+}

@@ -1,0 +1,15 @@
+//! Rules in plain words, with the user's names.
+//!
+//! A [`RuleBase`](crate::RuleBase) displays as a page of rules. The functions here give its pieces. They
+//! take parts of a valid definition, and all that they return is safe to send to a terminal.
+
+mod page;
+mod rules;
+mod text;
+
+pub use rules::{conclusion, condition, premise, rule, standing, test};
+pub use text::{count, exact, number, percent, printable, significant};
+pub(crate) use text::{is_unprintable, series};
+
+/// The width at which prose and long lists are broken.
+const WIDTH: usize = 100;
