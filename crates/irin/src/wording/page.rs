@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::rules::{rule_with_margin, target};
 use super::text::wrap;
-use super::{WIDTH, count, number, percent, printable, series, significant};
+use super::{WIDTH, count, number, percent, printable, significant};
 use crate::base::{Activation, Attribute, Combination, Domain, Test};
 use crate::{Definition, RuleBase};
 
@@ -24,7 +24,10 @@ impl Display for RuleBase {
         {
             write!(out, "\n\n{section}")?;
         }
-        write!(out, "\n\n{}", wrap(method(self).split(' '), WIDTH).join("\n"))
+        write!(out, "\n\nTo work a case by hand")?;
+        method(self)
+            .iter()
+            .try_for_each(|step| write!(out, "\n  {}", wrap(step.split(' '), WIDTH - 4).join("\n    ")))
     }
 }
 
@@ -78,48 +81,54 @@ fn importances(base: &Definition) -> Option<String> {
 }
 
 /// What a reader needs, beyond the numbers above it, to reach the base's output for exact inputs.
-fn method(base: &Definition) -> String {
-    let any =
-        |is: fn(&Test) -> bool| base.rules.iter().flat_map(|rule| &rule.conditions).any(|it| is(&it.test));
-    let kinds = [
-        (
-            any(|test| matches!(test, Test::Trapezoid(_))),
-            "a range's match runs straight from 0 to 1 between the values shown",
-        ),
-        (
-            any(|test| matches!(test, Test::Level(_))),
-            "a level's match falls straight from 1 at its value to 0 at its neighbours'",
-        ),
-        (
-            any(|test| matches!(test, Test::Likeness { .. })),
-            "a value is shared between its two nearest levels, and its match to a distribution is 1 minus the \
-             root mean square of its differences from all the interval ends",
-        ),
-    ];
-    let mut matching: Vec<String> = kinds.iter().filter(|kind| kind.0).map(|kind| kind.1.into()).collect();
-    let powers =
-        if is_weighted(base) { ", each to the power of its attribute weight over the largest" } else { "" };
-    matching.push(format!("a rule's match is the product of its conditions'{powers}"));
-
+fn method(base: &Definition) -> Vec<String> {
+    let tests = base.rules.iter().flat_map(|rule| &rule.conditions).map(|condition| &condition.test);
+    let mut steps = Vec::new();
+    for step in tests.filter_map(how_to_match) {
+        if !steps.contains(&step) {
+            steps.push(step);
+        }
+    }
+    steps.push(if is_weighted(base) {
+        "Raise each match to its attribute's weight over the largest, and multiply for the rule's match."
+    } else {
+        "A rule's match is the product of its conditions' matches."
+    });
     let (activation, default) = match base.activation {
-        Activation::Absolute => ("weight × match", "weight"),
-        Activation::Normalised => ("weight × match, over the sum of that for all rules", "w"),
+        Activation::Absolute => ("its weight × its match", "its weight"),
+        Activation::Normalised => ("its weight × its match, over the sum of these for all rules", "w"),
     };
     let stated = base.rules.iter().any(|rule| rule.reliability.is_some());
-    let reliability = if stated { format!("reliability, or else {default}") } else { default.into() };
-    let scores = match base.combination {
-        Combination::Beliefs => {
-            "With products taken over the rules, let Q = ∏(1 − r + w × unknown). A class scores \
-             ∏(1 − r + w × (unknown + belief)) − Q, and ignorance scores Q − ∏(1 − r). Scale the scores to sum \
-             to 1, and share the ignorance equally, to get the probabilities."
+    let reliability = if stated { "its reliability, or else " } else { "" };
+    let weights = format!("For each rule, w = {activation}, and r = {reliability}{default}.");
+    steps.push(&weights);
+    steps.extend(match base.combination {
+        Combination::Beliefs => [
+            "Multiplying over the rules, Q = ∏(1 − r + w × unknown), and ignorance scores Q − ∏(1 − r).",
+            "A class scores ∏(1 − r + w × (belief + unknown)) − Q.",
+            "Scale the scores to sum to 1, and share the ignorance equally to get the probabilities.",
+        ],
+        Combination::Ends => [
+            "Multiplying over the rules, a class scores ∏(1 − r + w × belief) − ∏(1 − r).",
+            "Score the lower ends of the beliefs, then the upper ends, and scale each set to sum to 1.",
+            "The probabilities are the mean of the two sets.",
+        ],
+    });
+    steps.into_iter().map(Into::into).collect()
+}
+
+fn how_to_match(test: &Test) -> Option<&'static str> {
+    match test {
+        Test::Trapezoid(_) => {
+            Some("A range's match runs in a straight line from 0 to 1 between the values shown.")
         }
-        Combination::Ends => {
-            "With products taken over the rules, a class scores ∏(1 − r + w × belief) − ∏(1 − r). Scale the \
-             scores to sum to 1. Do this with the lower ends and with the upper ends, and average the two."
+        Test::Level(_) => {
+            Some("A level's match falls in a straight line from 1 at its value to 0 at the next level's.")
         }
-    };
-    format!(
-        "By hand: {}. Each rule has w = {activation}, and r = {reliability}. {scores}",
-        series(&matching, "and")
-    )
+        Test::Likeness { .. } => Some(
+            "Share a value between its two nearest levels. Its match to a distribution is 1 minus the root \
+             mean square of the differences between those shares and both ends of each interval.",
+        ),
+        Test::Categories(_) => None,
+    }
 }
