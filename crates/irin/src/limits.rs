@@ -14,6 +14,8 @@ pub const LEVELS: usize = 100;
 pub const RULES: usize = 100_000;
 /// Folds of a cross-validation, over all its repeats.
 pub const FOLDS: usize = 100_000;
+/// Intervals in a base that the published method generates: its rules times its levels and classes.
+pub const INTERVALS: usize = 20_000_000;
 
 /// Refuses `got` things of the kind `what` when that is more than `limit`.
 pub fn check(what: &str, got: usize, limit: usize) -> Result<()> {

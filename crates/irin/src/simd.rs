@@ -14,6 +14,8 @@ pub(crate) const LANES: usize = 32;
 
 /// Stands for the logarithm of 0. It is finite so that an exponent of 0 cancels it, as 0^0 = 1 requires.
 pub(crate) const LOG_ZERO: f64 = -1e250;
+/// Below this lies [`LOG_ZERO`] times any exponent but 0, and no real logarithm.
+pub(crate) const LEAST_LOG: f64 = LOG_ZERO * 1e-100;
 
 /// [`LANES`] numbers.
 #[derive(Debug, Clone, Copy)]
@@ -150,6 +152,13 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn sqrt(self) -> Self {
         each!(i => self.0[i].sqrt())
+    }
+
+    /// The sum of the lanes.
+    #[inline(always)]
+    pub fn sum(self) -> f64 {
+        let [a, b, c, d] = self.0;
+        ((a + b) + (c + d)).reduce_sum()
     }
 
     /// `then` where `self > limit`, and `otherwise` elsewhere, NaN included.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Input;
+use super::tree::Tree;
 use crate::base::{Activation, Attribute, Combination, Definition, Rule, Test, Trapezoid};
 
 /// A product of more matches than this could underflow, so their logarithms are summed instead.
@@ -47,7 +48,7 @@ pub(crate) enum FactorKind {
 }
 
 /// One rule.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Piece {
     /// Its conditions' places in [`Engine::factors`].
     pub factors: Range<usize>,
@@ -66,6 +67,7 @@ pub(crate) struct Engine {
     pub factors: Vec<Factor>,
     /// One for each rule.
     pub pieces: Vec<Piece>,
+    pub tree: Tree,
     /// The centre and radius of each interval in each likeness.
     pub intervals: Vec<(f64, f64)>,
     pub term_count: usize,
@@ -81,13 +83,10 @@ impl Engine {
             used: base.used_attributes(),
             ..Self::default()
         };
-        let heaviest_rule = largest(base.rules.iter().map(|rule| rule.weight));
-        let heaviest_attribute = largest(base.attributes.iter().map(|attribute| attribute.weight));
         let mut slots = HashMap::new();
         for rule in &base.rules {
             let start = engine.factors.len();
-            for (condition, exponent) in rule.conditions.iter().zip(exponents(base, rule, heaviest_attribute))
-            {
+            for condition in &rule.conditions {
                 let (position, test) = (condition.attribute, &condition.test);
                 let attribute = &base.attributes[position];
                 let kind = match test {
@@ -96,22 +95,35 @@ impl Engine {
                         .entry((position, identity(test)))
                         .or_insert_with(|| engine.add_term(position, attribute, test)),
                 };
-                engine.logarithmic |= exponent != 1.0 || matches!(kind, FactorKind::Likeness { .. });
-                engine.factors.push(Factor { attribute: position, exponent, kind });
+                engine.factors.push(Factor { attribute: position, exponent: 1.0, kind });
             }
             engine.logarithmic |= rule.conditions.len() > LONGEST_PRODUCT;
-            let scale = match base.activation {
+            engine.pieces.push(Piece { factors: start..engine.factors.len(), ..Piece::default() });
+        }
+        engine.reweigh(base);
+        engine.logarithmic |=
+            engine.membership_count > 0 || engine.factors.iter().any(|it| it.exponent != 1.0);
+        engine.tree = Tree::new(&engine.pieces, &engine.factors);
+        engine
+    }
+
+    /// Takes up changes to the base's beliefs and weights. Attribute weights may change only in a
+    /// logarithmic engine whose rules do not override them.
+    pub fn reweigh(&mut self, base: &Definition) {
+        let heaviest_rule = largest(base.rules.iter().map(|rule| rule.weight));
+        let heaviest_attribute = largest(base.attributes.iter().map(|attribute| attribute.weight));
+        for (piece, rule) in self.pieces.iter_mut().zip(&base.rules) {
+            let factors = &mut self.factors[piece.factors.clone()];
+            for (factor, exponent) in factors.iter_mut().zip(exponents(base, rule, heaviest_attribute)) {
+                factor.exponent = exponent;
+            }
+            piece.scale = match base.activation {
                 Activation::Normalised => rule.weight / heaviest_rule,
                 Activation::Absolute => rule.weight / (1.0 - rule.reliability.unwrap_or(rule.weight)),
             };
-            engine.pieces.push(Piece {
-                factors: start..engine.factors.len(),
-                scale,
-                log_scale: scale.ln().max(crate::simd::LOG_ZERO),
-                ignorance: if base.combination == Combination::Ends { 0.0 } else { rule.ignorance() },
-            });
+            piece.log_scale = piece.scale.ln().max(crate::simd::LOG_ZERO);
+            piece.ignorance = if base.combination == Combination::Ends { 0.0 } else { rule.ignorance() };
         }
-        engine
     }
 
     fn add_term(&mut self, position: usize, attribute: &Attribute, test: &Test) -> FactorKind {

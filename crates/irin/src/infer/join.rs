@@ -4,6 +4,17 @@ use fearless_simd::Simd;
 
 use crate::simd::Lanes;
 
+/// How one piece of evidence speaks, apart from its beliefs.
+#[derive(Clone, Copy)]
+pub(crate) struct Voice<S: Simd> {
+    /// Times a belief, this is the mass on a class.
+    pub assigned: Lanes<S>,
+    /// The mass that is ignorance.
+    pub unassigned: Lanes<S>,
+    /// One minus its reliability, or 1 in the rows where it says nothing.
+    pub residual: Lanes<S>,
+}
+
 /// The unnormalised masses of the evidence joined so far.
 pub(crate) struct Join<S: Simd> {
     /// The mass on each class, then the mass that is ignorance.
@@ -23,9 +34,9 @@ impl<S: Simd> Join<S> {
         self.residual = Lanes::splat(simd, 1.0);
     }
 
-    /// Joins a piece with mass `weight * belief` on each class, and `unassigned` on ignorance.
+    /// Joins one more piece.
     #[inline(always)]
-    pub fn add(&mut self, weight: Lanes<S>, beliefs: &[f64], unassigned: Lanes<S>, residual: Lanes<S>) {
+    pub fn add(&mut self, Voice { assigned: weight, unassigned, residual }: Voice<S>, beliefs: &[f64]) {
         let Some((ignorance, classes)) = self.masses.split_last_mut() else { return };
         let uncommitted = unassigned + residual;
         let fresh = (*ignorance + self.residual) * weight;

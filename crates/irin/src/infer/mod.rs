@@ -3,6 +3,7 @@
 //! [`Inputs`] resolves cells against attributes. Rows then go through in blocks, one row to a vector lane:
 //! conditions give matches, matches give activations, and the ER rule combines the activated rules.
 
+mod activation;
 mod block;
 mod engine;
 mod input;
@@ -10,10 +11,12 @@ mod join;
 mod matches;
 mod matching;
 mod predict;
+mod tree;
 
-pub(crate) use block::Block;
+pub(crate) use block::{Block, Side};
 pub(crate) use engine::Engine;
 pub use input::{Input, Inputs};
+pub(crate) use join::{Join, Voice};
 
 /// The position of the largest number, or of the first among equals.
 pub fn argmax(numbers: &[f64]) -> usize {

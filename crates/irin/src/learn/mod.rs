@@ -1,8 +1,11 @@
 //! Ways to fill a rule base from data.
 
 mod describe;
+mod published;
+mod tune;
 
 pub(crate) use describe::describe;
+pub use published::{CheckedPublished, Placement, Published};
 
 use crate::{Dataset, Monitor, Result, RuleBase, Silent};
 

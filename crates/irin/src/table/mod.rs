@@ -115,7 +115,10 @@ pub fn nearest<'c, C: AsRef<str> + ?Sized + 'c>(
 ) -> Option<&'c str> {
     let name = name.to_lowercase();
     let scored = candidates.into_iter().map(|candidate| {
-        (strsim::normalized_damerau_levenshtein(&name, &candidate.as_ref().to_lowercase()), candidate.as_ref())
+        (
+            strsim::normalized_damerau_levenshtein(&name, &candidate.as_ref().to_lowercase()),
+            candidate.as_ref(),
+        )
     });
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }
