@@ -203,17 +203,29 @@ impl<S: Simd> Lanes<S> {
 const MANTISSA_BITS: u32 = 52;
 const TWO_TO_52: f64 = (1_u64 << MANTISSA_BITS) as f64;
 
-/// Splits `x` into 2^k m with m near 1, and sums the series of 2 artanh((m - 1) / (m + 1)).
+/// Splits `x` into 2^k m with m near 1, and takes ln m as 2 artanh((m - 1) / (m + 1)).
 #[inline(always)]
 fn ln<S: Simd>(x: f64x8<S>) -> f64x8<S> {
+    // 2 artanh(t) / t in powers of t^2, interpolated at Chebyshev nodes on [0, (3 - sqrt 8)^2].
+    const SERIES: [f64; 7] = [
+        2.0000000000000004,
+        0.6666666666655292,
+        0.40000000061741614,
+        0.2857141602110767,
+        0.22223434547517906,
+        0.18121934431215214,
+        0.16837659970680485,
+    ];
     let shifted = x.bitcast::<u64x8<S>>() + (1_f64.to_bits() - FRAC_1_SQRT_2.to_bits());
     let k = ((shifted >> MANTISSA_BITS) | TWO_TO_52.to_bits()).bitcast::<f64x8<S>>() - (TWO_TO_52 + 1023.0);
     let m = ((shifted & ((1 << MANTISSA_BITS) - 1)) + FRAC_1_SQRT_2.to_bits()).bitcast::<f64x8<S>>();
     let t = (m - 1.0) / (m + 1.0);
     let square = t * t;
-    let mut series = f64x8::splat(x.simd, 2.0 / 17.0);
-    for odd in [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
-        series = series.mul_add(square, 2.0 / odd);
+    // In pairs, so that each step need not wait for the one before.
+    let fourth = square * square;
+    let mut series = f64x8::splat(x.simd, SERIES[6]);
+    for power in [4, 2, 0] {
+        series = series.mul_add(fourth, square.mul_add(SERIES[power + 1], SERIES[power]));
     }
     k.mul_add(LN_2, t * series)
 }

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::engine::{Engine, FactorKind};
+use super::engine::Engine;
 use super::matches::Matches;
 use super::tree::NodeKind;
 use crate::base::Activation;
@@ -67,15 +67,12 @@ impl<S: Simd> Activations<S> {
         let mut next = 0;
         while let Some(node) = engine.tree.nodes.get(next) {
             next += 1;
-            let mut matched = self.path[node.depth];
-            for &step in &engine.tree.steps[node.steps.clone()] {
-                let factor = &engine.factors[step];
-                if LOGARITHMIC {
-                    matched = matches.of(simd, engine, factor).mul_add(factor.exponent, matched);
-                } else if let FactorKind::Term(slot) = factor.kind {
-                    matched *= matches.terms[slot];
-                }
-            }
+            let (above, steps) = (self.path[node.depth], &engine.tree.steps[node.steps.clone()]);
+            let matched = if LOGARITHMIC {
+                matches.add_logarithms(simd, engine, steps, above)
+            } else {
+                matches.multiply(engine, steps, above)
+            };
             match (node.kind, matched.any_above(none)) {
                 (NodeKind::Branch { .. }, true) => self.path[node.depth + 1] = matched,
                 (NodeKind::Branch { end }, false) => next = end,

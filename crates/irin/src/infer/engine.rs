@@ -8,7 +8,7 @@ use super::tree::Tree;
 use crate::base::{Activation, Attribute, Combination, Definition, Rule, Test, Trapezoid};
 
 /// A product of more matches than this could underflow, so their logarithms are summed instead.
-const LONGEST_PRODUCT: usize = 16;
+pub(super) const LONGEST_PRODUCT: usize = 16;
 
 /// A distinct test on one attribute. Rules that share it share its evaluation.
 #[derive(Debug, Clone)]
@@ -29,6 +29,8 @@ pub(crate) struct Feed {
     pub terms: Vec<Term>,
     /// Its levels' places among a block's memberships. Empty unless a likeness needs them.
     pub memberships: Range<usize>,
+    /// One over their number.
+    pub level_share: f64,
 }
 
 /// One condition of one rule.
@@ -143,6 +145,7 @@ impl Engine {
     fn add_likeness(&mut self, position: usize, lower: &[f64], upper: &[f64]) -> FactorKind {
         if self.feeds[position].memberships.is_empty() {
             self.feeds[position].memberships = self.membership_count..self.membership_count + lower.len();
+            self.feeds[position].level_share = 1.0 / lower.len() as f64;
             self.membership_count += lower.len();
         }
         let start = self.intervals.len();

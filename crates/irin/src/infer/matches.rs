@@ -5,11 +5,12 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::engine::{Engine, Factor, FactorKind, Feed, centre_and_radius};
+use super::engine::{Engine, Factor, FactorKind, Feed, LONGEST_PRODUCT, centre_and_radius};
 use super::input::Source;
 use super::{Input, Inputs};
 use crate::base::{Attribute, Definition, Trapezoid};
 use crate::simd::{LANES, Lanes};
+use crate::table::Numbers;
 
 pub(crate) struct Matches<S: Simd> {
     /// Each term's match, or its logarithm in a logarithmic engine.
@@ -22,6 +23,8 @@ pub(crate) struct Matches<S: Simd> {
     pub completeness: Vec<Lanes<S>>,
     /// Whether all of those are 1.
     pub complete: bool,
+    /// What [`Matches::keep`] has stored for each factor. Loading empties it.
+    pub kept: Vec<Lanes<S>>,
 }
 
 impl<S: Simd> Matches<S> {
@@ -33,6 +36,7 @@ impl<S: Simd> Matches<S> {
             imprecise: vec![false; engine.feeds.len()],
             completeness: vec![one; engine.feeds.len()],
             complete: true,
+            kept: Vec::new(),
         }
     }
 
@@ -48,6 +52,7 @@ impl<S: Simd> Matches<S> {
     ) -> bool {
         let mut finite = true;
         self.complete = true;
+        self.kept.clear();
         for (position, feed) in engine.feeds.iter().enumerate() {
             if !engine.used[position] {
                 continue;
@@ -55,11 +60,13 @@ impl<S: Simd> Matches<S> {
             let attribute = &base.attributes[position];
             match &inputs.sources[position] {
                 Source::Numbers(numbers) => {
-                    let mut cells = [numbers.get(rows.end - 1); LANES];
-                    numbers.copy_to(rows.start, &mut cells[..rows.len()]);
-                    let numbers = Lanes::load(simd, &cells);
+                    let numbers = gather(simd, numbers, &rows);
                     finite &= !numbers.any_infinite();
                     self.load_numbers(simd, position, attribute, feed, numbers);
+                }
+                Source::Intervals(lower, upper) if feed.terms.is_empty() => {
+                    let ends = (gather(simd, lower, &rows), gather(simd, upper, &rows));
+                    self.load_intervals(simd, position, attribute, feed, ends);
                 }
                 source => {
                     let mut cells = [source.get(rows.end - 1); LANES];
@@ -107,6 +114,31 @@ impl<S: Simd> Matches<S> {
         }
     }
 
+    /// [`Attribute::membership`] for a block of intervals, on an attribute that only likenesses mention.
+    #[inline(always)]
+    fn load_intervals(
+        &mut self,
+        simd: S,
+        position: usize,
+        attribute: &Attribute,
+        feed: &Feed,
+        (lower, upper): (Lanes<S>, Lanes<S>),
+    ) {
+        let (lower, upper) = (lower.if_nan(f64::NEG_INFINITY, lower), upper.if_nan(f64::INFINITY, upper));
+        let known = lower.if_above(f64::NEG_INFINITY, 1.0, upper.if_above(f64::MAX, 0.0, 1.0));
+        self.imprecise[position] = true;
+        for (level, membership) in self.memberships[feed.memberships.clone()].iter_mut().enumerate() {
+            let shape = attribute.level_shape(level).unwrap_or_default();
+            let peak = shape.rise.map_or(f64::NEG_INFINITY, |(_, full)| full);
+            let least = trapezoid(simd, &shape, lower).min(trapezoid(simd, &shape, upper)) * known;
+            let most = trapezoid(simd, &shape, lower.max(peak).min(upper));
+            *membership = ((most + least) * 0.5, (most - least) * 0.5);
+        }
+        if !attribute.has_distribution() {
+            self.completeness[position] = known;
+        }
+    }
+
     fn load_cells(
         &mut self,
         position: usize,
@@ -145,12 +177,72 @@ impl<S: Simd> Matches<S> {
     /// One condition's match, or its logarithm in a logarithmic engine.
     #[inline(always)]
     pub fn of(&self, simd: S, engine: &Engine, factor: &Factor) -> Lanes<S> {
-        let (start, spread) = match factor.kind {
-            FactorKind::Term(slot) => return self.terms[slot],
-            FactorKind::Likeness { start, spread } => (start, spread),
-        };
-        let memberships = &self.memberships[engine.feeds[factor.attribute].memberships.clone()];
-        let imprecise = self.imprecise[factor.attribute];
+        match factor.kind {
+            FactorKind::Term(slot) => self.terms[slot],
+            FactorKind::Likeness { start, spread } => {
+                self.likeness(simd, engine, factor.attribute, start, spread).ln()
+            }
+        }
+    }
+
+    /// Stores [`Matches::of`] each factor in `kept`, for work that needs it more than once.
+    #[simd]
+    pub fn keep(&mut self, simd: S, engine: &Engine) {
+        for factor in &engine.factors {
+            self.kept.push(self.of(simd, engine, factor));
+        }
+    }
+
+    /// `product` times the matches of the factors at these positions, in an engine that is not logarithmic.
+    #[inline(always)]
+    pub fn multiply(&self, engine: &Engine, positions: &[usize], mut product: Lanes<S>) -> Lanes<S> {
+        for &position in positions {
+            if let FactorKind::Term(slot) = engine.factors[position].kind {
+                product *= self.terms[slot];
+            }
+        }
+        product
+    }
+
+    /// `sum` plus the logarithms of the matches of the factors at these positions, each times its exponent.
+    #[inline(always)]
+    pub fn add_logarithms(
+        &self,
+        simd: S,
+        engine: &Engine,
+        positions: &[usize],
+        mut sum: Lanes<S>,
+    ) -> Lanes<S> {
+        // A likeness waits for the next one. The processor then overlaps its logarithm with the next one's
+        // square root, and a run with one exponent needs only one logarithm.
+        let (mut waiting, mut exponent, mut run) = (sum, 0.0, 0);
+        for &position in positions {
+            let factor = &engine.factors[position];
+            match factor.kind {
+                FactorKind::Term(slot) => sum = self.terms[slot].mul_add(factor.exponent, sum),
+                _ if position < self.kept.len() => sum = self.kept[position].mul_add(factor.exponent, sum),
+                FactorKind::Likeness { start, spread } => {
+                    let next = self.likeness(simd, engine, factor.attribute, start, spread);
+                    if factor.exponent == exponent && (1..LONGEST_PRODUCT).contains(&run) {
+                        (waiting, run) = (waiting * next.max(0.0), run + 1);
+                    } else {
+                        if run > 0 {
+                            sum = waiting.ln().mul_add(exponent, sum);
+                        }
+                        (waiting, exponent, run) = (next, factor.exponent, 1);
+                    }
+                }
+            }
+        }
+        if run > 0 { waiting.ln().mul_add(exponent, sum) } else { sum }
+    }
+
+    /// The IRIN paper's equation 5.
+    #[inline(always)]
+    fn likeness(&self, simd: S, engine: &Engine, attribute: usize, start: usize, spread: f64) -> Lanes<S> {
+        let feed = &engine.feeds[attribute];
+        let memberships = &self.memberships[feed.memberships.clone()];
+        let imprecise = self.imprecise[attribute];
         let mut squares = Lanes::splat(simd, if imprecise { 0.0 } else { spread });
         for ((centres, radii), &(centre, radius)) in memberships.iter().zip(&engine.intervals[start..]) {
             let gap = *centres - centre;
@@ -160,8 +252,16 @@ impl<S: Simd> Matches<S> {
                 squares = gap.mul_add(gap, squares);
             }
         }
-        (1.0 - (squares * (1.0 / memberships.len() as f64)).sqrt()).ln()
+        1.0 - (squares * feed.level_share).sqrt()
     }
+}
+
+/// The numbers in these rows. Spare lanes repeat the last.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, numbers: &Numbers<'_>, rows: &Range<usize>) -> Lanes<S> {
+    let mut cells = [numbers.get(rows.end - 1); LANES];
+    numbers.copy_to(rows.start, &mut cells[..rows.len()]);
+    Lanes::load(simd, &cells)
 }
 
 /// [`Trapezoid::at`] for a block of numbers.

@@ -35,10 +35,11 @@ pub(crate) struct Tree {
     pub height: usize,
 }
 
-/// One rule's factors in order of attribute, each with a key that is equal for equal matches.
+/// One rule's factors, sorted by a key that is equal for equal matches. Likenesses are never shared, so they
+/// come last, with equal exponents side by side.
 struct Path {
     rule: usize,
-    keys: Vec<(usize, usize, u64)>,
+    keys: Vec<(usize, u64, u64)>,
     factors: Vec<usize>,
 }
 
@@ -47,8 +48,8 @@ impl Tree {
         let key = |&position: &usize| {
             let Factor { attribute, exponent, kind } = factors[position];
             match kind {
-                FactorKind::Term(slot) => (attribute, slot, exponent.to_bits()),
-                FactorKind::Likeness { .. } => (attribute, usize::MAX, position as u64),
+                FactorKind::Term(slot) => (attribute, slot as u64, exponent.to_bits()),
+                FactorKind::Likeness { .. } => (usize::MAX, exponent.to_bits(), position as u64),
             }
         };
         let path = |(rule, piece): (usize, &Piece)| {

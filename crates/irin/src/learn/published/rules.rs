@@ -3,7 +3,8 @@
 use rand::{Rng, RngExt};
 
 use super::rows;
-use crate::base::{Condition, Definition, Rule, Test};
+use crate::base::{Attribute, Condition, Definition, Rule, Test};
+use crate::infer::Input;
 use crate::learn::tune::round;
 use crate::{Dataset, Result, limits};
 
@@ -14,6 +15,7 @@ const FEWEST_RULES: usize = 30;
 const MOST_RULES: usize = 128;
 /// Midway, so that a weight can rise as well as fall.
 const FIRST_WEIGHT: f64 = 0.5;
+const DOUBT_OF_TWO: f64 = 0.25;
 
 /// Fills `base` with untrained rules. An attribute that cannot tell rows apart is left out of them.
 pub(super) fn generate(
@@ -33,10 +35,7 @@ pub(super) fn generate(
     for (index, row) in chosen.into_iter().enumerate() {
         let varying = base.attributes.iter().enumerate().filter(|(_, attribute)| attribute.level_count() > 1);
         let conditions = varying.map(|(position, attribute)| {
-            let ends = (0..attribute.level_count())
-                .map(|level| attribute.membership(level, inputs.get(row, position)));
-            let (lower, upper) = ends.map(|(lower, upper)| (round(lower), round(upper))).unzip();
-            Condition::new(position, Test::Likeness { lower, upper })
+            Condition::new(position, likeness(attribute, inputs.get(row, position)))
         });
         let mut rule =
             Rule::new(format!("R{}", index + 1), conditions.collect(), vec![0.0; classes], FIRST_WEIGHT);
@@ -53,6 +52,18 @@ pub(super) fn generate(
         }
     }
     Ok(())
+}
+
+/// An input's interval belief distribution over the levels: equations 3, 4 and 20.
+fn likeness(attribute: &Attribute, input: Input<'_>) -> Test {
+    let levels = attribute.level_count();
+    // With two categories, certainty in one has no likeness at all to the other. A few such attributes would
+    // leave most new rows with no rule that fires.
+    let doubt = if levels == 2 && matches!(input, Input::Level(_)) { DOUBT_OF_TWO } else { 0.0 };
+    let ends = (0..levels).map(|level| attribute.membership(level, input));
+    let (lower, upper) =
+        ends.map(|(lower, upper)| (round(lower.min(1.0 - doubt)), round(upper.max(doubt)))).unzip();
+    Test::Likeness { lower, upper }
 }
 
 /// Draws rows by their weight. Each class gets one, and then a number in proportion to its weight.

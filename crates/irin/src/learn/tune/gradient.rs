@@ -1,8 +1,10 @@
 //! The mean loss over the training rows, and its true gradient.
 
+use std::mem::swap;
 use std::ops::Range;
+use std::sync::Mutex;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
@@ -17,34 +19,71 @@ use crate::simd::{LANES, LEAST_LOG, Lanes};
 const WORK_PER_CHUNK: usize = 1 << 17;
 /// Each chunk keeps a gradient of its own until all are summed.
 const MOST_CHUNKS: usize = 64;
+/// Likenesses are needed forwards and backwards. Up to this many are stored; more would outgrow the cache.
+const MOST_KEPT: usize = 1 << 14;
 
-/// The mean loss, and its slopes with respect to the beliefs, the logarithms of the rules' scales and the
-/// attributes' exponents. The last are 0 unless the engine is logarithmic.
-///
-/// The chunks depend only on the input and are summed in order, so the thread count changes nothing.
-pub(super) fn gradient(
-    base: &Definition,
-    engine: &Engine,
-    inputs: &Inputs<'_>,
-    goal: &Goal,
-) -> (f64, Parameters) {
-    let rows = inputs.rows();
-    let work = engine.factors.len() + base.rules.len() * base.classes.len();
-    let size = (WORK_PER_CHUNK / work).max(rows.div_ceil(MOST_CHUNKS)).max(1).next_multiple_of(LANES);
-    let chunk = |index: usize| {
-        let rows = index * size..rows.min((index + 1) * size);
-        dispatch!(Level::new(), simd => Pass::new(simd, base, engine).run(simd, inputs, goal, rows))
-    };
-    if rows <= size {
-        return chunk(0);
+/// Takes gradients, in memory that it keeps from one to the next.
+pub(super) struct Gradient<'t, S: Simd> {
+    simd: S,
+    inputs: &'t Inputs<'t>,
+    goal: &'t Goal,
+    idle: Mutex<Vec<Memory<S>>>,
+}
+
+impl<'t, S: Simd> Gradient<'t, S> {
+    pub fn new(simd: S, inputs: &'t Inputs<'t>, goal: &'t Goal) -> Self {
+        Self { simd, inputs, goal, idle: Mutex::default() }
     }
-    let chunks: Vec<_> = (0..rows.div_ceil(size)).into_par_iter().map(chunk).collect();
-    let (mut loss, mut slopes) = (0.0, Parameters::zeros(base));
-    for (own_loss, own_slopes) in chunks {
-        loss += own_loss;
-        slopes.iter_mut().zip(own_slopes.iter()).for_each(|(slope, own)| *slope += own);
+
+    /// The mean loss, and its slopes with respect to the beliefs, the logarithms of the rules' scales and the
+    /// attributes' exponents. The last are 0 unless the engine is logarithmic.
+    ///
+    /// The chunks depend only on the input and are summed in order, so the thread count changes nothing.
+    pub fn at(&self, base: &Definition, engine: &Engine) -> (f64, Parameters) {
+        let rows = self.inputs.rows();
+        let work = engine.factors.len() + base.rules.len() * base.classes.len();
+        let size = (WORK_PER_CHUNK / work).max(rows.div_ceil(MOST_CHUNKS)).max(1).next_multiple_of(LANES);
+        let chunk = |index: usize| self.chunk(base, engine, index * size..rows.min((index + 1) * size));
+        if rows <= size {
+            return chunk(0);
+        }
+        let chunks: Vec<_> = (0..rows.div_ceil(size)).into_par_iter().map(chunk).collect();
+        let (mut loss, mut slopes) = (0.0, Parameters::zeros(base));
+        for (own_loss, own_slopes) in chunks {
+            loss += own_loss;
+            slopes.iter_mut().zip(own_slopes.iter()).for_each(|(slope, own)| *slope += own);
+        }
+        (loss, slopes)
     }
-    (loss, slopes)
+
+    fn chunk(&self, base: &Definition, engine: &Engine, rows: Range<usize>) -> (f64, Parameters) {
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
+        let mut memory = idle.unwrap_or_else(|| Memory::new(self.simd, base));
+        let mut pass = Pass::new(self.simd, base, engine, &mut memory.tape, &mut memory.fired);
+        swap(&mut pass.block.matches.kept, &mut memory.kept);
+        let loss = pass.run(self.simd, self.inputs, self.goal, rows);
+        swap(&mut pass.block.matches.kept, &mut memory.kept);
+        let slopes = pass.slopes;
+        if let Ok(mut idle) = self.idle.lock() {
+            idle.push(memory);
+        }
+        (loss, slopes)
+    }
+}
+
+/// One thread's large buffers. Asking the system for them anew in each epoch would double the time.
+struct Memory<S: Simd> {
+    tape: Tape<S>,
+    fired: Vec<Fired<S>>,
+    kept: Vec<Lanes<S>>,
+}
+
+impl<S: Simd> Memory<S> {
+    fn new(simd: S, base: &Definition) -> Self {
+        let rescale = base.activation == Activation::Absolute
+            || base.rules.iter().any(|rule| rule.reliability.is_some());
+        Self { tape: Tape::new(simd, base.classes.len(), rescale), fired: Vec::new(), kept: Vec::new() }
+    }
 }
 
 /// A rule that fires in the current block.
@@ -58,22 +97,26 @@ struct Fired<S: Simd> {
 /// One pass over a chunk of rows, forwards and backwards block by block.
 struct Pass<'e, S: Simd> {
     block: Block<'e, S>,
-    tape: Tape<S>,
-    fired: Vec<Fired<S>>,
+    tape: &'e mut Tape<S>,
+    fired: &'e mut Vec<Fired<S>>,
     result_slopes: Vec<Lanes<S>>,
     exponent_slopes: Vec<Lanes<S>>,
     slopes: Parameters,
 }
 
 impl<'e, S: Simd> Pass<'e, S> {
-    fn new(simd: S, base: &'e Definition, engine: &'e Engine) -> Self {
+    fn new(
+        simd: S,
+        base: &'e Definition,
+        engine: &'e Engine,
+        tape: &'e mut Tape<S>,
+        fired: &'e mut Vec<Fired<S>>,
+    ) -> Self {
         let zero = Lanes::splat(simd, 0.0);
-        let rescale = base.activation == Activation::Absolute
-            || base.rules.iter().any(|rule| rule.reliability.is_some());
         Self {
             block: Block::new(simd, base, engine),
-            tape: Tape::new(simd, base.classes.len(), rescale),
-            fired: Vec::new(),
+            tape,
+            fired,
             result_slopes: vec![zero; base.classes.len() + 1],
             exponent_slopes: vec![zero; base.attributes.len()],
             slopes: Parameters::zeros(base),
@@ -81,13 +124,16 @@ impl<'e, S: Simd> Pass<'e, S> {
     }
 
     #[simd]
-    fn run(mut self, simd: S, inputs: &Inputs<'_>, goal: &Goal, rows: Range<usize>) -> (f64, Parameters) {
+    fn run(&mut self, simd: S, inputs: &Inputs<'_>, goal: &Goal, rows: Range<usize>) -> f64 {
         let (base, engine) = (self.block.base, self.block.engine);
         let sides = Side::all(base);
         let mut loss = 0.0;
         for start in rows.clone().step_by(LANES) {
             let rows = start..rows.end.min(start + LANES);
             self.block.matches.load(simd, base, engine, inputs, rows.clone());
+            if engine.membership_count > 0 && engine.factors.len() <= MOST_KEPT {
+                self.block.matches.keep(simd, engine);
+            }
             self.block.activate(simd);
             self.fired.clear();
             for (rule, weight) in self.block.fired() {
@@ -105,13 +151,13 @@ impl<'e, S: Simd> Pass<'e, S> {
         }
         let share = 1.0 / sides.len() as f64;
         self.slopes.iter_mut().for_each(|slope| *slope *= share);
-        (loss * share, self.slopes)
+        loss * share
     }
 
     #[simd]
     fn combine(&mut self, simd: S, side: Side) {
         self.tape.clear(simd);
-        for fired in &self.fired {
+        for fired in self.fired.iter() {
             let voice = self.block.voice(simd, fired.rule, fired.weight);
             self.tape.add(voice, side.of(&self.block.base.rules[fired.rule]));
         }
@@ -145,16 +191,20 @@ impl<'e, S: Simd> Pass<'e, S> {
         // In a normalised base, what one rule's activation gains the others lose.
         let mut shared = Lanes::splat(simd, 0.0);
         if self.block.base.activation == Activation::Normalised {
-            for fired in &self.fired {
+            for fired in self.fired.iter() {
                 shared += fired.lever;
             }
         }
-        for fired in &self.fired {
+        for fired in self.fired.iter() {
             let slope = fired.lever - shared * fired.weight;
             self.slopes.weights[fired.rule] += slope.sum();
             if engine.logarithmic {
-                for factor in &engine.factors[engine.pieces[fired.rule].factors.clone()] {
-                    let logarithm = self.block.matches.of(simd, engine, factor);
+                for position in engine.pieces[fired.rule].factors.clone() {
+                    let (factor, matches) = (&engine.factors[position], &self.block.matches);
+                    let logarithm = match matches.kept.get(position) {
+                        Some(&kept) => kept,
+                        None => matches.of(simd, engine, factor),
+                    };
                     self.exponent_slopes[factor.attribute] +=
                         slope * logarithm.if_above(LEAST_LOG, logarithm, 0.0);
                 }

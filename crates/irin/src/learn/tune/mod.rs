@@ -1,6 +1,6 @@
 //! Gradient descent on the beliefs and weights of any rule base. Conditions and reliabilities do not move.
 //!
-//! Each epoch takes the [`gradient`] of a [`Goal`]'s loss over all the rows, makes one step of [`Adam`], and
+//! Each epoch takes the [`Gradient`] of a [`Goal`]'s loss over all the rows, makes one step of [`Adam`], and
 //! projects the result back into the [`Space`] of valid values.
 
 mod adam;
@@ -11,9 +11,11 @@ mod parameters;
 mod space;
 mod tape;
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use adam::Adam;
 pub(super) use goal::Goal;
-use gradient::gradient;
+use gradient::Gradient;
 use space::Space;
 
 use crate::base::Definition;
@@ -69,6 +71,16 @@ pub(super) fn tune(
     monitor: &dyn Monitor,
 ) -> Result<()> {
     inputs.check_finite(&base.attributes)?;
+    dispatch!(Level::new(), simd => descend(base, &Gradient::new(simd, inputs, goal), goal, descent, monitor))
+}
+
+fn descend<S: Simd>(
+    base: &mut Definition,
+    gradient: &Gradient<'_, S>,
+    goal: &Goal,
+    descent: Descent,
+    monitor: &dyn Monitor,
+) -> Result<()> {
     let space = Space::new(base);
     let mut engine = Engine::new(base);
     engine.logarithmic |= space.moves_exponents;
@@ -77,7 +89,7 @@ pub(super) fn tune(
     let (mut least, mut best) = (f64::INFINITY, values.clone());
     for epoch in 0..=descent.epochs {
         monitor.check(epoch as f64 / descent.epochs.max(1) as f64)?;
-        let (loss, mut slopes) = gradient(base, &engine, inputs, goal);
+        let (loss, mut slopes) = gradient.at(base, &engine);
         space.convert(&values, &mut slopes);
         let mut objective = loss / goal.unit;
         for ((slope, value), start) in slopes.iter_mut().zip(values.iter()).zip(space.start.iter()) {

@@ -58,7 +58,7 @@ impl Space {
         }
     }
 
-    /// Turns the slopes that [`gradient`](super::gradient::gradient) gives into slopes for these values, and
+    /// Turns the slopes that [`Gradient::at`](super::Gradient::at) gives into slopes for these values, and
     /// makes them 0 for whatever may not move.
     pub fn convert(&self, values: &Parameters, slopes: &mut Parameters) {
         for (position, rule) in self.original.rules.iter().enumerate() {
