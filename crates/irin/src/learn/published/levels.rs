@@ -25,18 +25,24 @@ pub(super) fn place(attributes: &mut [Attribute], settings: &Published) -> Resul
     Ok(())
 }
 
-fn spread((least, most): (f64, f64), quantiles: &[f64], settings: &Published) -> Vec<f64> {
+fn spread(range: (f64, f64), quantiles: &[f64], settings: &Published) -> Vec<f64> {
+    let (least, most) = match (settings.placement, quantiles) {
+        (Placement::Central, &[first, .., last]) if first < last => (first, last),
+        _ => range,
+    };
     if least == most {
         return Vec::new();
     }
+    let span = most - least;
+    let (least, most) = (shorten(least, span), shorten(most, span));
     let mut values = vec![least];
     for level in 1..settings.levels - 1 {
         let share = level as f64 / (settings.levels - 1) as f64;
         let value = match settings.placement {
-            Placement::Even => least * (1.0 - share) + most * share,
+            Placement::Central | Placement::Even => least * (1.0 - share) + most * share,
             Placement::Quantiles => quantiles[(share * quantiles.len() as f64) as usize],
         };
-        let value = shorten(value, most - least);
+        let value = shorten(value, span);
         if values[values.len() - 1] < value && value < most {
             values.push(value);
         }
@@ -47,8 +53,9 @@ fn spread((least, most): (f64, f64), quantiles: &[f64], settings: &Published) ->
 
 /// The number with the fewest digits that lies within a ten-thousandth of `span` of `value`.
 fn shorten(value: f64, span: f64) -> f64 {
+    let tolerance = if span.is_finite() { span * 1e-4 } else { 0.0 };
     let shorter = (0..16).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
-    [0.0].into_iter().chain(shorter).find(|short| (short - value).abs() <= span * 1e-4).unwrap_or(value)
+    [0.0].into_iter().chain(shorter).find(|short| (short - value).abs() <= tolerance).unwrap_or(value)
 }
 
 fn named(values: &[f64]) -> Vec<Level> {

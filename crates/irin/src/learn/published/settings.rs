@@ -7,8 +7,10 @@ use crate::{Error, Result, limits};
 /// Where a numeric attribute's reference values go.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Placement {
-    /// Evenly from the least training value to the greatest, as in the paper.
+    /// Evenly across the middle 95% of the training values, so that a few outliers cannot blur the rest.
     #[default]
+    Central,
+    /// Evenly from the least training value to the greatest: the paper's min-max scaling.
     Even,
     /// At the least and greatest training values, with equal shares of the rows between neighbours. This
     /// suits skewed attributes. Values that coincide are merged.
@@ -25,7 +27,7 @@ pub enum Placement {
 /// | Setting | Default | Allowed |
 /// |---|---|---|
 /// | [`levels`](Self::levels) | 3 | 2 to 100 |
-/// | [`placement`](Self::placement) | even | |
+/// | [`placement`](Self::placement) | central | |
 /// | [`max_rules`](Self::max_rules) | a quarter of the rows, from 30 to 128 | 1 to 100,000 |
 /// | [`width`](Self::width) | 0.1 | 0 to 10 |
 /// | [`rate`](Self::rate) | 0.03 | above 0, up to 1 |
@@ -60,7 +62,7 @@ impl Default for Published {
     fn default() -> Self {
         Self {
             levels: 3,
-            placement: Placement::Even,
+            placement: Placement::default(),
             reference_values: Vec::new(),
             max_rules: None,
             width: 0.1,

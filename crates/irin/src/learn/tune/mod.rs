@@ -10,6 +10,8 @@ mod gradient;
 mod parameters;
 mod space;
 mod tape;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -56,9 +58,9 @@ impl Descent {
         Ok(())
     }
 
-    /// The rate holds for half the epochs, and then falls towards 0 so that the values settle.
+    /// The rate holds for four fifths of the epochs, and then falls towards 0 so that the values settle.
     fn rate_at(&self, epoch: usize) -> f64 {
-        self.rate * (2.0 * (1.0 - epoch as f64 / self.epochs as f64)).min(1.0)
+        self.rate * (5.0 * (1.0 - epoch as f64 / self.epochs as f64)).min(1.0)
     }
 }
 

@@ -1,0 +1,4 @@
+//! The published method, through the public interface.
+
+mod published;
+mod support;
