@@ -4,8 +4,11 @@
 //! to standard output and everything else to standard error.
 
 pub mod commands;
+pub mod data;
 pub mod failure;
+pub mod learning;
 pub mod output;
+mod predictions;
 pub mod progress;
 
 use std::ffi::OsString;

@@ -71,6 +71,14 @@ impl Error {
         Self::Content { file: file.to_string(), position, problem: problem.to_string() }
     }
 
+    /// Adds a sentence of advice.
+    pub(crate) fn advising(mut self, advice: impl fmt::Display) -> Self {
+        if let Self::Content { problem, .. } = &mut self {
+            *problem += &format!(". {advice}");
+        }
+        self
+    }
+
     /// The system's refusal to read a file.
     pub fn reading(file: impl fmt::Display, source: std::io::Error) -> Self {
         Self::Io { action: "read", file: file.to_string(), source }

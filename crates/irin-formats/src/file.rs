@@ -65,14 +65,12 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 /// Reads a TOML document, such as a model or an assessment: UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    let name = path.display();
+    let name = path.display().to_string();
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limits::DOCUMENT_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::reading(&name, error))?;
-    if bytes.len() > limits::DOCUMENT_BYTES {
-        return Err(Error::content(name, limits::too_large("the file", limits::DOCUMENT_BYTES)));
-    }
+    limits::check_bytes(&name, "the file", bytes.len(), limits::DOCUMENT_BYTES)?;
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(Error::content(name, "this is not a text file in UTF-8")),

@@ -1,9 +1,17 @@
 //! Tables in and out of CSV, xlsx and Parquet files.
 
+pub mod cell;
 mod error;
 mod file;
+mod grid;
 pub mod limits;
+mod read;
 pub mod write;
 
 pub use error::{Error, Position, Result};
 pub use file::{NewFile, read_text, write_file};
+pub use grid::{Grid, Layout, display_name};
+pub use read::{
+    Batch, CaseReader, Cases, Origin, Pair, ReadOptions, Summary, Training, read_cases, read_labelled,
+    read_training,
+};

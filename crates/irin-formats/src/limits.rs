@@ -1,14 +1,22 @@
 //! The largest files accepted. [`irin::limits`] bounds what they hold.
 
+use crate::{Error, Result};
+
 const MEGABYTE: usize = 1 << 20;
 
 /// Bytes in a model or an assessment file.
 pub const DOCUMENT_BYTES: usize = 128 * MEGABYTE;
-/// Bytes in one row of a text table.
+/// Bytes in one row of a table.
 pub const ROW_BYTES: usize = 16 * MEGABYTE;
-/// Bytes that a workbook, or one row group of a Parquet file, may unpack to.
+/// Bytes that a workbook, or one column of a Parquet row group, may unpack to.
 pub const UNPACKED_BYTES: usize = 512 * MEGABYTE;
+/// Cells in a table that is held whole, as for training. Prediction streams, and has no such limit.
+pub const CELLS: usize = 500_000_000;
 
 pub(crate) fn too_large(what: &str, limit: usize) -> String {
     format!("{what} is larger than the limit of {} MB", limit / MEGABYTE)
+}
+
+pub(crate) fn check_bytes(file: &str, what: &str, bytes: usize, limit: usize) -> Result<()> {
+    if bytes <= limit { Ok(()) } else { Err(Error::content(file, too_large(what, limit))) }
 }

@@ -1,0 +1,125 @@
+//! `irin evaluate`.
+
+use std::path::{Path, PathBuf};
+
+use irin::evaluate::{CrossValidation, Evaluation, score};
+use irin::wording::count;
+use irin_formats::write::aligned_text;
+
+use crate::data::{ColumnOptions, DataOptions, load_model, locate};
+use crate::failure::Result;
+use crate::learning::LearningOptions;
+use crate::output::{Format, Output, note};
+use crate::progress::Progress;
+
+/// Cross-validate learning on a table, or score a saved model on it
+#[derive(Debug, clap::Args)]
+pub(crate) struct Evaluate {
+    /// A CSV, TSV, xlsx or Parquet file, or - for standard input
+    data: PathBuf,
+
+    /// Score this model, and learn nothing
+    #[arg(long, conflicts_with_all = ["folds", "inverse", "repeats", "method", "max_rules"])]
+    #[arg(conflicts_with_all = ["PublishedOptions", "ColumnOptions"])]
+    model: Option<PathBuf>,
+
+    /// The number of stratified folds
+    #[arg(long, value_name = "K", default_value_t = 5)]
+    folds: usize,
+
+    /// Train on one fold and test on the others
+    #[arg(long)]
+    inverse: bool,
+
+    /// Repeat with this many different splits
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    repeats: usize,
+
+    #[command(flatten)]
+    learning: LearningOptions,
+
+    #[command(flatten)]
+    columns: ColumnOptions,
+
+    #[command(flatten)]
+    reading: DataOptions,
+}
+
+impl Evaluate {
+    pub(crate) fn run(self, output: Output) -> Result {
+        let (title, evaluation) = match &self.model {
+            Some(model) => self.score(model)?,
+            None => self.cross_validate()?,
+        };
+        note("");
+        match output.format() {
+            Format::Json => output.json(&evaluation),
+            Format::Csv => {
+                let (header, rows) = scores(&evaluation, |score| score.to_string());
+                output.rows(header, &rows)
+            }
+            Format::Table => {
+                let (header, rows) = scores(&evaluation, rounded);
+                let tables = [aligned_text(header, &rows), by_class(&evaluation), confusion(&evaluation)];
+                output.text(format!("{title}\n\n{}", tables.join("\n")))
+            }
+        }
+    }
+
+    fn score(&self, model: &Path) -> Result<(String, Evaluation)> {
+        let base = load_model(model)?;
+        let read = self.reading.labelled(&self.data, &base)?;
+        if base.trained_on == Some(read.data.identity()) {
+            note("note: the model was trained on these rows, so it will score worse on new ones");
+        }
+        let evaluation = score(&base, &read.data).map_err(|error| locate(&read.origin, error))?;
+        Ok((format!("{} on {}", model.display(), count(evaluation.rows, "row")), evaluation))
+    }
+
+    fn cross_validate(&self) -> Result<(String, Evaluation)> {
+        let learner = self.learning.learner()?;
+        let read = self.reading.training(&self.data, &self.columns)?;
+        let validation = CrossValidation::default()
+            .folds(self.folds)
+            .repeats(self.repeats)
+            .inverse(self.inverse)
+            .seed(self.learning.seed);
+        let evaluation = validation
+            .run_with(&*learner, &read.data, &Progress::new("Cross-validating"))
+            .map_err(|error| locate(&read.origin, error))?;
+        let kind = if self.inverse { "Inverse" } else { "Stratified" };
+        let (rows, repeats) = (count(evaluation.rows, "row"), count(self.repeats, "repeat"));
+        Ok((format!("{kind} {}-fold cross-validation on {rows}, {repeats}", self.folds), evaluation))
+    }
+}
+
+fn rounded(score: f64) -> String {
+    format!("{score:.3}")
+}
+
+fn scores(evaluation: &Evaluation, show: fn(f64) -> String) -> (&'static [&'static str], Vec<Vec<String>>) {
+    let overall = evaluation.scores.named().into_iter();
+    let mut rows: Vec<Vec<String>> = overall.map(|(name, score)| vec![name.into(), show(score)]).collect();
+    let Some(spread) = &evaluation.spread else { return (&["score", "value"], rows) };
+    for (row, (_, spread)) in rows.iter_mut().zip(spread.named()) {
+        row.extend([spread.deviation, spread.least, spread.most].map(show));
+    }
+    (&["score", "value", "fold deviation", "least", "most"], rows)
+}
+
+fn by_class(evaluation: &Evaluation) -> String {
+    let rows = evaluation.classes.iter().map(|class| {
+        let scores = [class.precision, class.recall, class.f1].map(rounded);
+        [class.name.clone(), class.rows.to_string()].into_iter().chain(scores).collect()
+    });
+    aligned_text(&["class", "rows", "precision", "recall", "F1"], &rows.collect::<Vec<_>>())
+}
+
+fn confusion(evaluation: &Evaluation) -> String {
+    let names = || evaluation.classes.iter().map(|class| class.name.clone());
+    let header: Vec<String> = ["actual \\ predicted".into()].into_iter().chain(names()).collect();
+    let rows = names().zip(&evaluation.confusion);
+    let rows =
+        rows.map(|(name, counts)| [name].into_iter().chain(counts.iter().map(usize::to_string)).collect());
+    aligned_text(&header, &rows.collect::<Vec<_>>())
+}

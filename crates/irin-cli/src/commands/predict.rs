@@ -1,0 +1,92 @@
+//! `irin predict`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use irin::wording::count;
+use irin_formats::CaseReader;
+use irin_formats::write::{TableFormat, TableWriter, Values};
+
+use crate::data::{DataOptions, load_model, note_remarks};
+use crate::failure::{Failure, Result};
+use crate::output::{Format, Output, note, protect_inputs};
+use crate::predictions::PredictionOptions;
+use crate::progress::Progress;
+
+/// Classify the rows of a table
+#[derive(Debug, clap::Args)]
+pub(crate) struct Predict {
+    /// A model file
+    model: PathBuf,
+
+    /// A CSV, TSV, xlsx or Parquet file, or - for standard input
+    data: PathBuf,
+
+    /// Write to a .csv, .tsv, .json, .xlsx or .parquet file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    answers: PredictionOptions,
+
+    #[command(flatten)]
+    reading: DataOptions,
+}
+
+impl Predict {
+    pub(crate) fn run(self, output: Output) -> Result {
+        let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
+        let format = format(path, output.requested)?;
+        if let Some(path) = path {
+            protect_inputs(path, &[&self.model, &self.data])?;
+        }
+        let base = load_model(&self.model)?;
+        let predictor = self.answers.predictor(&base)?;
+        let mut reader = CaseReader::open(&self.data, &self.reading.resolve(), &base)?;
+        let mut writer = TableWriter::create(path)?;
+        // A bar would be drawn across rows that go to the same terminal.
+        let progress = (path.is_some() || !io::stdout().is_terminal()).then(|| Progress::new("Predicting"));
+        while let Some(batches) = reader.map_next(|batch| {
+            let answers = predictor.answer(&batch.table).map_err(|error| batch.locate(error))?;
+            let mut records = answers.records(format == TableFormat::Aligned);
+            let numbers =
+                (format == TableFormat::Aligned).then(|| ("row", Values::Counting(batch.first_row() + 1)));
+            records.carry(
+                numbers.into_iter().chain(batch.carried().map(|(name, cells)| (name, Values::Text(cells)))),
+            );
+            Ok(format.encode(&records))
+        })? {
+            batches.into_iter().try_for_each(|batch| writer.write(batch))?;
+            if let (Some(progress), Some(fraction)) = (&progress, reader.fraction_read()) {
+                progress.show(fraction);
+            }
+        }
+        drop(progress);
+        let rows = writer.finish()?;
+        note_remarks(&self.data, &reader.remarks());
+        if let Some(path) = path {
+            note(format!("Wrote {} to {}", count(rows, "prediction"), path.display()));
+        }
+        Ok(())
+    }
+}
+
+/// The format that the file's extension or `--format` names. They must not disagree.
+fn format(path: Option<&Path>, requested: Option<Format>) -> Result<TableFormat> {
+    let requested = requested.map(|format| match format {
+        Format::Table => TableFormat::Aligned,
+        Format::Csv => TableFormat::Csv,
+        Format::Json => TableFormat::Json,
+    });
+    match (path.and_then(TableFormat::of), requested) {
+        (Some(named), Some(requested)) if named != requested => {
+            Err(Failure::usage("--format disagrees with the extension of the file given to -o; leave it out"))
+        }
+        (Some(format), _) | (_, Some(format)) => Ok(format),
+        _ if path.and_then(Path::extension).is_some_and(|extension| extension != "txt") => Err(
+            Failure::usage("-o must end in .csv, .tsv, .json, .xlsx or .parquet, unless --format is given"),
+        ),
+        _ if path.is_none() && io::stdout().is_terminal() => Ok(TableFormat::Aligned),
+        _ => Ok(TableFormat::Csv),
+    }
+}

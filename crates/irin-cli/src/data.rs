@@ -1,0 +1,152 @@
+//! The options and steps shared by every command that reads a table or a model.
+
+use std::path::Path;
+
+use irin::{Definition, ModelFile, RuleBase};
+use irin_formats::cell::Decimal;
+use irin_formats::{Cases, Layout, Pair, ReadOptions, Training};
+
+use crate::failure::{Failure, Result};
+use crate::output::note;
+
+/// How to read a table. Each option overrides a guess.
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Reading the table", about = None, long_about = None)]
+pub struct DataOptions {
+    /// The column of outcomes [default: the model's, or else the last]
+    #[arg(long, value_name = "COL")]
+    target: Option<String>,
+
+    /// Make one attribute of two columns that hold an interval's ends
+    #[arg(long, value_name = "NAME=LOWER,UPPER")]
+    interval: Vec<Pair>,
+
+    /// Another spelling of a missing cell, such as -999
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    missing: Vec<String>,
+
+    /// Keep categories that differ only in letter case apart
+    #[arg(long)]
+    keep_case: bool,
+
+    /// The worksheet of an xlsx file, by name or from 1 [default: the first]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+
+    /// The number of lines above the table
+    #[arg(long, value_name = "N")]
+    skip: Option<usize>,
+
+    /// The table's first row names its columns
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+
+    /// The table's first row is data
+    #[arg(long)]
+    no_header: bool,
+
+    /// The character between cells, or "tab"
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<u8>,
+
+    /// The decimal mark, which settles numbers such as 1,234
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Mark>,
+
+    /// The encoding of a text file, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+}
+
+/// What each column is, for a table that no model describes yet.
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Reading the table", about = None, long_about = None)]
+pub struct ColumnOptions {
+    /// Columns not to learn from
+    #[arg(long, value_name = "COL,...")]
+    ignore: Vec<String>,
+
+    /// Columns to read as categories, whatever they look like
+    #[arg(long, value_name = "COL,...")]
+    categorical: Vec<String>,
+
+    /// Columns to read as numbers, whatever they look like
+    #[arg(long, value_name = "COL,...")]
+    numeric: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Mark {
+    Point,
+    Comma,
+}
+
+fn delimiter(text: &str) -> std::result::Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[mark] if !b"\"\r\n".contains(&mark) => Ok(mark),
+        _ => Err("give one ASCII character, \"tab\" or \"space\""),
+    }
+}
+
+impl DataOptions {
+    /// The options in the reader's terms.
+    pub fn resolve(&self) -> ReadOptions {
+        let Self { target, interval, missing, keep_case, sheet, skip, delimiter, encoding, .. } =
+            self.clone();
+        ReadOptions {
+            layout: Layout { delimiter, encoding, sheet, earlier: None },
+            skip,
+            header: (self.header || self.no_header).then_some(self.header),
+            decimal: self.decimal.map(|mark| match mark {
+                Mark::Point => Decimal::Point,
+                Mark::Comma => Decimal::Comma,
+            }),
+            missing,
+            target,
+            intervals: interval,
+            keep_case,
+            ..ReadOptions::default()
+        }
+    }
+
+    /// Reads a table to learn from, and says what was understood.
+    pub fn training(&self, path: &Path, columns: &ColumnOptions) -> Result<Training> {
+        let ColumnOptions { ignore, categorical, numeric } = columns.clone();
+        let options = ReadOptions { ignore, categorical, numeric, ..self.resolve() };
+        Ok(irin_formats::read_training(path, &options).inspect(|read| note(&read.summary))?)
+    }
+
+    /// Reads a table with its outcomes for a model, and says what was understood.
+    pub fn labelled(&self, path: &Path, model: &Definition) -> Result<Training> {
+        Ok(irin_formats::read_labelled(path, &self.resolve(), model).inspect(|read| note(&read.summary))?)
+    }
+
+    /// Reads a whole table of cases for a model, and mentions any guesses.
+    pub fn cases(&self, path: &Path, model: &Definition) -> Result<Cases> {
+        let cases = irin_formats::read_cases(path, &self.resolve(), model)?;
+        note_remarks(path, &cases.remarks);
+        Ok(cases)
+    }
+}
+
+/// Mentions the guesses made in reading a table.
+pub fn note_remarks(path: &Path, remarks: &[String]) {
+    remarks.iter().for_each(|remark| note(format!("note: {}: {remark}", irin_formats::display_name(path))));
+}
+
+/// Reads a model file, and mentions whatever it adjusted.
+pub fn load_model(path: &Path) -> Result<RuleBase> {
+    let file = ModelFile::parse(&irin_formats::read_text(path)?).map_err(|it| Failure::in_file(path, it))?;
+    note_remarks(path, &file.notices);
+    Ok(file.base)
+}
+
+/// Turns an error from using a table into a failure that names the file and any cell at fault.
+pub fn locate(origin: &irin_formats::Origin, error: irin::Error) -> Failure {
+    match error {
+        irin::Error::Setting { .. } | irin::Error::Interrupted => error.into(),
+        _ => origin.locate(error).into(),
+    }
+}

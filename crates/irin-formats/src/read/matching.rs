@@ -1,0 +1,159 @@
+//! Matching a file's columns to a model's attributes.
+
+use std::path::Path;
+
+use irin::base::Domain;
+use irin::{Column, Definition, Table};
+
+use super::ReadOptions;
+use super::column::{Cells, Scale};
+use super::header::positional_name;
+use super::options::Memory;
+use super::rows::{Block, Heading, NameIndex, Rows};
+use super::spelling::Vocabulary;
+use crate::{Error, Result};
+
+/// Where one attribute's cells are, and how to read them.
+#[derive(Debug)]
+struct Input {
+    name: String,
+    column: usize,
+    /// The column of upper ends, if `column` has only the lower.
+    upper: Option<usize>,
+    is_numeric: bool,
+    is_used: bool,
+    scale: Scale,
+}
+
+/// The part that each of a file's columns plays for a model.
+#[derive(Debug)]
+pub(super) struct Matching {
+    inputs: Vec<Input>,
+    pub(super) target: Option<usize>,
+    /// The columns that mean nothing to the model.
+    pub(super) carried: Vec<usize>,
+    pub(super) memory: Memory,
+}
+
+impl Matching {
+    /// Opens a table for a model.
+    pub(super) fn open(path: &Path, options: &ReadOptions, model: &Definition) -> Result<(Self, Rows)> {
+        let mut memory = Memory::from_entries(&model.reading)
+            .map_err(|it| Error::content(crate::display_name(path), it))?;
+        memory.intervals.splice(..0, options.intervals.iter().cloned());
+        memory.keep_case |= options.keep_case;
+        let target = options.target.as_ref().unwrap_or(&model.target);
+        let attributes = || model.attributes.iter().map(|attribute| &attribute.name);
+        let ends = memory.intervals.iter().flat_map(|pair| [&pair.lower, &pair.upper]);
+        let known: Vec<&str> = attributes().chain(ends).chain([target]).map(String::as_str).collect();
+        let mut rows = Rows::open(path, options, &memory, &known)?;
+        let usual: Vec<String> = attributes().chain([&model.target]).cloned().collect();
+        name_by_position(
+            &mut rows.heading,
+            if memory.columns.is_empty() { &usual } else { &memory.columns },
+            model,
+        )?;
+
+        let heading = &rows.heading;
+        let index = NameIndex::new(&heading.names);
+        // A column that has one attribute's exact name cannot stand in for another's.
+        let own: std::collections::HashSet<&String> = usual.iter().collect();
+        let find = |name: &String| {
+            index.find(name).filter(|&it| heading.names[it] == *name || !own.contains(&heading.names[it]))
+        };
+        let require = |name: &String| find(name).ok_or_else(|| heading.no_column(name));
+        let mut inputs = Vec::new();
+        for (attribute, is_used) in model.attributes.iter().zip(model.used_attributes()) {
+            let name = attribute.name.clone();
+            let columns = match memory.intervals.iter().find(|pair| pair.name == name) {
+                Some(pair)
+                    if find(&name).is_none() || (find(&pair.lower).and(find(&pair.upper)).is_some()) =>
+                {
+                    require(&pair.lower).and_then(|lower| Ok((lower, Some(require(&pair.upper)?)))).map(Some)
+                }
+                _ if is_used => require(&name).map(|column| Some((column, None))),
+                _ => Ok(find(&name).map(|column| (column, None))),
+            };
+            let Some((column, upper)) = (if is_used { columns? } else { columns.unwrap_or(None) }) else {
+                continue;
+            };
+            let unit = memory.units.iter().find(|(column, _)| *column == name).map(|(_, unit)| unit.clone());
+            let scale = Scale { unit, levels: Vocabulary::new(attribute.level_names(), memory.keep_case) };
+            let is_numeric = matches!(attribute.domain, Domain::Numeric { .. });
+            inputs.push(Input { name, column, upper, is_numeric, is_used, scale });
+        }
+        let target = if options.target.is_some() { Some(require(target)?) } else { find(target) };
+        let mut is_taken = vec![false; heading.names.len()];
+        let taken = inputs.iter().flat_map(|input| [Some(input.column), input.upper]).chain([target]);
+        taken.flatten().for_each(|column| is_taken[column] = true);
+        let is_carried =
+            |&column: &usize| !(is_taken[column] || (heading.unnamed[column] && rows.starts_empty(column)));
+        let carried: Vec<usize> = (0..is_taken.len()).filter(is_carried).collect();
+        rows.keep_empty = carried.is_empty() && target.is_none();
+        Ok((Self { inputs, target, carried, memory }, rows))
+    }
+
+    /// Stops reading the attributes that no rule uses.
+    pub(super) fn skip_unused(&mut self) {
+        self.inputs.retain(|input| input.is_used);
+    }
+
+    /// The model's attributes in these blocks. One that no rule uses is left out if it cannot be read.
+    pub(super) fn table(&self, heading: &Heading, blocks: &[Block]) -> Result<Table<'static>> {
+        let cells = |column| Cells { heading, blocks, column };
+        let mut columns = Vec::with_capacity(self.inputs.len());
+        for input in &self.inputs {
+            match input.read(cells(input.column), input.upper.map(cells)) {
+                Ok(column) => columns.push((input.name.as_str(), column)),
+                Err(error) if input.is_used => return Err(error),
+                Err(_) => {}
+            }
+        }
+        if columns.is_empty() {
+            return Ok(Table::without_columns(cells(0).rows()));
+        }
+        Table::new(columns).map_err(|error| Error::content(&heading.file, error))
+    }
+}
+
+impl Input {
+    fn read(&self, cells: Cells<'_>, upper: Option<Cells<'_>>) -> Result<Column<'static>> {
+        let known = &self.scale.levels;
+        match upper {
+            Some(upper) => cells.paired_with(upper, &self.scale),
+            None if self.is_numeric => cells.numbers(&self.scale),
+            None => {
+                let mut words = cells.words(known);
+                words.names.iter_mut().for_each(|name| *name = known.spell(name));
+                cells.categories(words, known)
+            }
+        }
+    }
+}
+
+/// Where the file or the model's own table had no header, gives the columns the names that they had in
+/// training, with or without the target.
+fn name_by_position(heading: &mut Heading, trained: &[String], model: &Definition) -> Result<()> {
+    let is_positional =
+        |names: &[String]| names.iter().enumerate().all(|(at, name)| *name == positional_name(at));
+    let uses_those_names = heading.names.iter().any(|name| trained.contains(name));
+    if heading.has_header && (!is_positional(trained) || uses_those_names) {
+        return Ok(());
+    }
+    let width = heading.names.len();
+    let names = trained.iter().filter(|&name| width == trained.len() || *name != model.target);
+    let names: Vec<String> = names.cloned().collect();
+    if names.len() != width {
+        let problem = format!(
+            "without headers to match, it must have the {} columns of the training table in their order, with or \
+             without the target, but it has {width}",
+            trained.len()
+        );
+        return Err(Error::content(&heading.file, problem));
+    }
+    if heading.has_header {
+        heading.remarks.push("the training table had no header, so columns go by position".into());
+    }
+    heading.names = names;
+    Ok(())
+}

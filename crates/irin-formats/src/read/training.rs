@@ -1,0 +1,169 @@
+//! Reading a table to learn from, when there is no model to say what its columns are.
+
+use std::path::Path;
+
+use irin::{Dataset, RuleBase, Table};
+use rayon::prelude::*;
+
+use super::column::{Cells, Scale};
+use super::kind::{self, Found};
+use super::options::Memory;
+use super::rows::{Heading, NameIndex, Rows};
+use super::spelling::Vocabulary;
+use super::{Origin, ReadOptions, Summary, target};
+use crate::{Error, Result};
+
+/// A table to learn from, with what was understood of it.
+#[derive(Debug, Clone)]
+pub struct Training {
+    /// The attributes and the classes.
+    pub data: Dataset<'static>,
+    /// What was understood, for a person to check.
+    pub summary: Summary,
+    /// Where the rows came from.
+    pub origin: Origin,
+    pub(super) reading: Vec<(String, Vec<String>)>,
+}
+
+impl Training {
+    /// Makes a base that was learned from this table remember how the table was read.
+    pub fn remember_in(&self, base: RuleBase) -> irin::Result<RuleBase> {
+        RuleBase::new(irin::Definition { reading: self.reading.clone(), ..base.into_definition() })
+    }
+}
+
+/// What the options say of a column.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Role {
+    Unknown,
+    Target,
+    Ignored,
+    Numeric,
+    Categorical,
+    /// The lower end of the pair with this position, whose upper end is the column given second.
+    Lower(usize, usize),
+    Upper,
+}
+
+/// Reads a table with its target. `-` is standard input.
+///
+/// Identifiers, dates and rows with no label are left out, and the summary says so.
+pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
+    let named = [&options.ignore, &options.categorical, &options.numeric].into_iter().flatten();
+    let known: Vec<&str> = named.chain(&options.target).map(String::as_str).collect();
+    let mut rows = Rows::open(path, options, &Memory::default(), &known)?;
+    let (roles, target_column, is_declared) = roles(&rows.heading, options)?;
+    let blocks = rows.all_blocks()?;
+    let heading = &rows.heading;
+    let cells = |column| Cells { heading, blocks: &blocks, column };
+
+    let (labelled, origin) = target::labelled_rows(heading, &blocks, target_column, &Vocabulary::default())?;
+    let (target, remark) = target::classes(cells(target_column), &labelled, options.keep_case, is_declared)?;
+    let is_alone = roles.iter().filter(|role| !matches!(role, Role::Target | Role::Ignored)).count() == 1;
+    let read = |(column, role): (usize, &Role)| match *role {
+        Role::Target | Role::Upper => None,
+        Role::Ignored => Some(Ok(Found::LeftOut("ignored"))),
+        Role::Unknown => Some(kind::guess(cells(column), options, is_alone)),
+        Role::Numeric => Some(kind::numeric(cells(column))),
+        Role::Categorical => {
+            Some(kind::categories(cells(column), cells(column).words(&Vocabulary::default()), options))
+        }
+        Role::Lower(_, upper) => {
+            Some(cells(column).paired_with(cells(upper), &Scale::default()).map(Found::plain))
+        }
+    };
+    let found: Vec<Option<Result<Found>>> = roles.par_iter().enumerate().map(read).collect();
+
+    let mut memory = Memory::of(options);
+    let mut remarks: Vec<String> = heading.remarks.iter().cloned().chain(remark).collect();
+    let (mut columns, mut left_out) = (Vec::new(), Vec::new());
+    for (position, found) in found.into_iter().enumerate() {
+        let name = match roles[position] {
+            Role::Lower(pair, _) => options.intervals[pair].name.clone(),
+            _ => heading.names[position].clone(),
+        };
+        match found.transpose()? {
+            Some(Found::Attribute { column, unit, remarks: own }) => {
+                memory.units.extend(unit.map(|unit| (name.clone(), unit)));
+                remarks.extend(own);
+                columns.push((name, column));
+            }
+            Some(Found::LeftOut("empty")) if heading.unnamed[position] => {}
+            Some(Found::LeftOut(reason)) => left_out.push((name, reason)),
+            None => {}
+        }
+    }
+    if columns.is_empty() {
+        return Err(nothing_to_learn_from(heading, &left_out));
+    }
+    let target_name = &heading.names[target_column];
+    if !columns.iter().map(|(name, _)| name).chain([target_name]).eq(&heading.names) {
+        memory.columns.clone_from(&heading.names);
+    }
+    let table = Table::new(columns).map_err(|error| Error::content(&heading.file, error))?;
+    let unlabelled = table.rows() - labelled.len();
+    let table = if unlabelled > 0 { table.take(&labelled) } else { table };
+    let data = Dataset::new(table, target_name, target).map_err(|error| origin.locate(error))?;
+    let summary =
+        Summary::new(&heading.file, &data, options.target.is_none(), unlabelled, &left_out, remarks);
+    Ok(Training { data, summary, origin, reading: memory.entries() })
+}
+
+/// Each column's role, the target's position, and whether the user has called the target categorical.
+fn roles(heading: &Heading, options: &ReadOptions) -> Result<(Vec<Role>, usize, bool)> {
+    let index = NameIndex::new(&heading.names);
+    let position = |name: &str| index.find(name).ok_or_else(|| heading.no_column(name));
+    let mut roles = vec![Role::Unknown; heading.names.len()];
+    let twice = |column: usize| {
+        let name = &heading.names[column];
+        Error::content(&heading.file, format!("the options give the column {name:?} two different roles"))
+    };
+    let mut assign = |name: &str, role| {
+        let column = position(name)?;
+        let before = std::mem::replace(&mut roles[column], role);
+        if before == Role::Unknown || before == role { Ok(()) } else { Err(twice(column)) }
+    };
+    let lists = [
+        (&options.ignore, Role::Ignored),
+        (&options.numeric, Role::Numeric),
+        (&options.categorical, Role::Categorical),
+    ];
+    for (names, role) in lists {
+        // A name with a comma in it is a list, unless a column has that very name.
+        let mut listed = names
+            .iter()
+            .flat_map(|list| list.splitn(if index.find(list).is_some() { 1 } else { usize::MAX }, ','));
+        listed.try_for_each(|name| assign(name, role))?;
+    }
+    for (number, pair) in options.intervals.iter().enumerate() {
+        assign(&pair.lower, Role::Lower(number, position(&pair.upper)?))?;
+        assign(&pair.upper, Role::Upper)?;
+    }
+    let last = roles.iter().rposition(|role| *role != Role::Ignored).unwrap_or(0);
+    let target = options.target.as_deref().map_or(Ok(last), position)?;
+    match std::mem::replace(&mut roles[target], Role::Target) {
+        role @ (Role::Unknown | Role::Categorical) if roles.len() > 1 => {
+            Ok((roles, target, role == Role::Categorical))
+        }
+        Role::Unknown | Role::Categorical => Err(nothing_to_learn_from(heading, &[])),
+        _ if options.target.is_none() => Err(Error::content(
+            &heading.file,
+            "the last column has another role, so name the target with --target",
+        )),
+        _ => Err(twice(target)),
+    }
+}
+
+fn nothing_to_learn_from(heading: &Heading, left_out: &[(String, &str)]) -> Error {
+    let problem = match left_out.first() {
+        None => format!(
+            "it has only the column {}, and learning needs a target and at least one other; if that is several \
+             columns, give --delimiter",
+            crate::cell::quote(&heading.names[heading.names.len() - 1])
+        ),
+        Some((name, reason)) => format!(
+            "no column is left to learn from: {name:?} was left out ({reason}); keep it with --numeric or --categorical"
+        ),
+    };
+    Error::content(&heading.file, problem)
+}
