@@ -181,6 +181,15 @@ impl<S: Simd> Lanes<S> {
         (a.simd_gt(limit) | b.simd_gt(limit) | c.simd_gt(limit) | d.simd_gt(limit)).any_true()
     }
 
+    /// One bit for each lane, set where `self > limit`.
+    #[inline(always)]
+    pub fn bits_above(self, limit: f64) -> u32 {
+        let [a, b, c, d] = self.0;
+        let (a, b) = (a.simd_gt(limit).to_bitmask(), b.simd_gt(limit).to_bitmask());
+        let (c, d) = (c.simd_gt(limit).to_bitmask(), d.simd_gt(limit).to_bitmask());
+        (a | b << 8 | c << 16 | d << 24) as u32
+    }
+
     #[inline(always)]
     pub fn any_infinite(self) -> bool {
         let [a, b, c, d] = self.0;

@@ -5,99 +5,124 @@ use fearless_simd_macros::simd;
 
 use super::engine::Engine;
 use super::matches::Matches;
-use super::tree::NodeKind;
+use super::tree::Node;
 use crate::base::Activation;
 use crate::simd::{LEAST_LOG, LOG_ZERO, Lanes};
 
+/// The rules that match some row of a block.
 pub(super) struct Activations<S: Simd> {
-    /// The positions of the rules that match some row.
-    rules: Vec<usize>,
-    /// One for each of those.
-    weights: Vec<Lanes<S>>,
-    /// Above 0 in the rows where any rule fires.
-    pub total: Lanes<S>,
-    /// The match of the conditions above each depth of the tree.
-    path: Vec<Lanes<S>>,
+    /// Each one's position, and a bit for each row that it matches.
+    pub rules: Vec<(u32, u32)>,
+    /// Each one's scaled match, or the logarithm of that, until [`weigh`] makes it a weight.
+    pub weights: Vec<Lanes<S>>,
+    /// For each term, the rows that it matches.
+    gates: Vec<u32>,
+    /// For each depth of the tree, the match of the conditions above, and the rows that they match.
+    path: Vec<(Lanes<S>, u32)>,
 }
 
 impl<S: Simd> Activations<S> {
     pub fn new(simd: S, engine: &Engine) -> Self {
-        let total = Lanes::splat(simd, 0.0);
-        Self { rules: Vec::new(), weights: Vec::new(), total, path: vec![total; engine.tree.height + 1] }
+        let full = Lanes::splat(simd, if engine.logarithmic { 0.0 } else { 1.0 });
+        Self {
+            rules: Vec::new(),
+            weights: Vec::new(),
+            gates: vec![0; engine.term_count],
+            path: vec![(full, u32::MAX); engine.tree.height + 1],
+        }
     }
 
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (usize, Lanes<S>)> {
-        self.rules.iter().copied().zip(self.weights.iter().copied())
+        self.rules.iter().map(|&(rule, _)| rule as usize).zip(self.weights.iter().copied())
     }
 
     #[simd]
-    pub fn find(&mut self, simd: S, engine: &Engine, matches: &Matches<S>, activation: Activation) {
-        let normalised = activation == Activation::Normalised;
-        let mut total = Lanes::splat(simd, 0.0);
-        if engine.logarithmic {
-            self.walk::<true>(simd, engine, matches);
-            let shift = if normalised { self.greatest_logarithm(simd) } else { total };
-            for weight in &mut self.weights {
-                *weight = (*weight - shift).exp();
-                total += *weight;
-            }
-        } else {
-            self.walk::<false>(simd, engine, matches);
-            for &weight in &self.weights {
-                total += weight;
-            }
-        }
-        if normalised {
-            let inverse = total.if_above(f64::MIN_POSITIVE, 1.0 / total, 0.0);
-            for weight in &mut self.weights {
-                *weight *= inverse;
-            }
-        }
-        self.total = total;
-    }
-
-    /// Lists each rule that matches some row, with its scaled match or the logarithm of that.
-    #[inline(always)]
-    fn walk<const LOGARITHMIC: bool>(&mut self, simd: S, engine: &Engine, matches: &Matches<S>) {
-        let (full, none) = if LOGARITHMIC { (0.0, LEAST_LOG) } else { (1.0, 0.0) };
+    pub fn find(&mut self, simd: S, engine: &Engine, matches: &Matches<S>) {
         self.rules.clear();
         self.weights.clear();
-        self.path[0] = Lanes::splat(simd, full);
+        if engine.logarithmic {
+            self.walk::<true>(simd, engine, matches);
+        } else {
+            self.walk::<false>(simd, engine, matches);
+        }
+    }
+
+    #[inline(always)]
+    fn walk<const LOGARITHMIC: bool>(&mut self, simd: S, engine: &Engine, matches: &Matches<S>) {
+        let none = if LOGARITHMIC { LEAST_LOG } else { 0.0 };
+        for (gate, term) in self.gates.iter_mut().zip(&matches.terms) {
+            *gate = term.bits_above(none);
+        }
         let mut next = 0;
         while let Some(node) = engine.tree.nodes.get(next) {
-            next += 1;
-            let (above, steps) = (self.path[node.depth], &engine.tree.steps[node.steps.clone()]);
-            let matched = if LOGARITHMIC {
-                matches.add_logarithms(simd, engine, steps, above)
-            } else {
-                matches.multiply(engine, steps, above)
-            };
-            match (node.kind, matched.any_above(none)) {
-                (NodeKind::Branch { .. }, true) => self.path[node.depth + 1] = matched,
-                (NodeKind::Branch { end }, false) => next = end,
-                (NodeKind::Rule(rule), true) => {
-                    let piece = &engine.pieces[rule];
-                    self.rules.push(rule);
+            let (above, rows) = &self.path[node.depth as usize];
+            let mut rows = rows & self.gates.get(node.gate as usize).unwrap_or(&u32::MAX);
+            if rows != 0 {
+                let steps = &engine.tree.steps[node.steps()];
+                let matched = if LOGARITHMIC {
+                    matches.add_logarithms(simd, engine, steps, *above)
+                } else {
+                    matches.multiply(engine, steps, *above)
+                };
+                if steps.len() > 1 {
+                    rows = matched.bits_above(none);
+                }
+                if node.rule == Node::NONE {
+                    self.path[node.depth as usize + 1] = (matched, rows);
+                } else if rows != 0 {
+                    let piece = &engine.pieces[node.rule as usize];
+                    self.rules.push((node.rule, rows));
                     self.weights.push(if LOGARITHMIC {
                         matched + piece.log_scale
                     } else {
                         matched * piece.scale
                     });
                 }
-                (NodeKind::Rule(_), false) => {}
             }
+            next = if rows == 0 { node.end as usize } else { next + 1 };
         }
     }
+}
 
-    /// What to subtract from the logarithms so that their exponentials cannot all underflow.
-    #[inline(always)]
-    fn greatest_logarithm(&self, simd: S) -> Lanes<S> {
-        let mut greatest = Lanes::splat(simd, LOG_ZERO);
-        for &weight in &self.weights {
-            greatest = greatest.max(weight);
+/// Turns scaled matches into weights as evidence. Returns a number above 0 in the rows where any rule fires.
+#[simd]
+pub(super) fn weigh<S: Simd>(
+    simd: S,
+    weights: &mut [Lanes<S>],
+    engine: &Engine,
+    activation: Activation,
+) -> Lanes<S> {
+    let normalised = activation == Activation::Normalised;
+    let mut total = Lanes::splat(simd, 0.0);
+    if engine.logarithmic {
+        let shift = if normalised { greatest_logarithm(simd, weights) } else { total };
+        for weight in weights.iter_mut() {
+            *weight = (*weight - shift).exp();
+            total += *weight;
         }
-        // Where even the greatest is the logarithm of 0, no rule fires and nothing may be rescaled.
-        greatest.if_above(LEAST_LOG, greatest, 0.0)
+    } else {
+        for &weight in weights.iter() {
+            total += weight;
+        }
     }
+    if !normalised {
+        return total;
+    }
+    let inverse = total.if_above(f64::MIN_POSITIVE, 1.0 / total, 0.0);
+    for weight in weights {
+        *weight *= inverse;
+    }
+    inverse
+}
+
+/// What to subtract from the logarithms so that their exponentials cannot all underflow.
+#[inline(always)]
+fn greatest_logarithm<S: Simd>(simd: S, logarithms: &[Lanes<S>]) -> Lanes<S> {
+    let mut greatest = Lanes::splat(simd, LOG_ZERO);
+    for &logarithm in logarithms {
+        greatest = greatest.max(logarithm);
+    }
+    // Where even the greatest is the logarithm of 0, no rule fires and nothing may be rescaled.
+    greatest.if_above(LEAST_LOG, greatest, 0.0)
 }

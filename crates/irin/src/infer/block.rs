@@ -7,10 +7,11 @@ use fearless_simd_macros::simd;
 use irin_evidence::Accumulator;
 
 use super::Inputs;
-use super::activation::Activations;
+use super::activation::{Activations, weigh};
 use super::engine::{Engine, Piece};
 use super::join::{Join, Voice};
 use super::matches::Matches;
+use super::packed::Packed;
 use crate::base::{Activation, Combination, Definition, Rule};
 use crate::simd::{LANES, Lanes};
 
@@ -49,6 +50,9 @@ pub(crate) struct Block<'e, S: Simd> {
     /// The result: a belief for each class, then the ignorance.
     pub result: Vec<Lanes<S>>,
     activations: Activations<S>,
+    /// Above 0 in the rows where any rule fires.
+    active: Lanes<S>,
+    packed: Packed<S>,
     join: Join<S>,
     accumulator: Accumulator,
     spare: Vec<f64>,
@@ -64,6 +68,8 @@ impl<'e, S: Simd> Block<'e, S> {
             matches: Matches::new(simd, engine),
             result: vec![Lanes::splat(simd, 0.0); classes + 1],
             activations: Activations::new(simd, engine),
+            active: Lanes::splat(simd, 0.0),
+            packed: Packed::new(),
             join: Join::new(simd, classes),
             accumulator: Accumulator::new(classes),
             spare: vec![0.0; classes + 1],
@@ -75,13 +81,30 @@ impl<'e, S: Simd> Block<'e, S> {
     pub fn infer(&mut self, inputs: &Inputs<'_>, rows: Range<usize>) -> bool {
         let finite = self.matches.load(self.simd, self.base, self.engine, inputs, rows);
         self.activate(self.simd);
-        self.conclude(self.simd);
+        self.conclude(self.simd, false);
+        finite
+    }
+
+    /// As [`Block::infer`], but only `result` is left meaningful, which is quicker where few rules fire.
+    #[must_use]
+    pub fn predict(&mut self, inputs: &Inputs<'_>, rows: Range<usize>) -> bool {
+        let (simd, engine) = (self.simd, self.engine);
+        if engine.masses.is_empty() {
+            return self.infer(inputs, rows);
+        }
+        let finite = self.matches.load(simd, self.base, engine, inputs, rows);
+        self.activations.find(simd, engine, &self.matches);
+        let packed = self.matches.complete && self.packed.fill(simd, engine, &self.activations);
+        let weights = if packed { &mut self.packed.weights } else { &mut self.activations.weights };
+        self.active = weigh(simd, weights, engine, self.base.activation);
+        self.conclude(simd, packed);
         finite
     }
 
     /// Turns the loaded matches into activations: the IRIN paper's equation 6 in a normalised base.
     pub fn activate(&mut self, simd: S) {
-        self.activations.find(simd, self.engine, &self.matches, self.base.activation);
+        self.activations.find(simd, self.engine, &self.matches);
+        self.active = weigh(simd, &mut self.activations.weights, self.engine, self.base.activation);
     }
 
     /// The position of each rule that matches some row, in no particular order, with its weight as evidence.
@@ -93,19 +116,23 @@ impl<'e, S: Simd> Block<'e, S> {
 
     /// Combines the activated rules into `result`. Where they give no answer, all is ignorance.
     #[simd]
-    fn conclude(&mut self, simd: S) {
+    fn conclude(&mut self, simd: S, packed: bool) {
         let sides = Side::all(self.base);
         let mut answers = Lanes::splat(simd, 0.0);
         self.result.fill(answers);
         for &side in sides {
             self.join.clear(simd);
-            for (position, weight) in self.activations.iter() {
-                self.join.add(self.voice(simd, position, weight), side.of(&self.base.rules[position]));
+            if packed {
+                self.packed.add_to(&mut self.join);
+            } else {
+                for (position, weight) in self.activations.iter() {
+                    self.join.add(self.voice(simd, position, weight), side.of(&self.base.rules[position]));
+                }
             }
             let total = self.join.total();
             // Where no rule fires there is surely no answer, and nothing to redo.
             let unsure = total.if_above(SMALLEST_TOTAL, total.if_above(LARGEST_TOTAL, 1.0, 0.0), 1.0);
-            let unsure = self.activations.total.if_above(0.0, unsure, 0.0);
+            let unsure = self.active.if_above(0.0, unsure, 0.0);
             let total = if unsure.any_above(0.0) { self.redo_singly(side, unsure) } else { total };
             let inverse = total.if_above(0.0, 1.0 / total, 0.0);
             for (result, &mass) in self.result.iter_mut().zip(&self.join.masses) {

@@ -70,6 +70,8 @@ pub(crate) struct Engine {
     /// One for each rule.
     pub pieces: Vec<Piece>,
     pub tree: Tree,
+    /// Rule after rule, its beliefs and then its ignorance. Empty unless the rules can be packed.
+    pub masses: Vec<f64>,
     /// The centre and radius of each interval in each likeness.
     pub intervals: Vec<(f64, f64)>,
     pub term_count: usize,
@@ -110,7 +112,7 @@ impl Engine {
     }
 
     /// Takes up changes to the base's beliefs and weights. Attribute weights may change only in a
-    /// logarithmic engine whose rules do not override them.
+    /// logarithmic engine whose rules do not override them, and not to or from 0.
     pub fn reweigh(&mut self, base: &Definition) {
         let heaviest_rule = largest(base.rules.iter().map(|rule| rule.weight));
         let heaviest_attribute = largest(base.attributes.iter().map(|attribute| attribute.weight));
@@ -125,6 +127,12 @@ impl Engine {
             };
             piece.log_scale = piece.scale.ln().max(crate::simd::LOG_ZERO);
             piece.ignorance = if base.combination == Combination::Ends { 0.0 } else { rule.ignorance() };
+        }
+        self.masses.clear();
+        if super::packed::suits(base) {
+            for rule in &base.rules {
+                self.masses.extend(rule.belief.iter().chain([&rule.ignorance()]));
+            }
         }
     }
 

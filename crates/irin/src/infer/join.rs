@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use crate::simd::Lanes;
+use crate::simd::{Lanes, Operand};
 
 /// How one piece of evidence speaks, apart from its beliefs.
 #[derive(Clone, Copy)]
@@ -34,9 +34,13 @@ impl<S: Simd> Join<S> {
         self.residual = Lanes::splat(simd, 1.0);
     }
 
-    /// Joins one more piece.
+    /// Joins one more piece, whose beliefs may differ from row to row.
     #[inline(always)]
-    pub fn add(&mut self, Voice { assigned: weight, unassigned, residual }: Voice<S>, beliefs: &[f64]) {
+    pub fn add(
+        &mut self,
+        Voice { assigned: weight, unassigned, residual }: Voice<S>,
+        beliefs: &[impl Operand<S>],
+    ) {
         let Some((ignorance, classes)) = self.masses.split_last_mut() else { return };
         let uncommitted = unassigned + residual;
         let fresh = (*ignorance + self.residual) * weight;

@@ -10,6 +10,7 @@ mod input;
 mod join;
 mod matches;
 mod matching;
+mod packed;
 mod predict;
 mod tree;
 

@@ -10,6 +10,7 @@ use crate::{Error, Result, RuleBase, Table};
 
 /// Roughly the conditions and beliefs to evaluate in one task: enough to repay waking a thread.
 const WORK_PER_TASK: usize = 1 << 19;
+const TASKS_PER_THREAD: usize = 4;
 
 impl RuleBase {
     /// For each row, the position of the most probable class.
@@ -59,7 +60,12 @@ impl RuleBase {
     fn fill(&self, table: &Table<'_>, width: usize, out: &mut [f64]) -> Result<()> {
         Error::check_length("the output buffer", table.rows() * width, out.len())?;
         let inputs = Inputs::bind_used(&self.attributes, &self.engine.used, table)?;
-        let rows = self.rows_per_task();
+        // Each task sets up its own buffers, so there are only enough tasks to keep the threads evenly busy.
+        let mut rows = self.rows_per_task();
+        if table.rows() > rows {
+            let even = table.rows().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads());
+            rows = rows.max(even.next_multiple_of(LANES));
+        }
         let task = |(index, out): (usize, &mut [f64])| dispatch!(Level::new(), simd => fill_rows(simd, self, &inputs, index * rows, width, out));
         let finite = if table.rows() <= rows {
             task((0, out))
@@ -83,7 +89,7 @@ fn fill_rows<S: Simd>(
     let mut block = Block::new(simd, base, &base.engine);
     for (index, out) in out.chunks_mut(LANES * width).enumerate() {
         let start = first + index * LANES;
-        if !block.infer(inputs, start..start + out.len() / width) {
+        if !block.predict(inputs, start..start + out.len() / width) {
             return false;
         }
         let shared =

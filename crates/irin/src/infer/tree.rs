@@ -1,5 +1,6 @@
 //! Rules grouped by the conditions that they share, so that one failed match skips every rule that needs it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::engine::{Factor, FactorKind, Piece};
@@ -8,28 +9,36 @@ use super::engine::{Factor, FactorKind, Piece};
 const MOST_SHARED: usize = 32;
 
 /// A run of conditions, common to all the rules beneath it.
-#[derive(Debug, Clone)]
+///
+/// A large base's nodes are read at random, so they are kept small. The limits on a base make room in 32 bits.
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Node {
     /// The number of nodes above it.
-    pub depth: usize,
-    /// Its conditions' places in [`Tree::steps`].
-    pub steps: Range<usize>,
-    pub kind: NodeKind,
+    pub depth: u32,
+    /// The slot of a term that must match for it to, or [`Node::NONE`].
+    pub gate: u32,
+    /// The position of the next node that is not beneath it.
+    pub end: u32,
+    /// The position of the rule that it completes, or [`Node::NONE`].
+    pub rule: u32,
+    steps: (u32, u32),
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum NodeKind {
-    /// The last conditions of the rule with this position.
-    Rule(usize),
-    /// The nodes beneath it follow, up to `end`.
-    Branch { end: usize },
+impl Node {
+    pub const NONE: u32 = u32::MAX;
+
+    /// Its conditions' places in [`Tree::steps`].
+    #[inline(always)]
+    pub fn steps(&self) -> Range<usize> {
+        self.steps.0 as usize..self.steps.1 as usize
+    }
 }
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Tree {
     /// In depth-first order.
     pub nodes: Vec<Node>,
-    /// Positions of factors, node after node.
+    /// Positions of factors, node after node. The first of several equal factors stands for them all.
     pub steps: Vec<usize>,
     /// The greatest depth of any node.
     pub height: usize,
@@ -52,15 +61,30 @@ impl Tree {
                 FactorKind::Likeness { .. } => (usize::MAX, exponent.to_bits(), position as u64),
             }
         };
+        let is_term = |&position: &usize| matches!(factors[position].kind, FactorKind::Term(_));
+        let mut firsts = HashMap::new();
         let path = |(rule, piece): (usize, &Piece)| {
             let mut factors: Vec<usize> = piece.factors.clone().collect();
             factors.sort_by_key(key);
-            Path { rule, keys: factors.iter().map(key).collect(), factors }
+            let keys = factors.iter().map(key).collect();
+            for position in factors.iter_mut().filter(|position| is_term(position)) {
+                *position = *firsts.entry(key(position)).or_insert(*position);
+            }
+            Path { rule, keys, factors }
         };
         let mut paths: Vec<Path> = pieces.iter().enumerate().map(path).collect();
         paths.sort_by(|a, b| a.keys.cmp(&b.keys));
         let mut tree = Self::default();
         tree.grow(&paths, 0, 0);
+        for node in &mut tree.nodes {
+            // Under an exponent of 0, even a failed match counts as full.
+            if let Some(&Factor { kind: FactorKind::Term(slot), exponent, .. }) =
+                tree.steps[node.steps()].first().map(|&step| &factors[step])
+                && exponent > 0.0
+            {
+                node.gate = slot as u32;
+            }
+        }
         tree
     }
 
@@ -75,11 +99,17 @@ impl Tree {
             let common = first.keys.iter().zip(&last.keys).take_while(|(a, b)| a == b).count();
             let (start, position) = (self.steps.len(), self.nodes.len());
             self.steps.extend(&first.factors[shared..common]);
-            self.nodes.push(Node { depth, steps: start..self.steps.len(), kind: NodeKind::Rule(first.rule) });
+            self.nodes.push(Node {
+                depth: depth as u32,
+                gate: Node::NONE,
+                end: 0,
+                rule: if group.len() == 1 { first.rule as u32 } else { Node::NONE },
+                steps: (start as u32, self.steps.len() as u32),
+            });
             if group.len() > 1 {
                 self.grow(group, common, depth + 1);
-                self.nodes[position].kind = NodeKind::Branch { end: self.nodes.len() };
             }
+            self.nodes[position].end = self.nodes.len() as u32;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The vector engine against the equations written out naively, and on degenerate inputs.
 
 mod edges;
+mod grids;
 mod naive;
 mod random;
