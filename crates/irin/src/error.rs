@@ -67,6 +67,12 @@ pub enum Error {
         /// What is wrong and what is allowed. It names the part.
         problem: String,
     },
+    /// An edit names something that the base lacks, or asks for what cannot be.
+    #[error("{problem}")]
+    Edit {
+        /// What is wrong and what is allowed.
+        problem: String,
+    },
     /// The text of a model file does not hold a valid rule base.
     #[error("line {line}: {problem}")]
     ModelFile {

@@ -6,6 +6,8 @@
 //! person or a program can write or edit.
 
 pub mod base;
+mod chain;
+pub mod diff;
 pub mod edit;
 mod error;
 pub mod evaluate;
@@ -16,11 +18,14 @@ pub mod model_file;
 mod progress;
 mod simd;
 pub mod table;
+mod utility;
 pub mod wording;
 
 pub use base::{Definition, RuleBase};
+pub use chain::Chain;
 pub use error::{Error, Place, Result};
 pub use learn::Learner;
 pub use model_file::ModelFile;
 pub use progress::{Monitor, Silent};
 pub use table::{Column, Dataset, Table, Target, Value};
+pub use utility::Utility;

@@ -111,6 +111,12 @@ impl Definition {
         used
     }
 
+    /// The attributes that some rule mentions, with their positions.
+    pub fn mentioned(&self) -> impl Iterator<Item = (usize, &Attribute)> {
+        let used = self.used_attributes();
+        self.attributes.iter().enumerate().filter(move |&(position, _)| used[position])
+    }
+
     /// The classes' utilities, if they have them.
     pub fn utilities(&self) -> Option<Vec<f64>> {
         self.classes.iter().map(|class| class.utility).collect()

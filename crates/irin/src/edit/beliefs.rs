@@ -4,6 +4,8 @@ use crate::base::{Combination, Rule, SUM_TOLERANCE};
 
 /// Moved beliefs are multiples of one over this, so that they stay readable.
 const STEPS: f64 = 1e4;
+/// A share too small to show, which counts only when there is no other.
+const TRACE: f64 = 1e-12;
 
 impl Rule {
     /// The least and the most that its constraints let the belief in a class be.
@@ -39,71 +41,95 @@ impl Rule {
         self.move_within(&limits, combination).map(|()| true)
     }
 
-    /// Brings each belief within its limits. The others give way in proportion, so that the rule's
-    /// ignorance changes only if it must, and each interval moves with its belief.
-    pub(super) fn move_within(
+    /// Sets the beliefs in some classes, within the constraints, and makes the rest give way.
+    pub(super) fn set_beliefs(
         &mut self,
-        limits: &[(f64, f64)],
+        beliefs: &[(usize, f64)],
         combination: Combination,
     ) -> Result<(), String> {
+        let mut limits: Vec<_> = (0..self.belief.len()).map(|class| self.limits(class)).collect();
+        beliefs.iter().for_each(|&(class, belief)| limits[class] = (belief, belief));
+        let old = self.clone();
+        self.move_within(&limits, combination)?;
+        // Where ends are combined the interval is the belief, so it stays closed on the value given.
+        for &(class, _) in beliefs.iter().filter(|_| combination == Combination::Beliefs) {
+            self.follow(&old, class, self.limits(class));
+        }
+        Ok(())
+    }
+
+    /// Moves the interval that a belief had in `old` as far as the belief has moved, within `limits`.
+    fn follow(&mut self, old: &Self, class: usize, (least, most): (f64, f64)) {
+        let (belief, was) = (self.belief[class], old.belief[class]);
+        let moved = |end: f64| match end {
+            _ if end == was => belief,
+            _ if belief == was => end,
+            _ => tidy(end + belief - was),
+        };
+        self.lower[class] = moved(old.lower[class]).clamp(least, belief);
+        self.upper[class] = moved(old.upper[class]).clamp(belief, most);
+    }
+
+    /// Brings each belief within its limits. The other beliefs and the ignorance share what is left in their
+    /// old proportions, and each interval moves with its belief.
+    fn move_within(&mut self, limits: &[(f64, f64)], combination: Combination) -> Result<(), String> {
+        let complete = combination == Combination::Ends;
         let (least, most) = limits.iter().fold((0.0, 0.0), |sum, limit| (sum.0 + limit.0, sum.1 + limit.1));
         if least > 1.0 + SUM_TOLERANCE {
             return Err(format!("the beliefs would have to sum to {}, and 1 is the most", tidy(least)));
         }
-        if combination == Combination::Ends && most < 1.0 - SUM_TOLERANCE {
+        if complete && most < 1.0 - SUM_TOLERANCE {
             return Err(format!(
                 "the beliefs could sum to only {}, and in this base they sum to 1",
                 tidy(most)
             ));
         }
-        let moved = share_out(&self.belief, limits, combination == Combination::Ends);
-        for (class, (&belief, &(least, most))) in moved.iter().zip(limits).enumerate() {
-            let shift = belief - self.belief[class];
-            let follow = |end: f64| if shift == 0.0 { end } else { tidy(end + shift) };
-            self.lower[class] = follow(self.lower[class]).clamp(least, belief);
-            self.upper[class] = follow(self.upper[class]).clamp(belief, most);
+        let mut moved = self.belief.clone();
+        if !moved.iter().zip(limits).all(|(belief, &(least, most))| (least..=most).contains(belief)) {
+            // What no believed class can take becomes ignorance or, where there can be none, is spread evenly.
+            moved = if complete {
+                share_out(&moved.iter().map(|belief| belief.max(TRACE)).collect::<Vec<_>>(), limits)
+            } else {
+                moved.push(self.ignorance().max(TRACE));
+                share_out(&moved, &[limits, &[(0.0, 1.0)]].concat())
+            };
+            moved.truncate(limits.len());
         }
+        let old = self.clone();
         self.belief = moved;
+        limits.iter().enumerate().for_each(|(class, &limits)| self.follow(&old, class, limits));
         Ok(())
     }
 }
 
-/// Beliefs within `limits` and, as far as those allow, in the old proportions and with the old sum.
-/// What is freed and has no believed class to go to becomes ignorance, unless the rule must be `complete`.
-fn share_out(old: &[f64], limits: &[(f64, f64)], complete: bool) -> Vec<f64> {
-    let within = |class: usize, belief: f64| belief.clamp(limits[class].0, limits[class].1);
-    let classes = 0..old.len();
-    let total = if complete { 1.0 } else { old.iter().sum::<f64>().min(1.0) };
-    if classes.clone().all(|class| within(class, old[class]) == old[class]) {
-        return old.to_vec();
-    }
-    let share = |class: usize| if complete { old[class].max(1e-12) } else { old[class] };
-    let scaled = |scale: f64| classes.clone().map(move |class| within(class, scale * share(class)));
-    // The sum never falls as the scale rises, so bisection finds the scale that gives the total.
-    let (mut low, mut high) = (0.0_f64, 1e13);
+/// Readable parts of 1, each within its limits and otherwise in proportion to its share.
+fn share_out(shares: &[f64], limits: &[(f64, f64)]) -> Vec<f64> {
+    let within = |part: usize, size: f64| size.clamp(limits[part].0, limits[part].1);
+    let scaled = |scale: f64| shares.iter().enumerate().map(move |(part, share)| within(part, scale * share));
+    // The sum never falls as the scale rises, so bisection finds the scale at which it is 1.
+    let (mut low, mut high) = (0.0_f64, 1.0 / TRACE);
     for _ in 0..120 {
         let middle = low.midpoint(high);
-        *(if scaled(middle).sum::<f64>() > total { &mut high } else { &mut low }) = middle;
+        *(if scaled(middle).sum::<f64>() > 1.0 { &mut high } else { &mut low }) = middle;
     }
     let exact: Vec<f64> = scaled(low).collect();
-    let rounded = |class: usize| {
-        let held = exact[class] == limits[class].0 || exact[class] == limits[class].1;
-        if held { exact[class] } else { within(class, (exact[class] * STEPS).round() / STEPS) }
+    let room = |part: usize| (exact[part] - limits[part].0).min(limits[part].1 - exact[part]);
+    let rounded = |(part, &size): (usize, &f64)| {
+        if room(part) == 0.0 { size } else { within(part, (size * STEPS).round() / STEPS) }
     };
-    let mut beliefs: Vec<f64> = classes.clone().map(rounded).collect();
-    // The classes with most room take up what rounding gained or lost.
-    let mut excess = beliefs.iter().sum::<f64>() - exact.iter().sum::<f64>();
-    let mut order: Vec<usize> = classes.clone().collect();
-    let room = |class: usize| (exact[class] - limits[class].0).min(limits[class].1 - exact[class]);
+    let mut parts: Vec<f64> = exact.iter().enumerate().map(rounded).collect();
+    // The parts with most room take up what rounding gained or lost.
+    let mut order: Vec<usize> = (0..parts.len()).collect();
     order.sort_by(|&a, &b| room(b).total_cmp(&room(a)));
-    for class in order {
-        if excess.abs() > 1e-12 {
-            let mended = within(class, tidy(beliefs[class] - excess));
-            excess -= beliefs[class] - mended;
-            beliefs[class] = mended;
+    let mut excess = parts.iter().sum::<f64>() - 1.0;
+    for part in order {
+        if excess.abs() > TRACE {
+            let mended = within(part, tidy(parts[part] - excess));
+            excess -= parts[part] - mended;
+            parts[part] = mended;
         }
     }
-    beliefs
+    parts
 }
 
 /// Drops the noise that binary arithmetic leaves on decimal fractions.

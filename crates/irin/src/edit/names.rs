@@ -31,14 +31,22 @@ impl<'n> Names<'n> {
         Self::new("a declared attribute", base.attributes.iter().map(|attribute| &*attribute.name).collect())
     }
 
+    pub fn rules(base: &'n Definition) -> Self {
+        Self::new("the id of a rule", base.rules.iter().map(|rule| &*rule.id).collect())
+    }
+
     pub fn levels(attribute: &'n Attribute) -> Self {
         let kind = if matches!(attribute.domain, Domain::Numeric { .. }) { "level" } else { "category" };
         Self::new(format!("a {kind} of {:?}", attribute.name), attribute.level_names())
     }
 
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
     /// The position of a name, or else a message that says which names there are.
     pub fn find(&self, name: &str) -> Result<usize, String> {
-        self.positions.get(name).copied().ok_or_else(|| {
+        self.get(name).ok_or_else(|| {
             let choices = match nearest(name, self.names.iter().copied()) {
                 None => "there are none".into(),
                 Some(nearest) if self.names.len() > MOST_LISTED => format!("the nearest is {nearest:?}"),

@@ -82,13 +82,12 @@ impl CrossValidation {
         let mut all = Tally::default();
         tested.iter().for_each(|fold| all.add(&fold.scores));
         let folds: Vec<Fold> = tested.into_iter().map(|fold| fold.map(|tally| tally.scores())).collect();
-        let spread = |score: fn(&Scores) -> f64| Spread::of(folds.iter().map(|fold| score(&fold.scores)));
         let spread = Some(Scores {
-            accuracy: spread(|scores| scores.accuracy),
-            precision: spread(|scores| scores.precision),
-            recall: spread(|scores| scores.recall),
-            f1: spread(|scores| scores.f1),
-            log_loss: spread(|scores| scores.log_loss),
+            accuracy: Spread::over(&folds, |scores| scores.accuracy),
+            precision: Spread::over(&folds, |scores| scores.precision),
+            recall: Spread::over(&folds, |scores| scores.recall),
+            f1: Spread::over(&folds, |scores| scores.f1),
+            log_loss: Spread::over(&folds, |scores| scores.log_loss),
         });
         Ok(Evaluation { spread, folds, ..all.into_evaluation(names, data.rows()) })
     }
@@ -156,7 +155,7 @@ impl CrossValidation {
 }
 
 impl<S> Fold<S> {
-    pub(super) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Fold<T> {
+    fn map<T>(self, convert: impl FnOnce(S) -> T) -> Fold<T> {
         let Self { repeat, fold, rows, scores, rules, conditions } = self;
         Fold { repeat, fold, rows, scores: convert(scores), rules, conditions }
     }

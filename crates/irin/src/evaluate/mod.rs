@@ -1,14 +1,17 @@
 //! How well a learner or a rule base predicts.
 //!
 //! [`CrossValidation`] scores a method on rows that it has not seen, and [`score`] scores a finished
-//! base. Row weights affect only what is learned: in the scores, each row counts once.
+//! base. For a numeric target there are [`CrossValidation::run_numbers`] and [`score_numbers`].
+//! Row weights affect only what is learned: in the scores, each row counts once.
 
 mod cross_validation;
+mod numeric;
 mod scores;
 
 use serde::Serialize;
 
 pub use cross_validation::CrossValidation;
+pub use numeric::{NumericEvaluation, NumericScores, score_numbers};
 use scores::Tally;
 pub use scores::{ClassScores, Scores, Spread};
 

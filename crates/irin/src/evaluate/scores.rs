@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Evaluation;
+use super::{Evaluation, Fold};
 use crate::infer::argmax;
 use crate::{Dataset, Error, Result, RuleBase};
 
@@ -70,8 +70,9 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// The spread of two or more scores.
-    pub(super) fn of(scores: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
+    /// The spread of one score over two or more folds.
+    pub(super) fn over<S>(folds: &[Fold<S>], score: fn(&S) -> f64) -> Self {
+        let scores = folds.iter().map(|fold| score(&fold.scores));
         let count = scores.len() as f64;
         let mean = scores.clone().sum::<f64>() / count;
         let squares: f64 = scores.clone().map(|score| (score - mean).powi(2)).sum();

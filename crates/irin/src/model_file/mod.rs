@@ -25,12 +25,20 @@
 //! # Ok::<(), irin::Error>(())
 //! ```
 
+mod comments;
 mod node;
 mod read;
+mod read_condition;
 mod read_rule;
+pub mod sheet;
 mod syntax;
 mod write;
 
+use std::fmt;
+
+pub(crate) use read_condition::condition_from_text;
+
+use crate::base::{Activation, Combination};
 use crate::{Result, RuleBase};
 
 /// The version of the file format that this release writes, and the latest that it reads.
@@ -44,7 +52,22 @@ pub struct ModelFile {
     pub base: RuleBase,
     /// Where the base differs from what was typed, each with its line: a belief moved to meet a
     /// constraint, or an interval stretched to hold a belief. A file that irin wrote has none.
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
+}
+
+/// A change that reading made to what was typed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Notice {
+    /// The line that caused it, counted from 1.
+    pub line: usize,
+    /// What changed, and why.
+    pub change: String,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "line {}: {}", self.line, self.change)
+    }
 }
 
 impl ModelFile {
@@ -56,12 +79,28 @@ impl ModelFile {
     pub fn parse(text: &str) -> Result<Self> {
         read::model_file(text)
     }
+
+    /// Whether a text holds any comment. irin writes none of its own.
+    pub fn has_comments(text: &str) -> bool {
+        comments::any_in(text)
+    }
 }
 
 impl RuleBase {
     /// The text of a model file, from which [`from_toml`](Self::from_toml) gives back an equal base.
     pub fn to_toml(&self) -> String {
-        write::model_file(self)
+        write::model_file(self, write::Order::RulesFirst)
+    }
+
+    /// As [`to_toml`](Self::to_toml), with the comments of `original`, the text that this base was edited
+    /// or retrained from. Each comment stays with its rule or key; those of a removed rule go to the end.
+    ///
+    /// # Errors
+    /// If `original` is not a valid model file.
+    pub fn to_toml_over(&self, original: &str) -> Result<String> {
+        let file = ModelFile::parse(original)?;
+        let unchanged = file.base == *self && file.notices.is_empty();
+        Ok(if unchanged { original.into() } else { comments::write_over(self, original) })
     }
 
     /// The base in the text of a model file. [`ModelFile::parse`] also gives the reader's notices.
@@ -70,5 +109,25 @@ impl RuleBase {
     /// As for [`ModelFile::parse`].
     pub fn from_toml(text: &str) -> Result<Self> {
         Ok(ModelFile::parse(text)?.base)
+    }
+}
+
+impl Activation {
+    /// Its name in a model file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Normalised => "normalised",
+            Self::Absolute => "absolute",
+        }
+    }
+}
+
+impl Combination {
+    /// Its name in a model file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Beliefs => "beliefs",
+            Self::Ends => "ends",
+        }
     }
 }

@@ -27,6 +27,11 @@ impl<'d> Node<'d> {
         Self { name: "", offset: 0, value: None, table: item.as_table_like() }
     }
 
+    /// A value that stands in no file.
+    pub fn detached(name: &'d str, value: &'d Value) -> Self {
+        Self { name, offset: 0, value: Some(value), table: value.as_inline_table().map(|table| table as _) }
+    }
+
     pub fn fault(&self, problem: impl Into<String>) -> Fault {
         Fault { offset: self.offset, problem: problem.into() }
     }
@@ -96,10 +101,8 @@ impl<'d> Node<'d> {
     pub fn items(&self, allowed: &str) -> Read<Vec<Self>> {
         let list = self.value.and_then(Value::as_array).ok_or_else(|| self.expected(allowed))?;
         let item = |value: &'d Value| Self {
-            name: self.name,
             offset: value.span().map_or(self.offset, |span| span.start),
-            value: Some(value),
-            table: value.as_inline_table().map(|table| table as _),
+            ..Self::detached(self.name, value)
         };
         Ok(list.iter().map(item).collect())
     }
@@ -166,5 +169,19 @@ impl Names<'_> {
             let split = entry.is_table() && self.any_starts_with(&format!("{}.", entry.name));
             entry.fault(if split { problem + ". A name with a dot in it needs quotes" } else { problem })
         })
+    }
+}
+
+/// Turns offsets in a text into line numbers.
+pub(super) struct Lines(Vec<usize>);
+
+impl Lines {
+    pub fn of(text: &str) -> Self {
+        Self(text.match_indices('\n').map(|(offset, _)| offset).collect())
+    }
+
+    /// The line, counted from 1, that holds a byte.
+    pub fn at(&self, offset: usize) -> usize {
+        1 + self.0.partition_point(|&end| end < offset)
     }
 }

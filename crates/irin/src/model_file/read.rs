@@ -2,9 +2,9 @@
 
 use toml_edit::{Document, TomlError};
 
-use super::node::{Fault, Node, Read};
+use super::node::{Fault, Lines, Node, Read};
 use super::read_rule::RuleReader;
-use super::{FORMAT, ModelFile};
+use super::{FORMAT, ModelFile, Notice};
 use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, TrainedOn};
 use crate::wording::printable;
 use crate::{Definition, Error, Place, Result, RuleBase, limits};
@@ -23,9 +23,8 @@ const KEYS: &[&str] = &[
 const NUMERIC_KEYS: [&str; 3] = ["levels", "range", "quantiles"];
 
 pub(super) fn model_file(text: &str) -> Result<ModelFile> {
-    let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let line = |offset| 1 + breaks.partition_point(|&end| end < offset);
-    let located = |fault: Fault| Error::ModelFile { line: line(fault.offset), problem: fault.problem };
+    let lines = Lines::of(text);
+    let located = |fault: Fault| Error::ModelFile { line: lines.at(fault.offset), problem: fault.problem };
 
     let document = Document::parse(text).map_err(|error| located(syntax_fault(text, &error)))?;
     let root = Node::root(document.as_item());
@@ -36,7 +35,8 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
 
     let mut reader = RuleReader::new(&definition);
     let read = rules.iter().map(|rule| reader.rule(rule)).collect::<Read<_>>().map_err(located)?;
-    let notices = reader.notices.into_iter().map(|notice| located(notice).to_string()).collect();
+    let notice = |notice: Fault| Notice { line: lines.at(notice.offset), change: notice.problem };
+    let notices = reader.notices.into_iter().map(notice).collect();
     definition.rules = read;
     match RuleBase::new(definition) {
         Ok(base) => Ok(ModelFile { base, notices }),
@@ -75,8 +75,8 @@ fn frame(root: &Node<'_>) -> Read<Definition> {
     root.only("a model file", KEYS)?;
     let (names, utilities) = named_numbers(&root.required("classes", r#"["good", "bad"]"#)?)?;
     let class = |(position, name)| Class { name, utility: utilities.get(position).copied() };
-    let activations = [("normalised", Activation::Normalised), ("absolute", Activation::Absolute)];
-    let combinations = [("beliefs", Combination::Beliefs), ("ends", Combination::Ends)];
+    let activations = [Activation::Normalised, Activation::Absolute].map(|it| (it.name(), it));
+    let combinations = [Combination::Beliefs, Combination::Ends].map(|it| (it.name(), it));
     let attributes = root.entries_of("attributes", "[attributes.pressure], with one for each attribute")?;
     let options = root.entries_of("reading", "[reading]")?;
     Ok(Definition {

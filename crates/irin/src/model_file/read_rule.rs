@@ -1,10 +1,9 @@
 //! One rule of a model file.
 
 use super::node::{Fault, Node, Read};
+use super::read_condition::ConditionReader;
 use crate::Definition;
-use crate::base::{
-    Combination, Condition, Constraint, Domain, Rule, SUM_TOLERANCE, Support, Test, Trapezoid,
-};
+use crate::base::{Combination, Constraint, Rule, SUM_TOLERANCE, Support};
 use crate::edit::Names;
 use crate::wording::{self, number};
 
@@ -20,13 +19,12 @@ const KEYS: &[&str] = &[
     "locked",
     "note",
 ];
-const THRESHOLDS: [&str; 4] = ["from", "fully_from", "fully_to", "to"];
 
 pub(super) struct RuleReader<'b> {
     base: &'b Definition,
     classes: Names<'b>,
     attributes: Names<'b>,
-    levels: Vec<Names<'b>>,
+    conditions: Vec<ConditionReader<'b>>,
     /// Where the rules read differ from what was typed.
     pub notices: Vec<Fault>,
 }
@@ -37,7 +35,9 @@ impl<'b> RuleReader<'b> {
             base,
             classes: Names::classes(base),
             attributes: Names::attributes(base),
-            levels: base.attributes.iter().map(Names::levels).collect(),
+            conditions: (0..base.attributes.len())
+                .map(|position| ConditionReader::new(base, position))
+                .collect(),
             notices: Vec::new(),
         }
     }
@@ -53,7 +53,8 @@ impl<'b> RuleReader<'b> {
 
     fn fields(&mut self, node: &Node<'_>) -> Read<Rule> {
         let conditions = node.entries_of("if", r#"{ pressure = "High" }"#)?;
-        let conditions = conditions.iter().map(|entry| self.condition(entry)).collect::<Read<_>>()?;
+        let condition = |entry| self.conditions[self.attributes.of_key(entry)?].read(entry);
+        let conditions = conditions.iter().map(condition).collect::<Read<_>>()?;
         let limits = node.entries_of("constraints", "{ good = { at_least = 0.8 } }")?;
         let weight = node.optional("weight", Node::number)?.unwrap_or(1.0);
         let mut rule = Rule {
@@ -119,66 +120,10 @@ impl<'b> RuleReader<'b> {
         let at_least = entry.optional("at_least", Node::degree)?.unwrap_or(0.0);
         Ok(Constraint { class, at_least, at_most: entry.optional("at_most", Node::degree)?.unwrap_or(1.0) })
     }
-
-    fn condition(&self, entry: &Node<'_>) -> Read<Condition> {
-        let attribute = self.attributes.of_key(entry)?;
-        if !entry.is_table() {
-            return Ok(Condition::new(attribute, self.named(attribute, entry)?));
-        }
-        entry.only("a condition", &[&THRESHOLDS[..], &["is", "like", "weight"]].concat())?;
-        let test = match (trapezoid(entry)?, entry.get("is"), entry.get("like")) {
-            (Some(shape), None, None) => Test::Trapezoid(shape),
-            (None, Some(names), None) => self.named(attribute, &names)?,
-            (None, None, Some(like)) => self.likeness(attribute, &like)?,
-            _ => {
-                return Err(entry.fault(format!(
-                    "the condition on {:?} needs just one of: thresholds ({}), is, like",
-                    entry.name,
-                    THRESHOLDS.join(", ")
-                )));
-            }
-        };
-        Ok(Condition { attribute, test, weight: entry.optional("weight", Node::number)? })
-    }
-
-    fn named(&self, attribute: usize, node: &Node<'_>) -> Read<Test> {
-        let find = |name: &str| self.levels[attribute].find(name).map_err(|problem| node.fault(problem));
-        match &self.base.attributes[attribute].domain {
-            Domain::Categorical { .. } => {
-                node.texts()?.iter().map(|name| find(name)).collect::<Read<_>>().map(Test::Categories)
-            }
-            Domain::Numeric { levels, .. } if levels.is_empty() => {
-                Err(node.expected("thresholds such as { from = 90, fully_from = 185 }, as it has no levels"))
-            }
-            Domain::Numeric { .. } => {
-                let allowed =
-                    "one level's name in quotes, or thresholds such as { from = 90, fully_from = 185 }";
-                find(node.text().map_err(|_| node.expected(allowed))?).map(Test::Level)
-            }
-        }
-    }
-
-    fn likeness(&self, attribute: usize, node: &Node<'_>) -> Read<Test> {
-        let mut lower = vec![0.0; self.base.attributes[attribute].level_count()];
-        let mut upper = lower.clone();
-        for entry in node.entries("{ Low = [0.1, 0.2], High = [0.8, 0.9] }")? {
-            let level = self.levels[attribute].of_key(&entry)?;
-            (lower[level], upper[level]) = entry.interval()?;
-        }
-        Ok(Test::Likeness { lower, upper })
-    }
 }
 
 fn is_distribution(rule: &Rule) -> bool {
     rule.belief.iter().sum::<f64>() <= 1.0 + SUM_TOLERANCE
-}
-
-fn trapezoid(entry: &Node<'_>) -> Read<Option<Trapezoid>> {
-    let [from, fully_from, fully_to, to] = THRESHOLDS.map(|key| entry.optional(key, Node::number));
-    // A side with one threshold is sharp.
-    let side = |first: Option<f64>, second: Option<f64>| first.or(second).zip(second.or(first));
-    let shape = Trapezoid { rise: side(from?, fully_from?), fall: side(fully_to?, to?) };
-    Ok(Some(shape).filter(|shape| *shape != Trapezoid::default()))
 }
 
 fn support(node: &Node<'_>) -> Read<Support> {

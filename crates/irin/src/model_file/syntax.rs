@@ -31,3 +31,8 @@ pub(super) fn table<'n>(entries: impl IntoIterator<Item = (&'n str, String)>) ->
         entries.into_iter().map(|(name, value)| format!("{} = {value}", key(name))).collect();
     if entries.is_empty() { "{}".into() } else { format!("{{ {} }}", entries.join(", ")) }
 }
+
+/// The list or table that a piece of text spells, if it spells one.
+pub(super) fn structure(text: &str) -> Option<toml_edit::Value> {
+    text.starts_with(['[', '{']).then(|| text.parse().ok()).flatten()
+}

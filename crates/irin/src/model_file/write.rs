@@ -3,13 +3,20 @@
 use super::FORMAT;
 use super::syntax::{key, list, string, table};
 use crate::Definition;
-use crate::base::{Activation, Attribute, Combination, Condition, Domain, Rule, Test, Trapezoid};
+use crate::base::{Activation, Attribute, Combination, Condition, Domain, Rule, Test, TrainedOn, Trapezoid};
 use crate::wording::exact;
 
 /// Lists and tables longer than this are broken over lines.
 const WIDTH: usize = 110;
 
-pub(super) fn model_file(base: &Definition) -> String {
+/// Which part of the file follows its opening lines.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    RulesFirst,
+    AttributesFirst,
+}
+
+pub(super) fn model_file(base: &Definition, order: Order) -> String {
     let mut page = Page::default();
     page.set("format", FORMAT.to_string());
     if !base.target.is_empty() {
@@ -18,19 +25,26 @@ pub(super) fn model_file(base: &Definition) -> String {
     let classes: Vec<&str> = base.classes.iter().map(|class| class.name.as_str()).collect();
     page.names("classes", &classes, &base.utilities().unwrap_or_default());
     if base.activation == Activation::Absolute {
-        page.set("activation", string("absolute"));
+        page.set("activation", string(base.activation.name()));
     }
     if base.combination == Combination::Ends {
-        page.set("combination", string("ends"));
+        page.set("combination", string(base.combination.name()));
     }
     if let Some(trained) = base.trained_on {
-        let fingerprint = string(&format!("{:016x}", trained.fingerprint));
-        page.set("trained_on", table([("rows", trained.rows.to_string()), ("fingerprint", fingerprint)]));
+        page.set("trained_on", trained_on(trained));
     }
+    let (before, after) =
+        base.attributes.split_at(if order == Order::RulesFirst { 0 } else { base.attributes.len() });
+    before.iter().for_each(|own| attribute(&mut page, own));
     base.rules.iter().for_each(|own| rule(&mut page, base, own));
-    base.attributes.iter().for_each(|own| attribute(&mut page, own));
+    after.iter().for_each(|own| attribute(&mut page, own));
     reading(&mut page, &base.reading);
     page.text
+}
+
+pub(super) fn trained_on(trained: TrainedOn) -> String {
+    let fingerprint = string(&format!("{:016x}", trained.fingerprint));
+    table([("rows", trained.rows.to_string()), ("fingerprint", fingerprint)])
 }
 
 fn rule(page: &mut Page, base: &Definition, rule: &Rule) {
@@ -84,11 +98,11 @@ fn beliefs(page: &mut Page, base: &Definition, rule: &Rule) {
     }
 }
 
-fn ends(lower: f64, upper: f64) -> String {
+pub(super) fn ends(lower: f64, upper: f64) -> String {
     if lower == upper { exact(lower) } else { list([lower, upper].map(exact)) }
 }
 
-fn condition(attribute: &Attribute, condition: &Condition) -> String {
+pub(super) fn condition(attribute: &Attribute, condition: &Condition) -> String {
     let names = attribute.level_names();
     let mut fields = match &condition.test {
         Test::Trapezoid(shape) => thresholds(shape),

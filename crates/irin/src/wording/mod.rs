@@ -4,9 +4,12 @@
 //! take parts of a valid definition, and all that they return is safe to send to a terminal.
 
 mod page;
+mod parse;
 mod rules;
 mod text;
 
+pub(crate) use parse::{parse_range, parse_series};
+pub(crate) use rules::constraint;
 pub use rules::{conclusion, condition, premise, rule, standing, test};
 pub use text::{count, exact, number, percent, printable, significant};
 pub(crate) use text::{is_unprintable, series};

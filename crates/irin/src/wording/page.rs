@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::rules::{rule_with_margin, target};
 use super::text::wrap;
 use super::{WIDTH, count, number, percent, printable, significant};
-use crate::base::{Activation, Attribute, Combination, Domain, Test};
+use crate::base::{Activation, Combination, Domain, Test};
 use crate::{Definition, RuleBase};
 
 /// Longer ids do not push the other rules to the right.
@@ -39,20 +39,13 @@ fn section<'n>(heading: &str, entries: impl IntoIterator<Item = (&'n String, Str
     Some(lines.fold(heading.into(), |section: String, line| section + &line))
 }
 
-fn used(base: &Definition) -> impl Iterator<Item = &Attribute> {
-    base.attributes
-        .iter()
-        .zip(base.used_attributes())
-        .filter_map(|(attribute, used)| used.then_some(attribute))
-}
-
 fn utilities(base: &Definition) -> Option<String> {
     section("Utilities", base.classes.iter().filter_map(|class| Some((&class.name, number(class.utility?)))))
 }
 
 fn levels(base: &Definition) -> Option<String> {
     let digits = if base.combination == Combination::Ends { 6 } else { 15 };
-    let entries = used(base).filter_map(|attribute| {
+    let entries = base.mentioned().filter_map(|(_, attribute)| {
         let Domain::Numeric { levels, .. } = &attribute.domain else { return None };
         let term = |name, value| format!("{} {}", printable(name), significant(value, digits));
         let terms: Vec<_> = levels.iter().map(|level| term(&level.name, level.value)).collect();
@@ -75,7 +68,8 @@ fn is_weighted(base: &Definition) -> bool {
 }
 
 fn importances(base: &Definition) -> Option<String> {
-    let mut shares: Vec<_> = used(base).filter_map(|it| Some((&it.name, it.importance?))).collect();
+    let mut shares: Vec<_> =
+        base.mentioned().filter_map(|(_, it)| Some((&it.name, it.importance?))).collect();
     shares.sort_by(|a, b| b.1.total_cmp(&a.1));
     section("Importance", shares.into_iter().map(|(name, share)| (name, format!("{:>4}", percent(share)))))
 }

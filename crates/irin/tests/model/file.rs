@@ -91,7 +91,7 @@ fn a_typed_constraint_moves_the_beliefs_and_says_so() {
     assert_eq!(file.base.rules[4].belief, [0.25, 0.15, 0.6]);
     let notice =
         "line 42: rule \"default\": to meet its constraints it now reads high 0.6, low 0.25, raised 0.15";
-    assert_eq!(file.notices, [notice]);
+    assert_eq!(file.notices.iter().map(ToString::to_string).collect::<Vec<_>>(), [notice]);
 }
 
 #[test]
@@ -103,4 +103,20 @@ fn a_typed_belief_stands_and_its_old_interval_stretches() {
         [&[0.0, 0.0, 0.85], &[0.0, 0.0, 1.0], &[0.04, 0.1, 1.0]]
     );
     assert_eq!(file.notices.len(), 2);
+}
+
+#[test]
+fn a_condition_may_be_typed_as_it_is_printed() {
+    let base = clinic();
+    let mut lines = FORMAT_1.lines().filter(|line| line.starts_with("if."));
+    let mut text = FORMAT_1.to_owned();
+    for condition in base.rules.iter().flat_map(|rule| &rule.conditions) {
+        let (line, attribute) = (lines.next().unwrap(), &base.attributes[condition.attribute]);
+        if !line.contains("weight") && !line.contains("like") {
+            let words = irin::wording::test(attribute, &condition.test);
+            text = text.replace(line, &format!("if.{:?} = {words:?}", attribute.name));
+        }
+    }
+    assert!(text.contains("\"low (below 120, fully at 80)\""));
+    assert_eq!(RuleBase::from_toml(&text).unwrap(), base);
 }

@@ -1,8 +1,13 @@
-//! The model file, the wording of rules, editing and evaluation.
+//! The model file, the wording of rules, editing, comparison, chains and evaluation.
 
+mod classic;
+mod comments;
+mod diff;
+mod edit;
 mod evaluate;
 mod file;
 mod random;
+mod sheet;
 mod wording;
 
 use irin::RuleBase;
@@ -18,4 +23,9 @@ fn clinic() -> RuleBase {
 fn assert_close(got: &[f64], expected: &[f64], tolerance: f64) {
     let close = got.iter().zip(expected).all(|(got, expected)| (got - expected).abs() <= tolerance);
     assert!(close && got.len() == expected.len(), "{got:?} is not {expected:?}");
+}
+
+fn example(name: &str) -> RuleBase {
+    let path = format!("{}/../../examples/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+    RuleBase::from_toml(&std::fs::read_to_string(path).unwrap()).unwrap()
 }

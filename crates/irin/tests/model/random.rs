@@ -99,6 +99,7 @@ fn rule(rng: &mut ChaCha8Rng, base: &Definition, id: &str) -> Rule {
     }
     let limit = |class| Constraint { class, at_least: rule.lower[class], at_most: rule.upper[class] };
     rule.constraints = (0..classes).filter(|_| rng.random_bool(0.2)).map(limit).collect();
+    rule.constraints.retain(|limit| (limit.at_least, limit.at_most) != (0.0, 1.0));
     rule.reliability = maybe(rng, |rng| rng.random());
     rule.support = maybe(rng, |rng| Support { rows: rng.random_range(0.0..500.0), precision: rng.random() });
     rule.locked = rng.random();

@@ -1,0 +1,179 @@
+//! Several bases, where one's answer is another's input.
+
+use std::collections::HashMap;
+
+use crate::base::{Attribute, Domain};
+use crate::table::first_repeat;
+use crate::{Column, Error, Result, RuleBase, Table, Value};
+
+/// Rule bases joined by name: a base whose target is `X` feeds every attribute called `X` in the others.
+///
+/// The answer passes on as a belief distribution, from each class to the level or category of the same
+/// name, and its ignorance passes on as ignorance. A numeric attribute that has none of those names takes
+/// the range of the expected utility.
+///
+/// ```
+/// use irin::{Chain, Column, RuleBase, Table};
+///
+/// let wear = RuleBase::from_toml(
+///     r#"
+///     format = 1
+///     target = "wear"
+///     classes = ["light", "heavy"]
+///     attributes.hours.levels = { New = 0, Old = 8000 }
+///     rules.R1 = { if.hours = "New", then = { light = 1 } }
+///     rules.R2 = { if.hours = "Old", then = { heavy = 0.8 } }
+///     "#,
+/// )?;
+/// let action = RuleBase::from_toml(
+///     r#"
+///     format = 1
+///     target = "action"
+///     classes = ["run", "replace"]
+///     attributes.wear.categories = ["light", "heavy"]
+///     rules.R1 = { if.wear = "light", then = { run = 1 } }
+///     rules.R2 = { if.wear = "heavy", then = { replace = 1 } }
+///     "#,
+/// )?;
+/// let chain = Chain::new([action, wear])?;
+/// let beliefs = chain.beliefs(&Table::new([("hours", Column::numbers(vec![8000.0]))])?)?;
+/// assert_eq!(chain.bases()[1].target, "action");
+/// assert!((beliefs[1][1] - 0.8).abs() < 1e-12);
+/// # Ok::<(), irin::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chain {
+    bases: Vec<RuleBase>,
+    /// For each base, the attributes that its rules mention, each with where it comes from.
+    feeds: Vec<Vec<(usize, Feed)>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Feed {
+    Table,
+    /// The beliefs of the base at this position.
+    Beliefs(usize),
+    /// The range of its expected utility.
+    Utility(usize),
+}
+
+impl Chain {
+    /// Joins bases, given in any order.
+    ///
+    /// # Errors
+    /// No bases; a base with no target's name, or two with the same; bases that feed each other in a
+    /// circle; and an answer that the attribute named for it cannot take.
+    pub fn new(bases: impl IntoIterator<Item = RuleBase>) -> Result<Self> {
+        let bases: Vec<RuleBase> = bases.into_iter().collect();
+        if bases.is_empty() || bases.iter().any(|base| base.target.is_empty()) {
+            return Err(Error::data("a chain needs at least one base, and each must name its target"));
+        }
+        if let Some(name) = first_repeat(bases.iter().map(|base| &base.target)) {
+            return Err(Error::data(format!("two bases of the chain have the target {name:?}")));
+        }
+        let bases = in_order(bases)?;
+        let positions: HashMap<&str, usize> =
+            bases.iter().map(|base| base.target.as_str()).zip(0..).collect();
+        let feeds = bases.iter().map(|base| {
+            let feed =
+                |(position, attribute): (usize, &Attribute)| match positions.get(attribute.name.as_str()) {
+                    Some(&source) => Ok((position, link(&bases[source], source, attribute, base)?)),
+                    None => Ok((position, Feed::Table)),
+                };
+            base.mentioned().map(feed).collect()
+        });
+        Ok(Self { feeds: feeds.collect::<Result<_>>()?, bases })
+    }
+
+    /// The bases, each after all that feed it.
+    pub fn bases(&self) -> &[RuleBase] {
+        &self.bases
+    }
+
+    /// The attributes that a table must supply, as the first base to use each declares it.
+    pub fn inputs(&self) -> Vec<&Attribute> {
+        let mut inputs: Vec<&Attribute> = Vec::new();
+        for (base, feeds) in self.bases.iter().zip(&self.feeds) {
+            for &(position, feed) in feeds {
+                let attribute = &base.attributes[position];
+                if feed == Feed::Table && inputs.iter().all(|earlier| earlier.name != attribute.name) {
+                    inputs.push(attribute);
+                }
+            }
+        }
+        inputs
+    }
+
+    /// For each of the [`bases`](Self::bases), its [`RuleBase::beliefs`]: row after row, each class's belief
+    /// and then the ignorance. A column of the table that is named as a base's target is not read.
+    ///
+    /// # Errors
+    /// As for [`RuleBase::predict`].
+    pub fn beliefs(&self, table: &Table<'_>) -> Result<Vec<Vec<f64>>> {
+        let mut answers: Vec<Vec<f64>> = Vec::new();
+        for (base, feeds) in self.bases.iter().zip(&self.feeds) {
+            let column = |&(position, feed): &(usize, Feed)| {
+                let name = base.attributes[position].name.as_str();
+                Ok((
+                    name,
+                    match feed {
+                        Feed::Table => table.column(name)?.clone(),
+                        Feed::Beliefs(source) => as_beliefs(&self.bases[source], &answers[source]),
+                        Feed::Utility(source) => as_utilities(&self.bases[source], &answers[source]),
+                    },
+                ))
+            };
+            let beliefs = if feeds.iter().all(|&(_, feed)| feed == Feed::Table) {
+                base.beliefs(table)?
+            } else {
+                base.beliefs(&Table::new(feeds.iter().map(column).collect::<Result<Vec<_>>>()?)?)?
+            };
+            answers.push(beliefs);
+        }
+        Ok(answers)
+    }
+}
+
+fn in_order(mut waiting: Vec<RuleBase>) -> Result<Vec<RuleBase>> {
+    let mut ordered = Vec::new();
+    while !waiting.is_empty() {
+        let is_awaited = |name: &str| waiting.iter().any(|other| other.target == name);
+        let ready = waiting.iter().position(|base| !base.mentioned().any(|(_, it)| is_awaited(&it.name)));
+        let Some(ready) = ready else {
+            let targets: Vec<&str> = waiting.iter().map(|base| base.target.as_str()).collect();
+            return Err(Error::data(format!("the bases for {targets:?} wait on each other in a circle")));
+        };
+        ordered.push(waiting.remove(ready));
+    }
+    Ok(ordered)
+}
+
+/// How the answer of `source`, which stands at `position`, reaches an attribute of `base`.
+fn link(source: &RuleBase, position: usize, attribute: &Attribute, base: &RuleBase) -> Result<Feed> {
+    let levels = attribute.level_names();
+    let strays: Vec<_> =
+        source.classes.iter().filter(|class| !levels.contains(&class.name.as_str())).collect();
+    let numeric = matches!(attribute.domain, Domain::Numeric { .. }) && source.utilities().is_some();
+    match strays.first() {
+        None => Ok(Feed::Beliefs(position)),
+        Some(_) if numeric && strays.len() == source.classes.len() => Ok(Feed::Utility(position)),
+        Some(class) => Err(Error::data(format!(
+            "{:?} can be {:?}, but the base for {:?} gives it only the levels {levels:?}",
+            source.target, class.name, base.target
+        ))),
+    }
+}
+
+fn as_beliefs(source: &RuleBase, answers: &[f64]) -> Column<'static> {
+    let cell = |row: &[f64]| {
+        let believed = source.classes.iter().zip(row).filter(|(_, belief)| **belief > 0.0);
+        Value::Belief(believed.map(|(class, &belief)| (class.name.clone(), belief)).collect())
+    };
+    Column::Values(answers.chunks(source.classes.len() + 1).map(cell).collect())
+}
+
+fn as_utilities(source: &RuleBase, answers: &[f64]) -> Column<'static> {
+    let (lower, upper): (Vec<f64>, Vec<f64>) =
+        source.utilities_of(answers).map(|it| (it.lower, it.upper)).unzip();
+    Column::intervals(lower, upper)
+}
