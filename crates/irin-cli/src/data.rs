@@ -4,7 +4,7 @@ use std::path::Path;
 
 use irin::{Definition, ModelFile, RuleBase};
 use irin_formats::cell::Decimal;
-use irin_formats::{Cases, Layout, Pair, ReadOptions, Training};
+use irin_formats::{Cases, Layout, Pair, ReadOptions, Training, rule_sheet};
 
 use crate::failure::{Failure, Result};
 use crate::output::note;
@@ -132,13 +132,17 @@ impl DataOptions {
 }
 
 /// Mentions the guesses made in reading a table.
-pub fn note_remarks(path: &Path, remarks: &[String]) {
+pub fn note_remarks(path: &Path, remarks: &[impl std::fmt::Display]) {
     remarks.iter().for_each(|remark| note(format!("note: {}: {remark}", irin_formats::display_name(path))));
 }
 
-/// Reads a model file, and mentions whatever it adjusted.
+/// Reads a model file or a spreadsheet of rules, and mentions whatever it adjusted.
 pub fn load_model(path: &Path) -> Result<RuleBase> {
-    let file = ModelFile::parse(&irin_formats::read_text(path)?).map_err(|it| Failure::in_file(path, it))?;
+    let file = if rule_sheet::is_sheet(path) {
+        rule_sheet::read(path, &Layout::default(), None)?
+    } else {
+        ModelFile::parse(&irin_formats::read_text(path)?).map_err(|it| Failure::in_file(path, it))?
+    };
     note_remarks(path, &file.notices);
     Ok(file.base)
 }

@@ -7,6 +7,7 @@ pub mod commands;
 pub mod data;
 pub mod failure;
 pub mod learning;
+mod models;
 pub mod output;
 mod predictions;
 pub mod progress;

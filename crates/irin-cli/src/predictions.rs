@@ -1,6 +1,6 @@
 //! What `irin predict` says of each row.
 
-use irin::{RuleBase, Table};
+use irin::{RuleBase, Table, Utility};
 use irin_formats::write::{Records, Values};
 
 use crate::failure::Result;
@@ -26,11 +26,14 @@ pub(crate) struct Predictor<'b> {
 pub(crate) struct Answers<'p> {
     classes: &'p [&'p str],
     probabilities: Vec<f64>,
+    /// If the classes carry utilities.
+    utilities: Option<Vec<Utility>>,
 }
 
 impl Predictor<'_> {
     pub(crate) fn answer(&self, table: &Table<'_>) -> irin::Result<Answers<'_>> {
-        Ok(Answers { classes: &self.classes, probabilities: self.base.probabilities(table)? })
+        let utilities = self.base.utilities().map(|_| self.base.expected_utilities(table)).transpose()?;
+        Ok(Answers { classes: &self.classes, probabilities: self.base.probabilities(table)?, utilities })
     }
 }
 
@@ -42,6 +45,21 @@ impl Answers<'_> {
         let codes = rows.map(irin::infer::argmax).collect();
         records.push("prediction", Values::Names { names: self.classes.to_vec(), codes });
         records.push_group("probability", self.classes, &self.probabilities);
+        if let Some(utilities) = &self.utilities {
+            for (name, numbers) in utility_columns(utilities) {
+                records.push(name, Values::Numbers(numbers.into()));
+            }
+        }
         records
     }
+}
+
+/// Expected utilities and their ranges, as named columns.
+pub(crate) fn utility_columns(utilities: &[Utility]) -> [(&'static str, Vec<f64>); 3] {
+    let column = |pick: fn(&Utility) -> f64| utilities.iter().map(pick).collect();
+    [
+        ("utility", column(|it| it.expected)),
+        ("utility_lower", column(|it| it.lower)),
+        ("utility_upper", column(|it| it.upper)),
+    ]
 }

@@ -6,6 +6,7 @@ mod file;
 mod grid;
 pub mod limits;
 mod read;
+pub mod rule_sheet;
 pub mod write;
 
 pub use error::{Error, Position, Result};

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use irin::evaluate::{CrossValidation, Evaluation, score};
+use irin::Target;
+use irin::evaluate::{CrossValidation, Evaluation, NumericEvaluation, score, score_numbers};
 use irin::wording::count;
 use irin_formats::write::aligned_text;
 
@@ -55,28 +56,35 @@ impl Evaluate {
         match output.format() {
             Format::Json => output.json(&evaluation),
             Format::Csv => {
-                let (header, rows) = scores(&evaluation, |score| score.to_string());
+                let (header, rows) = evaluation.scores(|score| score.to_string());
                 output.rows(header, &rows)
             }
             Format::Table => {
-                let (header, rows) = scores(&evaluation, rounded);
-                let tables = [aligned_text(header, &rows), by_class(&evaluation), confusion(&evaluation)];
+                let (header, rows) = evaluation.scores(rounded);
+                let mut tables = vec![aligned_text(header, &rows)];
+                if let Scored::Classes(evaluation) = &evaluation {
+                    tables.extend([by_class(evaluation), confusion(evaluation)]);
+                }
                 output.text(format!("{title}\n\n{}", tables.join("\n")))
             }
         }
     }
 
-    fn score(&self, model: &Path) -> Result<(String, Evaluation)> {
+    fn score(&self, model: &Path) -> Result<(String, Scored)> {
         let base = load_model(model)?;
         let read = self.reading.labelled(&self.data, &base)?;
         if base.trained_on == Some(read.data.identity()) {
             note("note: the model was trained on these rows, so it will score worse on new ones");
         }
-        let evaluation = score(&base, &read.data).map_err(|error| locate(&read.origin, error))?;
-        Ok((format!("{} on {}", model.display(), count(evaluation.rows, "row")), evaluation))
+        let evaluation = match read.data.target() {
+            Target::Classes(_) => score(&base, &read.data).map(Scored::Classes),
+            Target::Numbers(_) => score_numbers(&base, &read.data).map(Scored::Numbers),
+        };
+        let evaluation = evaluation.map_err(|error| locate(&read.origin, error))?;
+        Ok((format!("{} on {}", model.display(), count(read.data.rows(), "row")), evaluation))
     }
 
-    fn cross_validate(&self) -> Result<(String, Evaluation)> {
+    fn cross_validate(&self) -> Result<(String, Scored)> {
         let learner = self.learning.learner()?;
         let read = self.reading.training(&self.data, &self.columns)?;
         let validation = CrossValidation::default()
@@ -84,11 +92,18 @@ impl Evaluate {
             .repeats(self.repeats)
             .inverse(self.inverse)
             .seed(self.learning.seed);
-        let evaluation = validation
-            .run_with(&*learner, &read.data, &Progress::new("Cross-validating"))
-            .map_err(|error| locate(&read.origin, error))?;
-        let kind = if self.inverse { "Inverse" } else { "Stratified" };
-        let (rows, repeats) = (count(evaluation.rows, "row"), count(self.repeats, "repeat"));
+        let progress = Progress::new("Cross-validating");
+        let (kind, evaluation) = match read.data.target() {
+            Target::Classes(_) => {
+                ("Stratified", validation.run_with(&*learner, &read.data, &progress).map(Scored::Classes))
+            }
+            Target::Numbers(_) => {
+                ("Shuffled", validation.run_numbers(&*learner, &read.data, &progress).map(Scored::Numbers))
+            }
+        };
+        let evaluation = evaluation.map_err(|error| locate(&read.origin, error))?;
+        let kind = if self.inverse { "Inverse" } else { kind };
+        let (rows, repeats) = (count(read.data.rows(), "row"), count(self.repeats, "repeat"));
         Ok((format!("{kind} {}-fold cross-validation on {rows}, {repeats}", self.folds), evaluation))
     }
 }
@@ -97,14 +112,28 @@ fn rounded(score: f64) -> String {
     format!("{score:.3}")
 }
 
-fn scores(evaluation: &Evaluation, show: fn(f64) -> String) -> (&'static [&'static str], Vec<Vec<String>>) {
-    let overall = evaluation.scores.named().into_iter();
-    let mut rows: Vec<Vec<String>> = overall.map(|(name, score)| vec![name.into(), show(score)]).collect();
-    let Some(spread) = &evaluation.spread else { return (&["score", "value"], rows) };
-    for (row, (_, spread)) in rows.iter_mut().zip(spread.named()) {
-        row.extend([spread.deviation, spread.least, spread.most].map(show));
+/// An evaluation against either kind of target.
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum Scored {
+    Classes(Evaluation),
+    Numbers(NumericEvaluation),
+}
+
+impl Scored {
+    fn scores(&self, show: fn(f64) -> String) -> (&'static [&'static str], Vec<Vec<String>>) {
+        let (overall, spread) = match self {
+            Self::Classes(it) => (it.scores.named().to_vec(), it.spread.map(|it| it.named().to_vec())),
+            Self::Numbers(it) => (it.scores.named().to_vec(), it.spread.map(|it| it.named().to_vec())),
+        };
+        let mut rows: Vec<Vec<String>> =
+            overall.into_iter().map(|(name, score)| vec![name.into(), show(score)]).collect();
+        let Some(spread) = spread else { return (&["score", "value"], rows) };
+        for (row, (_, spread)) in rows.iter_mut().zip(spread) {
+            row.extend([spread.deviation, spread.least, spread.most].map(show));
+        }
+        (&["score", "value", "fold deviation", "least", "most"], rows)
     }
-    (&["score", "value", "fold deviation", "least", "most"], rows)
 }
 
 fn by_class(evaluation: &Evaluation) -> String {

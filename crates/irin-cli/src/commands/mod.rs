@@ -1,7 +1,12 @@
 //! The commands, one in each file.
 
+mod chain;
 mod completions;
+mod diff;
+mod edit;
 mod evaluate;
+mod export;
+mod import;
 mod predict;
 mod rules;
 mod train;
@@ -15,6 +20,11 @@ pub(crate) enum Command {
     Predict(predict::Predict),
     Evaluate(evaluate::Evaluate),
     Rules(rules::Rules),
+    Edit(edit::Edit),
+    Diff(diff::Diff),
+    Chain(chain::Chain),
+    Export(export::Export),
+    Import(import::Import),
     Completions(completions::Completions),
 }
 
@@ -25,6 +35,11 @@ impl Command {
             Self::Predict(command) => command.run(output),
             Self::Evaluate(command) => command.run(output),
             Self::Rules(command) => command.run(output),
+            Self::Edit(command) => command.run(output),
+            Self::Diff(command) => command.run(output),
+            Self::Chain(command) => command.run(output),
+            Self::Export(command) => command.run(output),
+            Self::Import(command) => command.run(output),
             Self::Completions(command) => command.run(output),
         }
     }

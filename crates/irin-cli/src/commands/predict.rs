@@ -72,7 +72,7 @@ impl Predict {
 }
 
 /// The format that the file's extension or `--format` names. They must not disagree.
-fn format(path: Option<&Path>, requested: Option<Format>) -> Result<TableFormat> {
+pub(super) fn format(path: Option<&Path>, requested: Option<Format>) -> Result<TableFormat> {
     let requested = requested.map(|format| match format {
         Format::Table => TableFormat::Aligned,
         Format::Csv => TableFormat::Csv,

@@ -88,19 +88,11 @@ fn protect_expert_work(path: &Path) -> Result {
 }
 
 fn expert_work(base: &RuleBase, text: &str) -> Option<&'static str> {
-    let written = base.to_toml();
-    let comments = |text: &'_ str| -> Vec<String> {
-        text.lines()
-            .filter(|line| line.trim_start().starts_with('#'))
-            .map(|line| line.trim().into())
-            .collect()
-    };
-    let ours = comments(&written);
     let kinds = [
         ("locked rules", base.rules.iter().any(|rule| rule.locked)),
         ("notes", base.rules.iter().any(|rule| !rule.note.is_empty())),
         ("constraints", base.rules.iter().any(|rule| !rule.constraints.is_empty())),
-        ("comments", comments(text).iter().any(|comment| !ours.contains(comment))),
+        ("comments", ModelFile::has_comments(text)),
     ];
     kinds.into_iter().find_map(|(kind, is_there)| is_there.then_some(kind))
 }

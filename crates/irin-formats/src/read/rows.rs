@@ -103,6 +103,14 @@ impl Origin {
         &self.file
     }
 
+    /// The file's row of data, counted from 1, that became the table's row `row`, counted from 0.
+    ///
+    /// # Panics
+    /// If the row is out of range.
+    pub fn row(&self, row: usize) -> usize {
+        self.places[row].0 + 1
+    }
+
     /// Gives an error from the table's use the file's name and, if it concerns a cell, the cell's place.
     pub fn locate(&self, error: irin::Error) -> Error {
         match error {

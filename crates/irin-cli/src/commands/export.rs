@@ -1,0 +1,34 @@
+//! `irin export`.
+
+use std::path::PathBuf;
+
+use irin::wording::count;
+use irin_formats::rule_sheet;
+
+use crate::data::load_model;
+use crate::failure::{Failure, Result};
+use crate::output::{Output, note, protect_inputs};
+
+/// Write a model's rules as a spreadsheet
+#[derive(Debug, clap::Args)]
+pub(crate) struct Export {
+    /// A model file
+    model: PathBuf,
+
+    /// The file to write: .xlsx or .csv
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+impl Export {
+    pub(crate) fn run(self, _output: Output) -> Result {
+        protect_inputs(&self.output, &[&self.model])?;
+        let base = load_model(&self.model)?;
+        match self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "xlsx" | "csv" => rule_sheet::write(&base, &self.output)?,
+            _ => return Err(Failure::usage("-o must end in .xlsx or .csv")),
+        }
+        note(format!("Wrote {} to {}", count(base.rules.len(), "rule"), self.output.display()));
+        Ok(())
+    }
+}

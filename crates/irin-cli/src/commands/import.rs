@@ -1,0 +1,50 @@
+//! `irin import`.
+
+use std::path::PathBuf;
+
+use irin::diff::changes;
+use irin_formats::{Layout, rule_sheet};
+
+use super::diff::changes_in_words;
+use crate::data::{load_model, note_remarks};
+use crate::failure::Result;
+use crate::models::save_model;
+use crate::output::{Format, Output, protect_inputs};
+
+/// Make a model file from a spreadsheet of rules
+#[derive(Debug, clap::Args)]
+pub(crate) struct Import {
+    /// An xlsx or CSV file laid out as irin export writes it, or - for standard input
+    rules: PathBuf,
+
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+
+    /// The model that the sheet came from. Its comments are kept, and it supplies the classes and
+    /// attributes if the sheet has only rules [default: the file given to -o, if it exists]
+    #[arg(long, value_name = "MODEL")]
+    from: Option<PathBuf>,
+
+    /// The worksheet of an xlsx file, by name or from 1 [default: the first]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+impl Import {
+    pub(crate) fn run(self, output: Output) -> Result {
+        protect_inputs(&self.output, &[&self.rules])?;
+        let replaced = self.output.metadata().is_ok_and(|old| old.is_file() && old.len() > 0);
+        let from = self.from.as_deref().or(replaced.then_some(&self.output));
+        let old = from.map(load_model).transpose()?;
+        let layout = Layout { sheet: self.sheet, ..Layout::default() };
+        let new = rule_sheet::read(&self.rules, &layout, old.as_deref())?;
+        note_remarks(&self.rules, &new.notices);
+        save_model(&new.base, from, &self.output)?;
+        match old.map(|old| changes(&old, &new.base)) {
+            Some(changes) if output.format() == Format::Json => output.json(&changes),
+            Some(changes) => output.text(changes_in_words(&changes)),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Models that are changed and saved again, and tables that are read for several models at once.
+
+use std::path::Path;
+
+use irin::base::{Attribute, Condition, Domain, Rule, Test};
+use irin::wording::count;
+use irin::{Definition, RuleBase};
+use irin_formats::rule_sheet;
+
+use crate::failure::{Failure, Result};
+use crate::output::note;
+
+/// Saves a base as a model file, with the comments of the model file that it came `from`.
+pub(crate) fn save_model(base: &RuleBase, from: Option<&Path>, to: &Path) -> Result {
+    if rule_sheet::is_sheet(to) {
+        return Err(Failure::usage("a model is saved as TOML; make a spreadsheet of it with irin export"));
+    }
+    let text = match from.filter(|from| from.is_file() && !rule_sheet::is_sheet(from)) {
+        Some(from) => {
+            base.to_toml_over(&irin_formats::read_text(from)?).map_err(|it| Failure::in_file(from, it))?
+        }
+        None => base.to_toml(),
+    };
+    irin_formats::write_file(to, text)?;
+    note(format!("Saved {} to {}", count(base.rules.len(), "rule"), to.display()));
+    Ok(())
+}
+
+/// A definition that makes the reader of tables require all these attributes, and read the target as `main`
+/// does. It is no use for inference.
+pub(crate) fn needing<'a>(main: &Definition, needed: impl IntoIterator<Item = &'a Attribute>) -> Definition {
+    let mut attributes: Vec<Attribute> = Vec::new();
+    for attribute in needed {
+        match (attributes.iter_mut().find(|own| own.name == attribute.name), &attribute.domain) {
+            (None, _) => attributes.push(attribute.clone()),
+            (
+                Some(Attribute { domain: Domain::Categorical { categories, .. }, .. }),
+                Domain::Categorical { categories: more, .. },
+            ) => {
+                let new: Vec<String> =
+                    more.iter().filter(|name| !categories.contains(name)).cloned().collect();
+                categories.extend(new);
+            }
+            _ => {}
+        }
+    }
+    let conditions = (0..attributes.len()).map(|position| Condition::new(position, Test::Level(0))).collect();
+    // The rest stay, unused, so that their columns are not taken for something else.
+    let unused: Vec<_> = main
+        .attributes
+        .iter()
+        .filter(|it| attributes.iter().all(|own| own.name != it.name))
+        .cloned()
+        .collect();
+    attributes.extend(unused);
+    Definition { attributes, rules: vec![Rule { conditions, ..Rule::default() }], ..main.clone() }
+}
