@@ -41,4 +41,22 @@ pub enum Error {
         piece + 1
     )]
     TotalConflict { piece: usize },
+    /// A belief interval's lower end is above its upper end.
+    #[error("piece {}: the interval for grade {} runs backwards, from {lower} to {upper}", piece + 1, grade + 1)]
+    Interval { piece: usize, grade: usize, lower: f64, upper: f64 },
+    /// A piece must be complete, but no beliefs within its intervals sum to 1.
+    #[error("piece {}: the upper ends sum to {sum}, so its beliefs cannot be complete", piece + 1)]
+    Incomplete { piece: usize, sum: f64 },
+    /// A value given to a grade is infinite or not a number.
+    #[error("the value of each grade must be a finite number, not {value}")]
+    Value { value: f64 },
+    /// A cost is negative or not finite.
+    #[error("piece {}: the cost must be a finite number from 0 up, not {value}", piece + 1)]
+    Cost { piece: usize, value: f64 },
+    /// A budget is negative or not a number.
+    #[error("the budget must be a number from 0 up, not {value}")]
+    Budget { value: f64 },
+    /// One case of a batch failed. It is the first that did.
+    #[error("case {}, {error}", case + 1)]
+    Case { case: usize, error: Box<Error> },
 }

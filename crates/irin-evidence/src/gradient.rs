@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::evidence::check_length;
-use crate::state::{Piece, State, Uncommitted};
+use crate::others::{Others, Rates, dot, leave_each_out};
+use crate::state::{Piece, State};
 use crate::{Combined, Evidence, Result};
 
 /// The derivatives of one function of a combination's result. Each holds every other input fixed.
@@ -18,12 +19,6 @@ pub struct Gradient {
     pub d_weight: Vec<f64>,
     /// By each reliability. The ER algorithm has none.
     pub d_reliability: Option<Vec<f64>>,
-}
-
-/// All the pieces but one, joined, and divided by the total mass of all of them.
-pub(crate) struct Others<'a> {
-    pub grades: &'a [f64],
-    pub uncommitted: Uncommitted<f64>,
 }
 
 impl Evidence<'_> {
@@ -45,75 +40,36 @@ impl Evidence<'_> {
         by_ignorance: f64,
         mut visit: impl FnMut(Piece, &Others),
     ) -> Gradient {
-        // The result is divided by its total, so only differences from the mean derivative count.
+        let mut rates = Rates::new(self.grades());
+        let mut pieces: Vec<Piece> = (0..self.pieces()).map(|index| self.piece(index)).collect();
         let mean = dot(by_beliefs, &result.beliefs) + by_ignorance * result.ignorance;
-        let centred: Vec<f64> = by_beliefs.iter().map(|by_belief| by_belief - mean).collect();
-        let centred_ignorance = by_ignorance - mean;
-
         let mut gradient =
             Gradient { d_reliability: self.has_reliabilities().then(Vec::new), ..Gradient::default() };
         gradient.d_beliefs.reserve(self.pieces() * self.grades());
-        self.leave_each_out(|piece, others| {
-            let free = others.uncommitted.total();
-            let through_grades = dot(&centred, others.grades);
-            let by_unknown = through_grades + centred_ignorance * free;
-            let by_residue = through_grades + centred_ignorance * others.uncommitted.ignorance;
-            let mut by_weight = piece.ignorance * by_unknown;
-            for ((centred, other), belief) in centred.iter().zip(others.grades).zip(piece.beliefs) {
-                let by_mass = centred * (other + free);
-                by_weight += belief * by_mass;
-                gradient.d_beliefs.push(piece.weight * by_mass);
-            }
-            // Scaling all of a piece's masses changes nothing, which gives a form free of the sum's cancellation.
-            let residue = 1.0 - piece.reliability;
-            if residue < piece.weight {
-                by_weight = -residue * by_residue / piece.weight;
-            }
-            match &mut gradient.d_reliability {
-                Some(d_reliability) => d_reliability.push(-by_residue),
-                None => by_weight -= by_residue,
-            }
-            gradient.d_weight.push(by_weight);
-            gradient.d_ignorance.push(piece.weight * by_unknown);
-            visit(piece, others);
-        });
+        leave_each_out(
+            &State::new(self.grades()),
+            &mut pieces,
+            |piece| Piece { ..*piece },
+            |&mut piece, others, _| {
+                rates.measure(others, by_beliefs, by_ignorance, mean);
+                let (by_grades, by_unknown, by_residue) =
+                    (rates.by_grades(), rates.by_ignorance(), rates.by_residue);
+                gradient.d_beliefs.extend(by_grades.iter().map(|by_mass| piece.weight * by_mass));
+                let mut by_weight = dot(piece.beliefs, by_grades) + piece.ignorance * by_unknown;
+                // Scaling all of a piece's masses changes nothing, which gives a form free of the sum's cancellation.
+                let residue = 1.0 - piece.reliability;
+                if residue < piece.weight {
+                    by_weight = -residue * by_residue / piece.weight;
+                }
+                match &mut gradient.d_reliability {
+                    Some(d_reliability) => d_reliability.push(-by_residue),
+                    None => by_weight -= by_residue,
+                }
+                gradient.d_weight.push(by_weight);
+                gradient.d_ignorance.push(piece.weight * by_unknown);
+                visit(piece, others);
+            },
+        );
         gradient
     }
-
-    /// Joins the pieces before each one to those after it. Dividing it out instead would fail at weight 1.
-    fn leave_each_out(&self, mut visit: impl FnMut(Piece, &Others)) {
-        let grades = self.grades();
-        let mut state = State::new(grades);
-        let mut later_grades = Vec::with_capacity(self.pieces() * grades);
-        let mut later_uncommitted = Vec::with_capacity(self.pieces());
-        for index in (0..self.pieces()).rev() {
-            later_grades.extend_from_slice(&state.grades);
-            later_uncommitted.push(state.uncommitted);
-            state.push(self.piece(index));
-        }
-
-        let (mut earlier, mut whole) = (State::new(grades), State::new(grades));
-        let mut scaled = vec![0.0; grades];
-        let later = later_grades.chunks_exact(grades).zip(later_uncommitted).rev();
-        for (index, (later_grades, later_uncommitted)) in later.enumerate() {
-            let piece = self.piece(index);
-            state.set(&earlier);
-            state.join(later_grades.iter().copied(), later_uncommitted);
-            // A total from this same state cancels its rounding errors.
-            whole.set(&state);
-            whole.push(piece);
-            let total = whole.total().expect("the pieces have combined, and wide numbers do not underflow");
-            for (scaled, mass) in scaled.iter_mut().zip(&state.grades) {
-                *scaled = mass.over(total);
-            }
-            let Uncommitted { ignorance, residue } = state.uncommitted;
-            let uncommitted = Uncommitted { ignorance: ignorance.over(total), residue: residue.over(total) };
-            visit(piece, &Others { grades: &scaled, uncommitted });
-            earlier.push(piece);
-        }
-    }
-}
-
-pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }

@@ -3,7 +3,10 @@
 //! A piece of evidence spreads belief over some grades. What it leaves unassigned is its ignorance. It has a
 //! weight and, under the ER rule, a reliability; the ER algorithm is the case reliability = weight.
 //!
-//! [`Evidence`] borrows and checks a set of pieces, and then combines and differentiates them.
+//! - [`Evidence`] borrows and checks a set of pieces. It combines them, differentiates the result, traces the
+//!   result's ignorance to its sources, and plans which pieces to investigate.
+//! - [`Batch`] combines many such sets at once.
+//! - [`IntervalEvidence`] bounds the result when beliefs are known only to intervals.
 //!
 //! ```
 //! use irin_evidence::Evidence;
@@ -15,14 +18,23 @@
 //! # Ok::<(), irin_evidence::Error>(())
 //! ```
 
+mod batch;
+mod bounds;
+pub mod budget;
 mod combine;
 mod error;
 mod evidence;
 mod gradient;
+mod network;
+mod others;
 mod state;
+mod trace;
 mod wide;
 
+pub use batch::Batch;
+pub use bounds::{Bounds, IntervalEvidence, Range};
 pub use combine::{Accumulator, Combined};
 pub use error::{Error, Result};
 pub use evidence::{BELIEF_TOLERANCE, Evidence};
 pub use gradient::Gradient;
+pub use trace::Trace;

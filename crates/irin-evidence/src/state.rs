@@ -48,6 +48,22 @@ pub(crate) struct Piece<'a> {
     pub reliability: f64,
 }
 
+impl<'a> Piece<'a> {
+    /// A piece from its `shares`: the beliefs, then the ignorance.
+    #[inline]
+    pub fn from_shares(shares: &'a [f64], weight: f64, reliability: f64) -> Self {
+        let grades = shares.len() - 1;
+        Self { beliefs: &shares[..grades], ignorance: shares[grades], weight, reliability }
+    }
+
+    /// The beliefs once completed: the ignorance is shared out in proportion to them, or evenly if all are 0.
+    pub fn completed(self) -> impl Iterator<Item = f64> + 'a {
+        let sum: f64 = self.beliefs.iter().sum();
+        let even = 1.0 / self.beliefs.len() as f64;
+        self.beliefs.iter().map(move |belief| if sum > 0.0 { belief / sum } else { even })
+    }
+}
+
 /// Some pieces, joined.
 #[derive(Debug, Clone)]
 pub(crate) struct State {
@@ -84,6 +100,11 @@ impl State {
     }
 
     #[inline]
+    pub fn join_state(&mut self, other: &Self) {
+        self.join(other.grades.iter().copied(), other.uncommitted);
+    }
+
+    #[inline]
     pub fn push(&mut self, piece: Piece) {
         let weight = Wide::from(piece.weight);
         let ignorance = weight * piece.ignorance.into();
@@ -96,6 +117,19 @@ impl State {
     pub fn total(&self) -> Option<Wide> {
         let total = self.grades.iter().copied().sum::<Wide>() + self.uncommitted.ignorance;
         (!total.is_zero()).then_some(total)
+    }
+
+    /// The mass on each grade, then that of ignorance.
+    #[inline]
+    pub fn masses(&self) -> impl Iterator<Item = Wide> {
+        self.grades.iter().copied().chain([self.uncommitted.ignorance])
+    }
+
+    /// The result's mean, given a value for each grade and then one for ignorance.
+    #[inline]
+    pub fn mean(&self, values: &[f64]) -> Option<f64> {
+        let total = self.total()?;
+        Some(self.masses().zip(values).map(|(mass, value)| value * mass.over(total)).sum())
     }
 
     /// Writes the combined beliefs and returns the combined ignorance.

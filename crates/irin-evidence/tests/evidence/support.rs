@@ -60,6 +60,18 @@ impl Case {
         self.evidence().unwrap().combine().unwrap()
     }
 
+    /// The case with these pieces' ignorance shared out in proportion to their beliefs.
+    pub fn completing(&self, pieces: &[usize]) -> Self {
+        let (mut case, grades) = (self.clone(), self.grades());
+        for piece in pieces {
+            let row = &mut case.beliefs[piece * grades..][..grades];
+            let sum: f64 = row.iter().sum();
+            row.iter_mut()
+                .for_each(|belief| *belief = if sum > 0.0 { *belief / sum } else { 1.0 / grades as f64 });
+        }
+        case
+    }
+
     /// The analytical ER formula as published, on effective weights: the beliefs, then the ignorance.
     pub fn naive(&self) -> Vec<f64> {
         let grades = self.grades();
@@ -116,4 +128,9 @@ pub fn assert_close(got: &[f64], expected: &[f64], tolerance: f64) {
     let scale = expected.iter().fold(1.0_f64, |scale, value| scale.max(value.abs()));
     let close = got.iter().zip(expected).all(|(got, expected)| (got - expected).abs() <= tolerance * scale);
     assert!(close && got.len() == expected.len(), "got {got:?}\nexpected {expected:?}");
+}
+
+/// Every subset of `0..count`.
+pub fn subsets(count: usize) -> impl Iterator<Item = Vec<usize>> {
+    (0..1_u32 << count).map(move |bits| (0..count).filter(|item| bits >> item & 1 == 1).collect())
 }
