@@ -7,6 +7,7 @@
 //!   result's ignorance to its sources, and plans which pieces to investigate.
 //! - [`Batch`] combines many such sets at once.
 //! - [`IntervalEvidence`] bounds the result when beliefs are known only to intervals.
+//! - [`assessment`] scores alternatives on a tree of named criteria, and reads and edits its TOML files.
 //!
 //! ```
 //! use irin_evidence::Evidence;
@@ -18,6 +19,7 @@
 //! # Ok::<(), irin_evidence::Error>(())
 //! ```
 
+pub mod assessment;
 mod batch;
 mod bounds;
 pub mod budget;

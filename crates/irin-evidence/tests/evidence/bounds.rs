@@ -140,7 +140,8 @@ fn outer_bounds_are_tight_and_say_that_they_are_outer() {
     for (pieces, grades, reach, complete) in
         [(30, 8, 0.4, true), (30, 8, 0.4, false), (30, 16, 0.05, false), (1_000, 4, 0.1, false)]
     {
-        let bounds = Intervals::random(&mut rng(7), pieces, grades, reach, complete).normalised().evidence().bounds();
+        let bounds =
+            Intervals::random(&mut rng(7), pieces, grades, reach, complete).normalised().evidence().bounds();
         assert!(!bounds.exact && 0.0 < bounds.slack && bounds.slack < 0.005, "{bounds:?}");
     }
 }

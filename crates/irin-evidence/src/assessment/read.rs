@@ -1,0 +1,246 @@
+//! From TOML to a checked assessment. Every fault gets its line.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use toml_edit::{Item, TableLike, Value};
+
+use super::error::position;
+use super::{
+    Alternative, Assessment, Criterion, Definition, Error, FORMAT, Fault, Grade, Judgement, Place, Result,
+    Sweep, limits,
+};
+
+const KEYS: [&str; 8] =
+    ["format", "title", "grades", "utilities", "normalise_weights", "criteria", "alternatives", "sweeps"];
+const CRITERION_KEYS: [&str; 5] = ["parent", "weight", "reliability", "cost", "references"];
+
+/// The reliability of a criterion that has none of its own.
+pub(super) const FOLLOWS_WEIGHT: &str = "weight";
+
+pub(super) fn read(text: &str) -> Result<Assessment> {
+    let document = toml_edit::Document::parse(text).map_err(|error| Error {
+        line: line_of(text, error.span()),
+        ..Error::new(Fault::Format, error.message())
+    })?;
+    let root = Entry { text, name: "the file", item: document.as_item(), span: None };
+    Assessment::new(definition(&root)?).map_err(|error| match locate(&root, error.place) {
+        Some(entry) => entry.blame(error),
+        None => error,
+    })
+}
+
+fn line_of(text: &str, span: Option<Range<usize>>) -> Option<usize> {
+    span.map(|span| 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count())
+}
+
+/// A key and its value.
+#[derive(Clone)]
+struct Entry<'a> {
+    text: &'a str,
+    name: &'a str,
+    item: &'a Item,
+    span: Option<Range<usize>>,
+}
+
+impl<'a> Entry<'a> {
+    fn blame(&self, error: Error) -> Error {
+        Error { line: line_of(self.text, self.span.clone()), ..error }
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        self.blame(Error::new(Fault::Format, format!("{:?} must be {what}", self.name)))
+    }
+
+    fn table(&self) -> Result<&'a dyn TableLike> {
+        self.item.as_table_like().ok_or_else(|| self.expected("a table of names and values"))
+    }
+
+    fn get(&self, name: &str) -> Option<Self> {
+        let (key, item) = self.item.as_table_like()?.get_key_value(name)?;
+        Some(Self { text: self.text, name: key.get(), item, span: key.span().or_else(|| item.span()) })
+    }
+
+    fn require(&self, name: &str, example: &str) -> Result<Self> {
+        self.get(name).ok_or_else(|| {
+            Error::new(Fault::Format, format!("this is not a whole assessment: it needs {example}"))
+        })
+    }
+
+    fn entries(&self) -> Result<Vec<Self>> {
+        Ok(self.table()?.iter().filter_map(|(name, _)| self.get(name)).collect())
+    }
+
+    fn allow_only(&self, keys: &[&str]) -> Result<()> {
+        self.entries()?.iter().try_for_each(|entry| {
+            position("key", entry.name, keys.iter().copied()).map(drop).map_err(|error| entry.blame(error))
+        })
+    }
+
+    /// The value of the key `name`, if it is there. `read` gives `None` for one that is not `what` is needed.
+    fn optional<T>(
+        &self,
+        name: &str,
+        what: &str,
+        read: impl Fn(&'a Value) -> Option<T>,
+    ) -> Result<Option<T>> {
+        self.get(name)
+            .map(|entry| entry.item.as_value().and_then(read).ok_or_else(|| entry.expected(what)))
+            .transpose()
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    value.as_float().or_else(|| value.as_integer().map(|integer| integer as f64))
+}
+
+fn string(value: &Value) -> Option<String> {
+    value.as_str().map(String::from)
+}
+
+fn list<T>(value: &Value, read: impl Fn(&Value) -> Option<T>) -> Option<Vec<T>> {
+    value.as_array()?.iter().map(read).collect()
+}
+
+/// A number, or `[lower, upper]`.
+fn ends(value: &Value) -> Option<[f64; 2]> {
+    number(value).map(|exact| [exact; 2]).or_else(|| list(value, number)?.try_into().ok())
+}
+
+fn definition(root: &Entry) -> Result<Definition> {
+    let format = root.require("format", "the line `format = 1`")?;
+    match format.item.as_integer() {
+        Some(FORMAT) => {}
+        Some(later) if later > FORMAT => {
+            let problem =
+                format!("the file has format {later}, and this version of irin reads only format {FORMAT}");
+            return Err(format.blame(Error::new(Fault::Format, problem)));
+        }
+        _ => return Err(format.expected("1")),
+    }
+    if root.get("classes").is_some() && root.get("criteria").is_none() {
+        return Err(Error::new(Fault::Format, "this is a model, not an assessment"));
+    }
+    root.allow_only(&KEYS)?;
+    let grades = grades(root)?;
+    let criteria = root.require("criteria", "a [criteria] table")?.entries()?;
+    let alternatives = root.require("alternatives", "an [alternatives.NAME] table")?.entries()?;
+    limits::check_size(alternatives.len(), criteria.len(), grades.len())?;
+
+    let criteria = criteria.iter().map(criterion).collect::<Result<Vec<_>>>()?;
+    let positions = criteria.iter().map(|criterion| criterion.name.as_str()).zip(0..).collect();
+    let alternatives = alternatives.iter().map(|entry| alternative(entry, &grades, &criteria, &positions));
+    Ok(Definition {
+        title: root.optional("title", "text in quotes", string)?,
+        normalise_weights: root
+            .optional("normalise_weights", "true or false", Value::as_bool)?
+            .unwrap_or(true),
+        alternatives: alternatives.collect::<Result<_>>()?,
+        sweeps: root.get("sweeps").map_or(Ok(Vec::new()), |entry| sweeps(&entry))?,
+        grades,
+        criteria,
+    })
+}
+
+fn grades(root: &Entry) -> Result<Vec<Grade>> {
+    root.require("grades", "a line such as `grades = [\"Poor\", \"Good\"]`")?;
+    let names = root.optional("grades", "a list of names in quotes", |value| list(value, string))?;
+    let mut grades = Grade::evenly(names.unwrap_or_default());
+    let one_each = |value| list(value, number).filter(|utilities| utilities.len() == grades.len());
+    let utilities = root.optional("utilities", "a list with one number for each grade", one_each)?;
+    grades.iter_mut().zip(utilities.unwrap_or_default()).for_each(|(grade, utility)| grade.utility = utility);
+    Ok(grades)
+}
+
+fn criterion(entry: &Entry) -> Result<Criterion> {
+    entry.table().map_err(|_| entry.expected("a table, such as { weight = 2 } or {}"))?;
+    entry.allow_only(&CRITERION_KEYS)?;
+    let reliability = |value: &Value| {
+        if value.as_str() == Some(FOLLOWS_WEIGHT) { Some(None) } else { number(value).map(Some) }
+    };
+    Ok(Criterion {
+        name: entry.name.into(),
+        parent: entry.optional("parent", "a criterion's name in quotes", string)?,
+        weight: entry.optional("weight", "a number", number)?.unwrap_or(1.0),
+        reliability: entry.optional("reliability", "a number", reliability)?.flatten(),
+        cost: entry.optional("cost", "a number", number)?,
+        references: entry.optional("references", "a list of numbers", |value| list(value, number))?,
+    })
+}
+
+fn alternative(
+    entry: &Entry,
+    grades: &[Grade],
+    criteria: &[Criterion],
+    positions: &HashMap<&str, usize>,
+) -> Result<Alternative> {
+    let mut judgements = vec![Judgement::Unknown; criteria.len()];
+    for judged in entry.entries()? {
+        let names = criteria.iter().map(|criterion| criterion.name.as_str());
+        let &index = positions
+            .get(judged.name)
+            .ok_or_else(|| judged.blame(Error::unknown("criterion", judged.name, names)))?;
+        judgements[index] = judgement(&judged, grades, criteria[index].references.is_some())?;
+    }
+    Ok(Alternative { name: entry.name.into(), judgements })
+}
+
+fn judgement(entry: &Entry, grades: &[Grade], measured: bool) -> Result<Judgement> {
+    let grade = |name: &str, entry: &Entry| {
+        position("grade", name, grades.iter().map(|grade| grade.name.as_str()))
+            .map_err(|error| entry.blame(error))
+    };
+    let value = entry.item.as_value();
+    let mut beliefs = vec![[0.0; 2]; grades.len()];
+    if let Ok(entries) = entry.entries() {
+        if entries.is_empty() {
+            return Ok(Judgement::Unknown);
+        }
+        for belief in entries {
+            let ends = belief.item.as_value().and_then(ends);
+            beliefs[grade(belief.name, &belief)?] =
+                ends.ok_or_else(|| belief.expected("a belief, or [lower, upper]"))?;
+        }
+    } else if let Some(name) = entry.item.as_str() {
+        beliefs[grade(name, entry)?] = [1.0; 2];
+    } else if measured || value.and_then(number).is_some() {
+        let [lower, upper] =
+            value.and_then(ends).ok_or_else(|| entry.expected("a measurement, or [lower, upper]"))?;
+        return Ok(Judgement::Measurement { lower, upper });
+    } else {
+        beliefs = value
+            .and_then(|value| list(value, ends))
+            .ok_or_else(|| entry.expected("a grade's name, or beliefs such as { Good = 0.8 }"))?;
+    }
+    let (lower, upper) = beliefs.into_iter().map(|[lower, upper]| (lower, upper)).unzip();
+    Ok(Judgement::Beliefs { lower, upper })
+}
+
+fn sweeps(entry: &Entry) -> Result<Vec<Sweep>> {
+    let value = entry.item.clone().into_value().map_err(|_| entry.expected("a list of [[sweeps]] tables"))?;
+    Vec::deserialize(value.into_deserializer()).map_err(|error| {
+        let span = error.span().or(entry.span.clone());
+        Entry { span, ..entry.clone() }.blame(Error::new(Fault::Format, error.message()).of("sweeps"))
+    })
+}
+
+/// The entry that defines a part or, if the part was left out, the one that would hold it.
+fn locate<'a>(root: &Entry<'a>, place: Place) -> Option<Entry<'a>> {
+    let nth = |table: &str, index: usize| root.get(table)?.entries().ok()?.into_iter().nth(index);
+    let within = |entry: Entry<'a>, name: &str| entry.get(name).unwrap_or(entry);
+    match place {
+        Place::Whole => None,
+        Place::Grades => root.get("grades"),
+        Place::Utilities => root.get("utilities"),
+        Place::Criterion(index, field) => Some(within(nth("criteria", index)?, field)),
+        Place::Alternative(index) => nth("alternatives", index),
+        Place::Judgement { alternative, criterion } => {
+            Some(within(nth("alternatives", alternative)?, nth("criteria", criterion)?.name))
+        }
+        Place::Sweep(index) => root
+            .get("sweeps")
+            .map(|entry| Entry { span: entry.item.get(index).and_then(Item::span), ..entry }),
+    }
+}
