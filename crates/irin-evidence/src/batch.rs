@@ -11,6 +11,10 @@ use crate::{BELIEF_TOLERANCE, Error, Evidence, Result};
 
 /// About how many beliefs one thread takes at a time.
 const TASK_BELIEFS: usize = 1 << 17;
+/// The numbers in the widest vector.
+const MOST_LANES: usize = 8;
+/// The numbers in a cache line.
+const CACHE_LINE: usize = 8;
 
 /// Many cases, each with the same numbers of pieces and grades, borrowed from the caller.
 ///
@@ -98,7 +102,7 @@ impl<'a> Batch<'a> {
         }
         let level = Level::new();
         let run = |first: usize, beliefs: &mut [f64], ignorance: &mut [f64]| dispatch!(level, simd => self.combine_run(simd, first, beliefs, ignorance));
-        let task = (TASK_BELIEFS / (self.pieces * self.grades)).max(1).next_multiple_of(8);
+        let task = (TASK_BELIEFS / (self.pieces * self.grades)).max(1).next_multiple_of(MOST_LANES);
         if self.cases <= task {
             return run(0, beliefs, ignorance);
         }
@@ -132,7 +136,7 @@ impl<'a> Batch<'a> {
         ignorance: &mut [f64],
     ) -> Result<()> {
         let lanes = S::f64s::LEN;
-        let mut scratch = vec![S::f64s::splat(simd, 0.0); 2 * self.grades];
+        let mut scratch = vec![S::f64s::splat(simd, 0.0); (1 + self.pieces.min(PLAIN_PIECES)) * self.grades];
         let blocks = beliefs.chunks_mut(lanes * self.grades).zip(ignorance.chunks_mut(lanes));
         for (block, (beliefs, ignorance)) in blocks.enumerate() {
             let first = first + block * lanes;
@@ -160,18 +164,20 @@ impl<'a> Batch<'a> {
         let (zero, one) = (S::f64s::splat(simd, 0.0), S::f64s::splat(simd, 1.0));
         let size = self.pieces * self.grades;
         let cases = &self.beliefs[first * size..][..S::f64s::LEN * size];
-        let (masses, row) = scratch.split_at_mut(self.grades);
+        let (masses, rows) = scratch.split_at_mut(self.grades);
+        // Reading across cases defeats the processor's prefetching. Touching the next ones in order restores it.
+        let next = self.beliefs[first * size + cases.len()..].iter().take(cases.len());
+        std::hint::black_box(next.step_by(CACHE_LINE).fold(0, |bits, belief| bits ^ belief.to_bits()));
+        transpose(simd, cases, rows);
         masses.fill(zero);
         let mut joined = Uncommitted { ignorance: zero, residue: one };
         let mut valid = one.simd_gt(zero);
 
-        for piece in 0..self.pieces {
+        for (piece, row) in rows.chunks_exact(self.grades).enumerate() {
             let (mut sum, mut least) = (zero, zero);
-            for (grade, belief) in row.iter_mut().enumerate() {
-                let offset = piece * self.grades + grade;
-                *belief = S::f64s::from_fn(simd, |lane| cases[lane * size + offset]);
-                sum += *belief;
-                least = least.min(*belief);
+            for &belief in row {
+                sum += belief;
+                least = least.min(belief);
             }
             let weight = self.weights.load(simd, first, piece);
             let residue = match self.reliabilities {
@@ -188,7 +194,7 @@ impl<'a> Batch<'a> {
 
             let rest = one - sum;
             let next = Uncommitted { ignorance: weight * rest.simd_gt(ROUNDING).select(rest, zero), residue };
-            for (mass, &belief) in masses.iter_mut().zip(&*row) {
+            for (mass, &belief) in masses.iter_mut().zip(row) {
                 *mass = joined.join_grade(*mass, next, weight * belief);
             }
             joined = joined.join(next);
@@ -205,5 +211,32 @@ impl<'a> Batch<'a> {
         }
         (joined.ignorance / total).store_slice(ignorance);
         (valid & total.simd_ge(PLAIN_TOTAL)).all_true()
+    }
+}
+
+/// Turns one case after another into vectors that hold the same position of every case.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, cases: &[f64], vectors: &mut [S::f64s]) {
+    let (lanes, size) = (S::f64s::LEN, vectors.len());
+    if size < lanes || lanes > MOST_LANES {
+        for (position, vector) in vectors.iter_mut().enumerate() {
+            *vector = S::f64s::from_fn(simd, |lane| cases[lane * size + position]);
+        }
+        return;
+    }
+    let mut square = [S::f64s::splat(simd, 0.0); MOST_LANES];
+    for index in 0..size.div_ceil(lanes) {
+        // The last square overlaps the one before, so that it is whole.
+        let start = (index * lanes).min(size - lanes);
+        for (lane, vector) in square[..lanes].iter_mut().enumerate() {
+            *vector = S::f64s::from_slice(simd, &cases[lane * size + start..][..lanes]);
+        }
+        for _ in 0..lanes.ilog2() {
+            let before = square;
+            for pair in 0..lanes / 2 {
+                (square[2 * pair], square[2 * pair + 1]) = before[pair].interleave(before[pair + lanes / 2]);
+            }
+        }
+        vectors[start..][..lanes].copy_from_slice(&square[..lanes]);
     }
 }
