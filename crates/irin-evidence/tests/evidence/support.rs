@@ -1,5 +1,6 @@
 //! Random cases, known answers, and a naive combination to compare with.
 
+use irin_evidence::assessment::{Assessment, Document};
 use irin_evidence::{Combined, Evidence};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -133,4 +134,10 @@ pub fn assert_close(got: &[f64], expected: &[f64], tolerance: f64) {
 /// Every subset of `0..count`.
 pub fn subsets(count: usize) -> impl Iterator<Item = Vec<usize>> {
     (0..1_u32 << count).map(move |bits| (0..count).filter(|item| bits >> item & 1 == 1).collect())
+}
+
+pub const FIXTURE: &str = include_str!("../fixtures/format-1.toml");
+
+pub fn assessment(text: &str) -> Assessment {
+    Document::parse(text).unwrap().into_assessment()
 }
