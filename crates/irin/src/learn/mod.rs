@@ -1,9 +1,13 @@
 //! Ways to fill a rule base from data.
 
+mod compact;
 mod describe;
 mod published;
+mod rounding;
+mod support;
 mod tune;
 
+pub use compact::{CheckedCompact, Compact, Trend};
 pub(crate) use describe::describe;
 pub use published::{CheckedPublished, Placement, Published};
 

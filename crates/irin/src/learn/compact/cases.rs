@@ -1,0 +1,107 @@
+//! The training rows, scaled onto their axes.
+
+use rand::prelude::*;
+use rand::rngs::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::axis::{Axis, AxisKind};
+use crate::base::Definition;
+use crate::infer::{Input, Inputs, argmax};
+use crate::{Dataset, Result};
+
+/// A page of rules learns nothing more from more cells or rows than these.
+const MOST_CELLS: usize = 1 << 23;
+const MOST_ROWS: usize = 1 << 17;
+
+pub struct Cases {
+    pub axes: Vec<Axis>,
+    /// Row after row, each cell's value, or its lower end. NaN is missing.
+    lower: Vec<f32>,
+    /// The upper ends, or empty if no cell is an interval.
+    upper: Vec<f32>,
+    pub labels: Vec<usize>,
+    /// Their mean is 1.
+    pub weights: Vec<f32>,
+    pub classes: usize,
+}
+
+impl Cases {
+    pub fn new(base: &Definition, data: &Dataset<'_>, rng: &mut ChaCha8Rng) -> Result<Self> {
+        let inputs = Inputs::bind(base, data.table())?;
+        let (codes, classes) = (&data.labels()?.codes, base.classes.len());
+        let most = (MOST_CELLS / (base.attributes.len() + classes)).clamp(1024, MOST_ROWS);
+        let (rows, stands_for) = thin(codes, classes, most, rng);
+        let axes: Vec<Axis> = (base.attributes.par_iter().enumerate())
+            .map(|(position, attribute)| Axis::new(attribute, position, &inputs, &rows))
+            .collect();
+
+        let (mut lower, mut upper) = (Vec::with_capacity(rows.len() * axes.len()), Vec::new());
+        for &row in &rows {
+            for (position, axis) in axes.iter().enumerate() {
+                let (least, most) = match (inputs.get(row, position), &axis.kind) {
+                    (Input::Number(number), AxisKind::Numeric(scale)) => (scale.value(number), None),
+                    (Input::Interval(lower, upper), AxisKind::Numeric(scale)) => {
+                        let (lower, upper) = base.attributes[position].close_interval(lower, upper);
+                        (scale.value(lower), Some(scale.value(upper)))
+                    }
+                    (Input::Level(category), AxisKind::Categorical(bins)) => (bins[category].into(), None),
+                    (Input::Belief(degrees), AxisKind::Categorical(bins)) => {
+                        (bins[argmax(degrees)].into(), None)
+                    }
+                    _ => (f32::NAN, None),
+                };
+                if most.is_some() || !upper.is_empty() {
+                    upper.extend_from_slice(&lower[upper.len()..]);
+                    upper.push(most.unwrap_or(least));
+                }
+                lower.push(least);
+            }
+        }
+        let labels: Vec<usize> = rows.iter().map(|&row| codes[row] as usize).collect();
+        let weight = |(&row, &label): (&usize, &usize)| data.weight(row) * stands_for[label];
+        let mean = rows.iter().zip(&labels).map(|case| weight(case) / rows.len() as f64).sum::<f64>();
+        let weights = rows.iter().zip(&labels).map(|case| (weight(case) / mean) as f32).collect();
+        Ok(Self { axes, lower, upper, labels, weights, classes })
+    }
+
+    pub fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// A cell's value, or the middle of its interval.
+    #[inline]
+    pub fn value(&self, row: usize, attribute: usize) -> f32 {
+        let cell = row * self.axes.len() + attribute;
+        self.upper.get(cell).map_or(self.lower[cell], |upper| 0.5 * (self.lower[cell] + upper))
+    }
+
+    /// The values, column by column.
+    pub fn columns(&self) -> Vec<Vec<f32>> {
+        (0..self.axes.len())
+            .map(|attribute| (0..self.len()).map(|row| self.value(row, attribute)).collect())
+            .collect()
+    }
+
+    /// A value that a cell could have.
+    #[inline]
+    pub fn draw(&self, row: usize, attribute: usize, rng: &mut ChaCha8Rng) -> f32 {
+        let cell = row * self.axes.len() + attribute;
+        let lower = self.lower[cell];
+        self.upper.get(cell).map_or(lower, |upper| lower + rng.random::<f32>() * (upper - lower))
+    }
+}
+
+/// Chooses about `most` rows in order, sparing rare classes. Also gives the rows that each stands for, by class.
+fn thin(codes: &[u32], classes: usize, most: usize, rng: &mut ChaCha8Rng) -> (Vec<usize>, Vec<f64>) {
+    let mut counts = vec![0_usize; classes];
+    for &code in codes {
+        counts[code as usize] += 1;
+    }
+    let common = most as f64 / codes.len() as f64;
+    let chances: Vec<f64> = counts
+        .iter()
+        .map(|&count| common.max((most / (8 * classes) + 16) as f64 / count as f64).min(1.0))
+        .collect();
+    let rows = (0..codes.len()).filter(|&row| rng.random_bool(chances[codes[row] as usize])).collect();
+    (rows, chances.iter().map(|chance| chance.recip()).collect())
+}

@@ -1,0 +1,68 @@
+//! The search for rules: rounds of editing, each followed by gradient descent.
+
+use fearless_simd::{Level, dispatch};
+use rand::rngs::ChaCha8Rng;
+
+use super::descent::{Run, descend};
+use super::draft::Draft;
+use super::editor::{Editor, merge_twins};
+use super::objective::Objective;
+use super::sample::{Batch, Sample};
+use super::vacancy::Vacancy;
+use crate::{Monitor, Result};
+
+/// How much work to do.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// Rounds that add and cut.
+    pub rounds: usize,
+    /// Rounds after those that only cut.
+    pub closing: usize,
+    /// Steps of descent in each round, and the size of the first.
+    pub steps: usize,
+    pub rate: f32,
+    /// Batches that an edit is judged on.
+    pub window: usize,
+    /// New rules to attempt in each round.
+    pub attempts: usize,
+}
+
+/// Finds rules, of which the first is the default rule.
+pub fn search(
+    objective: &Objective<'_>,
+    sample: &Sample,
+    effort: Effort,
+    rng: &mut ChaCha8Rng,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Draft>> {
+    let total = 10.0 * sample.classes() as f32;
+    let evidence = sample.class_shares().iter().map(|share| total * share.max(1e-4)).collect();
+    let mut rules = vec![Draft { clauses: Vec::new(), evidence, coverage: 1.0 }];
+    let (mut cursor, all_rounds) = (0, effort.rounds + effort.closing);
+    for round in 0..all_rounds {
+        monitor.check(round as f64 / all_rounds as f64)?;
+        let growing = round < effort.rounds;
+        let window = (effort.window * if growing { 1 } else { 2 }).min(sample.batches.len());
+        let batches: Vec<&Batch> =
+            sample.batches.iter().cycle().skip(round * window % sample.batches.len()).take(window).collect();
+        // Rules are cheap at first, so that the search has more to choose from later.
+        let toll = 0.5 + (1.0 - 0.5) * (round as f32 / effort.rounds as f32).min(1.0);
+        dispatch!(Level::new(), simd => {
+            merge_twins(simd, objective, &batches, &mut rules);
+            let mut editor = Editor::new(Vacancy::new(simd, objective, batches, &rules), rng, toll);
+            editor.revise_all(&mut rules, growing);
+            if growing {
+                editor.add_rules(&mut rules, effort.attempts);
+            }
+        });
+        let steps = effort.steps * if round + 1 == all_rounds { 3 } else { 1 };
+        let run = Run {
+            steps,
+            rate: effort.rate,
+            move_ramps: true,
+            open_steps: if growing { (steps / 4).min(20) } else { 0 },
+        };
+        descend(objective, sample, &mut rules, &mut cursor, run);
+    }
+    Ok(rules)
+}

@@ -1,0 +1,97 @@
+//! What training rows say of each rule, and how much doubt follows from that.
+
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+use rayon::prelude::*;
+
+use super::rounding::to_power;
+use crate::base::{Activation, Rule, Support};
+use crate::infer::{Block, Inputs};
+use crate::simd::{LANES, Lanes};
+use crate::{Dataset, Result, RuleBase};
+
+/// A rule's ignorance is that of having seen this many rows of unknown class beside its own.
+pub(crate) const UNSEEN_ROWS: f64 = 0.5;
+/// A belief's interval reaches this far on each side, over the square root of the rule's rows. No share's
+/// standard error is greater.
+const REACH: f64 = 0.5;
+
+/// For each rule and class, the rows of that class, each counted by its match or, in a normalised base, by
+/// its activation. The data's classes must be the base's. Row weights are scaled to a mean of 1.
+pub(crate) fn matched_rows(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Vec<f64>>> {
+    let (inputs, codes) = (Inputs::bind(base, data.table())?, &data.labels()?.codes);
+    let per_task = base.rows_per_task().max(data.rows().div_ceil(64));
+    let parts: Vec<Vec<Vec<f64>>> = (codes.par_chunks(per_task).enumerate())
+        .map(|(task, codes)| dispatch!(Level::new(), simd => count(simd, base, &inputs, data, task * per_task, codes)))
+        .collect();
+    let mean_weight = (0..data.rows()).map(|row| data.weight(row) / data.rows() as f64).sum::<f64>();
+    let total =
+        |rule: usize, class: usize| parts.iter().map(|part| part[rule][class]).sum::<f64>() / mean_weight;
+    Ok((0..base.rules.len())
+        .map(|rule| (0..base.classes.len()).map(|class| total(rule, class)).collect())
+        .collect())
+}
+
+#[simd]
+fn count<S: Simd>(
+    simd: S,
+    base: &RuleBase,
+    inputs: &Inputs<'_>,
+    data: &Dataset<'_>,
+    first: usize,
+    codes: &[u32],
+) -> Vec<Vec<f64>> {
+    let mut counts = vec![vec![0.0; base.classes.len()]; base.rules.len()];
+    let mut block = Block::new(simd, base, &base.engine);
+    for (index, codes) in codes.chunks(LANES).enumerate() {
+        let start = first + index * LANES;
+        block.matches.load(simd, base, &base.engine, inputs, start..start + codes.len());
+        block.activate(simd);
+        let weights =
+            Lanes::load(simd, &std::array::from_fn(|lane| data.weight(start + lane.min(codes.len() - 1))));
+        for (rule, activation) in block.fired() {
+            let scale =
+                if base.activation == Activation::Absolute { base.engine.pieces[rule].scale } else { 1.0 };
+            for (&code, matched) in
+                codes.iter().zip((activation * weights / scale.max(f64::MIN_POSITIVE)).to_array())
+            {
+                counts[rule][code as usize] += matched;
+            }
+        }
+    }
+    counts
+}
+
+/// A rule's support, from its row of [`matched_rows`].
+pub(crate) fn support(rule: &Rule, by_class: &[f64]) -> Support {
+    let rows: f64 = by_class.iter().sum();
+    let precision = if rows > 0.0 { by_class[rule.leading_class()] / rows } else { 0.0 };
+    Support { rows: to_power(rows, if rows < 10.0 { -1 } else { 0 }), precision: to_power(precision, -3) }
+}
+
+/// Gives a rule of an absolute base the beliefs and weight that multiply each class's odds by about
+/// 1 + `evidence`, beside this much `ignorance`, all rounded to the digits that matter. The intervals are
+/// those of a rule that rests on `rows` rows.
+pub(crate) fn believe(rule: &mut Rule, evidence: &[f64], ignorance: f64, rows: f64) {
+    let total: f64 = evidence.iter().sum();
+    let shared = evidence.iter().filter(|&&evidence| evidence > 0.0).count() > 1;
+    // The ignorance must survive rounding, and so must a lesser belief that the weight makes much of.
+    let finest =
+        if ignorance > 0.0 { ignorance / 2.0 } else { 1.0 }.min(if shared { 0.5 / total } else { 1.0 });
+    let power = (finest.log10().floor() as i32).clamp(-4, -2);
+    let assigned =
+        1.0 - if ignorance > 0.0 { to_power(ignorance, power).max(10_f64.powi(power)) } else { 0.0 };
+    rule.belief = evidence.iter().map(|evidence| to_power(assigned * evidence / total, power)).collect();
+    let leader = rule.leading_class();
+    rule.belief[leader] =
+        to_power(rule.belief[leader] + assigned - rule.belief.iter().sum::<f64>(), power).max(0.0);
+
+    let odds = total / assigned;
+    let nearer_end = (odds.min(1.0) / (1.0 + odds)).log10().floor() as i32;
+    rule.weight = to_power(odds / (1.0 + odds), nearer_end - 1);
+
+    let reach = REACH / rows.max(1.0).sqrt();
+    let end = |end: f64| to_power(end, if reach < 0.02 { -3 } else { -2 }).clamp(0.0, 1.0);
+    rule.lower = rule.belief.iter().map(|&belief| end(belief - reach).min(belief)).collect();
+    rule.upper = rule.belief.iter().map(|&belief| end(belief + reach).max(belief)).collect();
+}
