@@ -1,15 +1,15 @@
 //! The options of training, and the learner that they choose.
 
 use irin::Learner;
-use irin::learn::{Placement, Published};
+use irin::learn::{Compact, Placement, Published, Trend};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 /// How to learn.
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Learning", about = None, long_about = None)]
 pub struct LearningOptions {
-    /// The method of learning [default: published]
+    /// The method of learning [default: compact]
     #[arg(long, value_enum)]
     method: Option<Method>,
 
@@ -22,16 +22,37 @@ pub struct LearningOptions {
     pub seed: u64,
 
     #[command(flatten)]
+    compact: CompactOptions,
+
+    #[command(flatten)]
     published: PublishedOptions,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Method {
+    /// A few short rules in the data's own units.
+    Compact,
     /// The interval rule inference network, as in its paper.
     Published,
 }
 
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "The compact method", about = None, long_about = None)]
+struct CompactOptions {
+    /// The most attributes in one rule [default: 4]
+    #[arg(long, value_name = "N")]
+    max_conditions: Option<usize>,
+
+    /// The class's probability may only rise with the column, as in glucose=diabetic
+    #[arg(long, value_name = "COL=CLASS", value_parser = column_and_class)]
+    rising: Vec<(String, String)>,
+
+    /// The class's probability may only fall as the column rises
+    #[arg(long, value_name = "COL=CLASS", value_parser = column_and_class)]
+    falling: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "The published method", about = None, long_about = None)]
 struct PublishedOptions {
     /// Reference values for each numeric attribute [default: 3]
@@ -63,10 +84,15 @@ struct PublishedOptions {
     error_target: Option<f64>,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Spacing {
     Even,
     Quantiles,
+}
+
+fn column_and_class(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let pair = text.split_once('=').map(|(column, class)| (column.into(), class.into()));
+    pair.ok_or("write a column and a class, as in glucose=diabetic")
 }
 
 fn reference_values(text: &str) -> std::result::Result<(String, Vec<f64>), &'static str> {
@@ -87,9 +113,28 @@ fn set<S, T>(settings: S, option: Option<T>, setter: impl Fn(S, T) -> S) -> S {
 impl LearningOptions {
     /// The learner that the options describe.
     pub fn learner(&self) -> Result<Box<dyn Learner>> {
-        match self.method.unwrap_or(Method::Published) {
+        let misplaced = |method| {
+            Err(Failure::usage(format!("some of these options belong to --method {method}; see --help")))
+        };
+        match self.method.unwrap_or(Method::Compact) {
+            Method::Compact if self.published != PublishedOptions::default() => misplaced("published"),
+            Method::Published if self.compact != CompactOptions::default() => misplaced("compact"),
+            Method::Compact => Ok(Box::new(self.compact().check()?)),
             Method::Published => Ok(Box::new(self.published().check()?)),
         }
+    }
+
+    fn compact(&self) -> Compact {
+        let own = &self.compact;
+        let mut settings = Compact::default().seed(self.seed);
+        settings = set(settings, self.max_rules, Compact::max_rules);
+        settings = set(settings, own.max_conditions, Compact::max_conditions);
+        for (pairs, trend) in [(&own.rising, Trend::Rising), (&own.falling, Trend::Falling)] {
+            settings = pairs
+                .iter()
+                .fold(settings, |settings, (column, class)| settings.monotone(column, class, trend));
+        }
+        settings
     }
 
     fn published(&self) -> Published {
