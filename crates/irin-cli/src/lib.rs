@@ -3,6 +3,7 @@
 //! [`run`] parses the arguments, runs one command from `commands`, and returns the exit code. Results go
 //! to standard output and everything else to standard error.
 
+mod assessment_file;
 pub mod commands;
 pub mod data;
 pub mod failure;

@@ -1,5 +1,6 @@
 //! Tables in and out of CSV, xlsx and Parquet files.
 
+mod assessment;
 pub mod cell;
 mod error;
 mod file;
@@ -9,6 +10,7 @@ mod read;
 pub mod rule_sheet;
 pub mod write;
 
+pub use assessment::{assessment_from_grid, read_assessment, read_assessment_document};
 pub use error::{Error, Position, Result};
 pub use file::{NewFile, read_text, write_file};
 pub use grid::{Grid, Layout, display_name};

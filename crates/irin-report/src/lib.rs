@@ -1,1 +1,5 @@
 //! Figures, reports and the workbench, for irin.
+
+mod figure;
+
+pub use figure::{DrawError, Figure};

@@ -1,5 +1,6 @@
 //! The commands, one in each file.
 
+mod assess;
 mod chain;
 mod completions;
 mod diff;
@@ -9,6 +10,7 @@ mod export;
 mod import;
 mod predict;
 mod rules;
+mod sweep;
 mod train;
 
 use crate::failure::Result;
@@ -25,6 +27,8 @@ pub(crate) enum Command {
     Chain(chain::Chain),
     Export(export::Export),
     Import(import::Import),
+    Assess(assess::Assess),
+    Sweep(sweep::Sweep),
     Completions(completions::Completions),
 }
 
@@ -40,6 +44,8 @@ impl Command {
             Self::Chain(command) => command.run(output),
             Self::Export(command) => command.run(output),
             Self::Import(command) => command.run(output),
+            Self::Assess(command) => command.run(output),
+            Self::Sweep(command) => command.run(output),
             Self::Completions(command) => command.run(output),
         }
     }

@@ -14,7 +14,7 @@ pub const ALTERNATIVES: usize = 1_000;
 pub const BELIEFS: usize = 2_000_000;
 /// Points along each axis of a sweep.
 pub const SWEEP_STEPS: usize = 501;
-/// Sweeps saved in one assessment.
+/// Sweeps saved in one assessment, or run together.
 pub const SWEEPS: usize = 100;
 /// Points in all the sweeps run together.
 pub const SWEEP_POINTS: usize = 1_000_000;

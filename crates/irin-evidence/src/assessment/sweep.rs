@@ -116,6 +116,7 @@ impl Assessment {
     /// # Errors
     /// An unknown name, a value out of range, or grids past the [`limits`].
     pub fn sweep(&self, sweeps: &[Sweep]) -> Result<Vec<Surface>> {
+        limits::check("sweeps", sweeps.len(), limits::SWEEPS)?;
         let resolved = sweeps.iter().map(|sweep| self.resolve(sweep)).collect::<Result<Vec<_>>>()?;
         let points: usize = resolved.iter().map(|sweep| sweep.axes[0].1.len().pow(2)).sum();
         limits::check("points to sweep", points, limits::SWEEP_POINTS)?;

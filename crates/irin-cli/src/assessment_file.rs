@@ -1,0 +1,53 @@
+//! The arguments shared by every command that reads an assessment.
+
+use std::path::PathBuf;
+
+use irin::wording::significant;
+use irin_evidence::assessment::{Assessment, Definition};
+
+use crate::data::{DataOptions, note_remarks};
+use crate::failure::{Failure, Result};
+
+/// The options for tables that mean nothing for a table of evidence.
+const UNUSED: [&str; 6] = ["target", "interval", "missing", "keep_case", "header", "no_header"];
+
+/// An assessment's file, and how to read it.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None, mut_args = withdraw_unused)]
+pub(crate) struct AssessmentFile {
+    /// The assessment: a TOML file, or a CSV file or spreadsheet of evidence
+    pub file: PathBuf,
+    /// Use the weights as they are, instead of dividing each group's by their sum
+    #[arg(long)]
+    weights_as_given: bool,
+    #[command(flatten)]
+    reading: DataOptions,
+}
+
+fn withdraw_unused(option: clap::Arg) -> clap::Arg {
+    if UNUSED.contains(&option.get_id().as_str()) { option.hide(true).conflicts_with("file") } else { option }
+}
+
+impl AssessmentFile {
+    pub(crate) fn read(&self) -> Result<Assessment> {
+        let assessment = irin_formats::read_assessment(&self.file, &self.reading.resolve())?;
+        if self.weights_as_given {
+            let definition = Definition { normalise_weights: false, ..assessment.definition().clone() };
+            return Assessment::new(definition).map_err(|error| Failure::in_file(&self.file, error));
+        }
+        note_remarks(&self.file, rescaling(assessment.definition()).as_slice());
+        Ok(assessment)
+    }
+}
+
+/// Weights below 1 may have been meant as they stand, so rescaling them is worth a remark.
+fn rescaling(definition: &Definition) -> Option<String> {
+    let top = definition.criteria.iter().filter(|criterion| criterion.parent.is_none());
+    let mut weights = top.map(|criterion| criterion.weight);
+    let sum: f64 = weights.clone().sum();
+    let fractions = weights.clone().all(|weight| weight <= 1.0) && weights.any(|weight| weight.fract() > 0.0);
+    (definition.normalise_weights && fractions && (sum - 1.0).abs() > 0.02).then(|| {
+        let sum = significant(sum, 4);
+        format!("the weights sum to {sum} and were scaled to sum to 1; --weights-as-given keeps them")
+    })
+}
