@@ -119,7 +119,7 @@ fn aligned((header, rows): Rows) -> String {
 fn fixed(value: f64) -> String {
     match value.abs() {
         ..1e-14 => "0.0000".into(),
-        ..5e-5 | 1e9.. => format!("{value:.1e}"),
+        ..5e-4 | 1e9.. => format!("{value:.1e}"),
         _ => format!("{value:.4}"),
     }
 }

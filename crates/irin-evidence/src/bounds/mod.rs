@@ -144,6 +144,12 @@ impl IntervalEvidence {
 
     /// The greatest value of one share of the result, or of 1 less it.
     fn extreme(&self, share: usize, greatest: bool) -> End {
+        // One complete and fully reliable piece leaves no ignorance. Completing them all, as below, might
+        // instead leave only total conflict.
+        let decisive = |row: &Row| row.reliability == 1.0 && row.lower[self.grades] == 0.0;
+        if share == self.grades && !greatest && self.rows.iter().any(decisive) {
+            return End { bound: 1.0, slack: 0.0 };
+        }
         let mut rows = self.rows.clone();
         for row in &mut rows {
             // Moving a piece's belief to a grade, or to ignorance, never lowers that share of the result.

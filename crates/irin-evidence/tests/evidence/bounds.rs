@@ -153,6 +153,13 @@ fn intervals_that_reach_total_conflict_bound_the_rest() {
 }
 
 #[test]
+fn ignorance_can_reach_zero_though_completing_every_piece_is_total_conflict() {
+    let evidence =
+        IntervalEvidence::new(&[0.2, 0.0, 0.0, 0.2], &[1.0, 0.0, 0.0, 1.0], &[1.0; 2], None, false);
+    assert_eq!(evidence.unwrap().bounds().ignorance.lower, 0.0);
+}
+
+#[test]
 fn each_fault_names_its_piece() {
     let fault = |lower: [f64; 2], upper: [f64; 2], complete| {
         let [lower, upper] = [lower, upper].map(|row| [[1.0, 0.0], row].concat());
@@ -163,4 +170,80 @@ fn each_fault_names_its_piece() {
     assert!(matches!(fault([0.6, 0.6], [0.7, 0.7], false), Error::BeliefSum { piece: 1, .. }));
     assert!(matches!(fault([0.1, 0.1], [0.2, 0.2], true), Error::Incomplete { piece: 1, .. }));
     assert_eq!(fault([0.0, 0.5], [0.0, 1.0], true), Error::TotalConflict { piece: 1 });
+}
+
+/// Every vertex of one piece's feasible beliefs, in tenths, found by trying every whole point.
+fn vertices_in_tenths(lower: &[i32], upper: &[i32], complete: bool) -> Vec<Vec<f64>> {
+    let mut points = vec![Vec::new()];
+    for (&lower, &upper) in lower.iter().zip(upper) {
+        points = points
+            .iter()
+            .flat_map(|point| (lower..=upper).map(move |next| [&point[..], &[next]].concat()))
+            .collect();
+    }
+    points.retain(|point| {
+        let inside = (0..point.len())
+            .filter(|&grade| lower[grade] < point[grade] && point[grade] < upper[grade])
+            .count();
+        let sum: i32 = point.iter().sum();
+        (sum == 10 && inside <= 1) || (sum < 10 && inside == 0 && !complete)
+    });
+    points.iter().map(|point| tenths(point)).collect()
+}
+
+fn tenths(values: &[i32]) -> Vec<f64> {
+    values.iter().map(|&value| f64::from(value) / 10.0).collect()
+}
+
+#[test]
+fn round_numbers_zeros_and_full_weights_give_the_enumerated_bounds() {
+    for seed in 0..400 {
+        let mut rng = rng(seed);
+        let (pieces, grades, complete) =
+            (rng.random_range(1..=5), rng.random_range(2..=4), rng.random_bool(0.4));
+        let lower: Vec<i32> = (0..pieces * grades).map(|_| rng.random_range(-2..=3).max(0)).collect();
+        let upper: Vec<i32> =
+            lower.iter().map(|lower| (lower + rng.random_range(-2..=9).max(0)).min(10)).collect();
+        let mut fractions =
+            || (0..pieces).map(|_| [0.0, 0.1, 0.5, 0.9, 0.9, 1.0][rng.random_range(0..6)]).collect();
+        let mut case = Case {
+            beliefs: Vec::new(),
+            weights: fractions(),
+            reliabilities: (seed % 2 == 0).then(fractions),
+        };
+        let rows: Vec<_> = lower
+            .chunks(grades)
+            .zip(upper.chunks(grades))
+            .map(|(lower, upper)| vertices_in_tenths(lower, upper, complete))
+            .collect();
+        let combinations: usize = rows.iter().map(Vec::len).product();
+        if combinations > 20_000 {
+            continue;
+        }
+
+        let (mut least, mut most) = (vec![f64::MAX; grades + 1], vec![f64::MIN; grades + 1]);
+        for mut choice in 0..combinations {
+            case.beliefs.clear();
+            for row in &rows {
+                case.beliefs.extend(&row[choice % row.len()]);
+                choice /= row.len();
+            }
+            let Ok(result) = case.evidence().and_then(|evidence| evidence.combine()) else { continue };
+            for (share, value) in flat(&result).into_iter().enumerate() {
+                (least[share], most[share]) = (least[share].min(value), most[share].max(value));
+            }
+        }
+        let evidence = IntervalEvidence::new(
+            &tenths(&lower),
+            &tenths(&upper),
+            &case.weights,
+            case.reliabilities.as_deref(),
+            complete,
+        );
+        assert_eq!(evidence.is_ok(), least[0] <= most[0], "seed {seed}: {evidence:?}");
+        if let Ok(bounds) = evidence.map(|evidence| evidence.bounds()) {
+            assert!(bounds.exact && bounds.ignorance.exact, "seed {seed}");
+            assert_close(&ends(&bounds).concat(), &[least, most].concat(), 1e-10);
+        }
+    }
 }
