@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use irin::model_file::sheet::{Cell, Row, from_rows, to_rows};
+use irin::model_file::sheet::{Cell, Row, declaration_rows, from_rows, rule_rows};
 use irin::wording::exact;
 use irin::{Definition, ModelFile};
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
 use crate::write::csv_text;
 use crate::{Error, Grid, Layout, Result, cell, display_name, write_file};
 
+/// The worksheet that holds all but the rules, where moving and deleting the rules' columns cannot harm it.
+const DECLARATIONS: &str = "Declarations";
 /// The widest that a column is made to fit its text, in pixels.
 const WIDEST_COLUMN: u32 = 360;
 
@@ -28,21 +30,27 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 /// Any other name, a base too large for a worksheet, and a file that cannot be written.
 pub fn write(base: &Definition, path: &Path) -> Result<()> {
     let refuse = |problem: String| Error::content(path.display(), problem);
-    let rows = to_rows(base);
+    let (rules, declarations) = (rule_rows(base), declaration_rows(base));
     if has_extension(path, "xlsx") {
         let too_large =
             |error| refuse(format!("the rules do not fit a worksheet ({error}); write a .csv file"));
-        write_file(path, workbook(&rows).map_err(too_large)?)
+        write_file(path, workbook(&rules, &declarations).map_err(too_large)?)
     } else if has_extension(path, "csv") {
-        write_file(path, csv(&rows))
+        write_file(path, csv(&[rules, vec![Vec::new()], declarations].concat()))
     } else {
         Err(refuse("the name of a sheet of rules must end in .xlsx or .csv".into()))
     }
 }
 
-fn workbook(rows: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
-    let (mut workbook, bold) = (Workbook::new(), Format::new().set_bold());
-    let sheet = workbook.add_worksheet().set_name("Rules")?;
+fn workbook(rules: &[Vec<Cell>], declarations: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    fill(workbook.add_worksheet().set_name("Rules")?.set_freeze_panes(1, 1)?, rules)?;
+    fill(workbook.add_worksheet().set_name(DECLARATIONS)?, declarations)?;
+    workbook.save_to_buffer()
+}
+
+fn fill(sheet: &mut Worksheet, rows: &[Vec<Cell>]) -> Result<(), XlsxError> {
+    let bold = Format::new().set_bold();
     for (cells, row) in rows.iter().zip(0..) {
         for (cell, column) in cells.iter().zip(0..=u16::MAX) {
             match cell {
@@ -53,8 +61,8 @@ fn workbook(rows: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
             };
         }
     }
-    sheet.set_freeze_panes(1, 1)?.set_autofit_max_width(WIDEST_COLUMN).autofit();
-    workbook.save_to_buffer()
+    sheet.set_autofit_max_width(WIDEST_COLUMN).autofit();
+    Ok(())
 }
 
 fn csv(rows: &[Vec<Cell>]) -> String {
@@ -75,12 +83,23 @@ fn csv(rows: &[Vec<Cell>]) -> String {
 /// A file that cannot be read as a table, or a mistake in it, with its row and what is allowed.
 pub fn read(path: &Path, layout: &Layout, frame: Option<&Definition>) -> Result<ModelFile> {
     let grid = Grid::read(path, layout)?;
-    let rows: Vec<_> =
-        (0..grid.rows()).map(|row| Row { line: grid.line(row), cells: grid.row(row).collect() }).collect();
-    let decimal = grid.decimal();
+    let second = Layout { sheet: Some(DECLARATIONS.into()), ..Layout::default() };
+    let declarations = has_extension(path, "xlsx").then(|| Grid::read(path, &second).ok()).flatten();
+    // The second worksheet's rows are numbered on from the first's, which tells a message where it belongs.
+    let last = grid.rows().checked_sub(1).map_or(1, |row| grid.line(row));
+    let rows: Vec<_> = rows(&grid, 0).chain(declarations.iter().flat_map(|grid| rows(grid, last))).collect();
+    let (name, decimal) = (display_name(path), grid.decimal());
     let value = |text: &str| cell::parse(text, decimal).map_err(|error| error.to_string());
     from_rows(&rows, frame, &value).map_err(|error| match error {
-        irin::Error::ModelFile { line, problem } => Error::on_line(display_name(path), line, problem),
-        other => Error::content(display_name(path), other),
+        irin::Error::ModelFile { line, problem } if line > last => {
+            Error::on_line(format!("{name}, sheet {DECLARATIONS}"), line - last, problem)
+        }
+        irin::Error::ModelFile { line, problem } => Error::on_line(name, line, problem),
+        other => Error::content(name, other),
     })
+}
+
+fn rows(grid: &Grid, lines_before: usize) -> impl Iterator<Item = Row<'_>> {
+    (0..grid.rows())
+        .map(move |row| Row { line: lines_before + grid.line(row), cells: grid.row(row).collect() })
 }

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use crate::base::{Attribute, Domain};
+use crate::edit::Names;
+use crate::infer::{Input, Inputs, Source};
 use crate::table::first_repeat;
-use crate::{Column, Error, Result, RuleBase, Table, Value};
+use crate::{Error, Result, RuleBase, Table, Utility};
 
 /// Rule bases joined by name: a base whose target is `X` feeds every attribute called `X` in the others.
 ///
@@ -112,22 +114,21 @@ impl Chain {
     pub fn beliefs(&self, table: &Table<'_>) -> Result<Vec<Vec<f64>>> {
         let mut answers: Vec<Vec<f64>> = Vec::new();
         for (base, feeds) in self.bases.iter().zip(&self.feeds) {
-            let column = |&(position, feed): &(usize, Feed)| {
-                let name = base.attributes[position].name.as_str();
-                Ok((
-                    name,
-                    match feed {
-                        Feed::Table => table.column(name)?.clone(),
-                        Feed::Beliefs(source) => as_beliefs(&self.bases[source], &answers[source]),
-                        Feed::Utility(source) => as_utilities(&self.bases[source], &answers[source]),
-                    },
-                ))
-            };
-            let beliefs = if feeds.iter().all(|&(_, feed)| feed == Feed::Table) {
-                base.beliefs(table)?
-            } else {
-                base.beliefs(&Table::new(feeds.iter().map(column).collect::<Result<Vec<_>>>()?)?)?
-            };
+            let mut from_table = vec![false; base.attributes.len()];
+            feeds.iter().for_each(|&(position, feed)| from_table[position] = feed == Feed::Table);
+            let mut inputs = Inputs::bind_used(&base.attributes, &from_table, table)?;
+            for &(position, feed) in feeds {
+                inputs.sources[position] = match feed {
+                    Feed::Table => continue,
+                    Feed::Beliefs(from) => {
+                        as_beliefs(&self.bases[from], &answers[from], &base.attributes[position])
+                    }
+                    Feed::Utility(from) => as_utilities(&self.bases[from], &answers[from]),
+                };
+            }
+            let width = base.classes.len() + 1;
+            let mut beliefs = vec![0.0; table.rows() * width];
+            base.fill_from(&inputs, width, &mut beliefs)?;
             answers.push(beliefs);
         }
         Ok(answers)
@@ -164,16 +165,22 @@ fn link(source: &RuleBase, position: usize, attribute: &Attribute, base: &RuleBa
     }
 }
 
-fn as_beliefs(source: &RuleBase, answers: &[f64]) -> Column<'static> {
-    let cell = |row: &[f64]| {
-        let believed = source.classes.iter().zip(row).filter(|(_, belief)| **belief > 0.0);
-        Value::Belief(believed.map(|(class, &belief)| (class.name.clone(), belief)).collect())
+fn as_beliefs(source: &RuleBase, answers: &[f64], attribute: &Attribute) -> Source<'static> {
+    let (names, levels) = (Names::levels(attribute), attribute.level_count());
+    let places: Vec<usize> = source.classes.iter().filter_map(|class| names.get(&class.name)).collect();
+    let rows = answers.chunks(places.len() + 1);
+    let mut beliefs = vec![0.0; rows.len() * levels];
+    let cell = |(row, out): (&[f64], &mut [f64])| {
+        places.iter().zip(row).for_each(|(&level, &belief)| out[level] = belief);
+        if out.iter().any(|&belief| belief > 0.0) { Input::Belief(&[]) } else { Input::Missing }
     };
-    Column::Values(answers.chunks(source.classes.len() + 1).map(cell).collect())
+    let cells = rows.zip(beliefs.chunks_mut(levels)).map(cell).collect();
+    Source::Mixed { cells, beliefs, levels }
 }
 
-fn as_utilities(source: &RuleBase, answers: &[f64]) -> Column<'static> {
-    let (lower, upper): (Vec<f64>, Vec<f64>) =
-        source.utilities_of(answers).map(|it| (it.lower, it.upper)).unzip();
-    Column::intervals(lower, upper)
+fn as_utilities(source: &RuleBase, answers: &[f64]) -> Source<'static> {
+    let cell = |it: Utility| {
+        if it.lower < it.upper { Input::Interval(it.lower, it.upper) } else { Input::Number(it.lower) }
+    };
+    Source::Mixed { cells: source.utilities_of(answers).map(cell).collect(), beliefs: Vec::new(), levels: 0 }
 }

@@ -102,8 +102,10 @@ impl<'b> Stage<'b> {
 
     fn add_to<'r>(&'r self, records: &mut Records<'r>, in_full: bool) {
         let names: Vec<&str> = self.base.classes.iter().map(|class| class.name.as_str()).collect();
-        let codes = self.belief.1.chunks(names.len()).map(argmax).collect();
-        records.push(&self.base.target, Values::Names { names: names.clone(), codes });
+        // A base that believes nothing makes no decision, which the empty name stands for.
+        let decide = |row: &[f64]| Some(argmax(row)).filter(|&class| row[class] > 0.0).unwrap_or(names.len());
+        let codes = self.belief.1.chunks(names.len()).map(decide).collect();
+        records.push(&self.base.target, Values::Names { names: [&names[..], &[""]].concat(), codes });
         if in_full {
             records.push_group(&self.belief.0, &names, &self.belief.1);
             self.figures

@@ -59,7 +59,15 @@ impl<'n> Names<'n> {
         })
     }
 
-    pub fn any_starts_with(&self, prefix: &str) -> bool {
-        self.names.iter().any(|name| name.starts_with(prefix))
+    /// The declared spelling of a name, which may be in another letter case if that leaves no doubt.
+    pub fn in_any_case(&self, name: &str) -> Result<&'n str, String> {
+        self.find(name).map(|position| self.names[position]).or_else(|problem| {
+            let mut alike = self.names.iter().filter(|own| own.to_lowercase() == name.to_lowercase());
+            alike.next().filter(|_| alike.next().is_none()).copied().ok_or(problem)
+        })
+    }
+
+    pub fn all(&self) -> &[&'n str] {
+        &self.names
     }
 }

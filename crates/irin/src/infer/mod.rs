@@ -16,6 +16,7 @@ mod tree;
 
 pub(crate) use block::{Block, Side};
 pub(crate) use engine::Engine;
+pub(crate) use input::Source;
 pub use input::{Input, Inputs};
 pub(crate) use join::{Join, Voice};
 

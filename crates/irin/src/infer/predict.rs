@@ -59,15 +59,19 @@ impl RuleBase {
     /// Writes `width` numbers a row: the ignorance has its own place if there is room, and is shared if not.
     fn fill(&self, table: &Table<'_>, width: usize, out: &mut [f64]) -> Result<()> {
         Error::check_length("the output buffer", table.rows() * width, out.len())?;
-        let inputs = Inputs::bind_used(&self.attributes, &self.engine.used, table)?;
+        self.fill_from(&Inputs::bind_used(&self.attributes, &self.engine.used, table)?, width, out)
+    }
+
+    /// As `fill`, for inputs that are already bound.
+    pub(crate) fn fill_from(&self, inputs: &Inputs<'_>, width: usize, out: &mut [f64]) -> Result<()> {
         // Each task sets up its own buffers, so there are only enough tasks to keep the threads evenly busy.
         let mut rows = self.rows_per_task();
-        if table.rows() > rows {
-            let even = table.rows().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads());
+        if inputs.rows() > rows {
+            let even = inputs.rows().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads());
             rows = rows.max(even.next_multiple_of(LANES));
         }
-        let task = |(index, out): (usize, &mut [f64])| dispatch!(Level::new(), simd => fill_rows(simd, self, &inputs, index * rows, width, out));
-        let finite = if table.rows() <= rows {
+        let task = |(index, out): (usize, &mut [f64])| dispatch!(Level::new(), simd => fill_rows(simd, self, inputs, index * rows, width, out));
+        let finite = if inputs.rows() <= rows {
             task((0, out))
         } else {
             out.par_chunks_mut(rows * width).enumerate().all(task)

@@ -11,6 +11,12 @@ pub(super) struct Fault {
     pub problem: String,
 }
 
+impl Fault {
+    pub fn on(self, lines: &Lines) -> crate::Error {
+        crate::Error::ModelFile { line: lines.at(self.offset), problem: self.problem }
+    }
+}
+
 pub(super) type Read<T> = Result<T, Fault>;
 
 #[derive(Clone, Copy)]
@@ -166,7 +172,8 @@ impl Names<'_> {
     /// The position of the name that is the key of `entry`.
     pub(super) fn of_key(&self, entry: &Node<'_>) -> Read<usize> {
         self.find(entry.name).map_err(|problem| {
-            let split = entry.is_table() && self.any_starts_with(&format!("{}.", entry.name));
+            let split = entry.is_table()
+                && self.all().iter().any(|name| name.starts_with(&format!("{}.", entry.name)));
             entry.fault(if split { problem + ". A name with a dot in it needs quotes" } else { problem })
         })
     }

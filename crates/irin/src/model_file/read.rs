@@ -24,7 +24,7 @@ const NUMERIC_KEYS: [&str; 3] = ["levels", "range", "quantiles"];
 
 pub(super) fn model_file(text: &str) -> Result<ModelFile> {
     let lines = Lines::of(text);
-    let located = |fault: Fault| Error::ModelFile { line: lines.at(fault.offset), problem: fault.problem };
+    let located = |fault: Fault| fault.on(&lines);
 
     let document = Document::parse(text).map_err(|error| located(syntax_fault(text, &error)))?;
     let root = Node::root(document.as_item());
@@ -45,6 +45,12 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
         }
         Err(other) => Err(other),
     }
+}
+
+/// All that a text declares but its rules, unchecked.
+pub(super) fn frame_of(text: &str) -> Result<Definition> {
+    let document = Document::parse(text).map_err(|error| syntax_fault(text, &error));
+    document.and_then(|document| frame(&Node::root(document.as_item()))).map_err(|it| it.on(&Lines::of(text)))
 }
 
 fn syntax_fault(text: &str, error: &TomlError) -> Fault {

@@ -1,4 +1,4 @@
-use irin::model_file::sheet::{Cell, Row, from_rows, to_rows};
+use irin::model_file::sheet::{Cell, Row, declaration_rows, from_rows, rule_rows};
 use irin::{Definition, ModelFile, Value, wording};
 
 use crate::{clinic, random};
@@ -16,7 +16,11 @@ fn written(base: &Definition) -> Vec<Vec<String>> {
         Cell::Text(text) | Cell::Heading(text) => text,
         Cell::Number(number) => wording::exact(number),
     };
-    to_rows(base).into_iter().map(|row| row.into_iter().map(text).collect()).collect()
+    rule_rows(base)
+        .into_iter()
+        .chain(declaration_rows(base))
+        .map(|row| row.into_iter().map(text).collect())
+        .collect()
 }
 
 fn typed(text: &str) -> Vec<Vec<String>> {
@@ -36,9 +40,10 @@ fn a_trip_through_cells_changes_nothing() {
 #[test]
 fn a_sheet_of_rules_alone_takes_the_rest_from_a_model() {
     let cells = typed(
-        "Draft rules\nId|IF glucose|if smoker|Then high|Weight|Locked\nA|>= 140|former, current|0.9|0.5|x",
+        "Draft rules\nIF GLUCOSE|Id|smoker|High|Weight|Locked|Who\n>= 140|A|former, current|0.9|0.5|x|me",
     );
-    let base = read(&cells, Some(&clinic())).unwrap().base;
+    let ModelFile { base, notices, .. } = read(&cells, Some(&clinic())).unwrap();
+    assert_eq!(notices[0].to_string(), "line 2: the column \"Who\" is not read");
     let words = "A  IF   glucose is at least 140\n   AND  smoker is former or current\n   THEN high 0.9, unknown 0.1\n   weight 0.5; locked";
     assert_eq!(wording::rule(&base, &base.rules[0]), words);
     assert_eq!((base.rules.len(), &base.attributes), (1, &clinic().attributes));
@@ -55,7 +60,9 @@ fn a_mistake_is_shown_with_its_row() {
         ("R2", "", "needs an id"),
         ("never or former", "never or formr", "\"formr\" is not a category"),
         ("yes", "perhaps", "yes or no"),
-        ("note", "remark", "the heading \"remark\" is none of"),
+        ("weight", "wieght", "the nearest is \"weight\""),
+        ("if glucose", "if sugar", "\"sugar\" is not a declared attribute"),
+        ("utility", "", "[classes] needs the headings class, utility"),
         ("90", "", "give every category a share"),
         ("12.5", "-1", "the cost must be above 0"),
         ("absolute", "relative", "\"normalised\" or \"absolute\""),

@@ -1,14 +1,17 @@
-//! A rule base as the cells of one worksheet, and back.
+//! A rule base as the cells of a spreadsheet, and back.
 //!
-//! The rules come first, one to a row. Below them are the sections `[classes]`, `[attributes]`, `[levels]`,
+//! The rules come first, one to a row. After them are the sections `[classes]`, `[attributes]`, `[levels]`,
 //! `[categories]` and `[settings]`, so that the sheet holds all that a model file does, except comments.
 //! Reading and writing the file itself is left to `irin-formats`.
 
+mod draft;
 mod read;
+mod read_rules;
+mod read_sections;
 mod write;
 
 pub use read::{Row, from_rows};
-pub use write::to_rows;
+pub use write::{declaration_rows, rule_rows};
 
 use super::syntax::string;
 use crate::wording::is_unprintable;
@@ -26,7 +29,7 @@ pub enum Cell {
     Number(f64),
 }
 
-/// The columns of each section below the rules. Their headings are for people: reading goes by position.
+/// The title and the headings of each section that follows the rules.
 const SECTIONS: [(&str, &[&str]); 5] = [
     ("[classes]", &["class", "utility"]),
     ("[attributes]", &["attribute", "weight", "cost", "importance", "range", "quantiles"]),

@@ -7,9 +7,9 @@ use crate::model_file::syntax::{list, string};
 use crate::model_file::{FORMAT, condition_from_text, write};
 use crate::wording::{self, exact};
 
-/// The rows of a sheet from which [`from_rows`](super::from_rows) gives back a base with the same answers.
-pub fn to_rows(base: &Definition) -> Vec<Vec<Cell>> {
-    let mut rows = rules(base);
+/// The sections that declare all but the rules. They follow the [`rule_rows`], below or on another worksheet.
+pub fn declaration_rows(base: &Definition) -> Vec<Vec<Cell>> {
+    let mut rows = Vec::new();
     let classes = base.classes.iter().map(|class| vec![text(&class.name), number(class.utility)]);
     let (mut levels, mut categories) = (Vec::new(), Vec::new());
     for attribute in &base.attributes {
@@ -28,7 +28,8 @@ pub fn to_rows(base: &Definition) -> Vec<Vec<Cell>> {
     let bodies = [classes.collect(), attributes, levels, categories, settings(base)];
     for ((title, headings), body) in SECTIONS.into_iter().zip(bodies).filter(|(_, body)| !body.is_empty()) {
         let headings = headings.iter().map(|&heading| Cell::Heading(heading.into())).collect();
-        rows.extend([Vec::new(), vec![Cell::Heading(title.into())], headings]);
+        rows.extend((!rows.is_empty()).then(Vec::new));
+        rows.extend([vec![Cell::Heading(title.into())], headings]);
         rows.extend(body);
     }
     rows
@@ -50,7 +51,8 @@ fn interval(lower: f64, upper: f64) -> Cell {
     }
 }
 
-fn rules(base: &Definition) -> Vec<Vec<Cell>> {
+/// A row of headings, and then a row for each rule.
+pub fn rule_rows(base: &Definition) -> Vec<Vec<Cell>> {
     let mut rows = vec![Vec::new(); 1 + base.rules.len()];
     // A column that every rule leaves empty is left out, unless people will want to fill it in.
     let mut column = |heading: String, wanted: bool, cell: &dyn Fn(&Rule) -> Cell| {

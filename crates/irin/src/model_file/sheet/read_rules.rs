@@ -1,0 +1,186 @@
+//! The rows of a sheet that hold rules.
+
+use super::draft::Draft;
+use super::{Row, decode};
+use crate::edit::Names;
+use crate::model_file::Notice;
+use crate::model_file::syntax::{key, string, structure};
+use crate::{Definition, Result};
+
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Id,
+    Condition,
+    Figure,
+    Flag,
+    Text,
+    Order,
+}
+
+/// Headings that are one word, with the path within a rule that each fills.
+const WORDS: [(&str, &str, Kind); 9] = [
+    ("rule", "id", Kind::Id),
+    ("id", "id", Kind::Id),
+    ("weight", "weight", Kind::Figure),
+    ("reliability", "reliability", Kind::Figure),
+    ("locked", "locked", Kind::Flag),
+    ("note", "note", Kind::Text),
+    ("rows", "support.rows", Kind::Figure),
+    ("precision", "support.precision", Kind::Figure),
+    ("order", "order", Kind::Order),
+];
+
+/// Headings that go on with a name, with the parts of the path before and after it.
+const PREFIXES: [(&str, &str, &str); 5] = [
+    ("if ", "if", ""),
+    ("then ", "then", ""),
+    ("interval ", "interval", ""),
+    ("at least ", "constraints", ".at_least"),
+    ("at most ", "constraints", ".at_most"),
+];
+
+/// An unknown heading that is this like a known one is taken for a slip, and not for the user's own column.
+const LIKELY_SLIP: f64 = 0.88;
+
+struct Column {
+    position: usize,
+    path: String,
+    kind: Kind,
+}
+
+pub(super) fn is_header(row: &Row<'_>) -> bool {
+    let names_ids = |cell: &&str| {
+        WORDS.iter().any(|(word, _, kind)| *kind == Kind::Id && cell.eq_ignore_ascii_case(word))
+    };
+    row.cells.len() > 1 && row.cells.iter().any(names_ids)
+}
+
+/// Adds the rules under a header to the draft, and returns a notice for each column that is not read.
+pub(super) fn read(
+    draft: &mut Draft<'_>,
+    frame: &Definition,
+    header: &Row<'_>,
+    rows: &[Row<'_>],
+) -> Result<Vec<Notice>> {
+    let (attributes, classes) = (Names::attributes(frame), Names::classes(frame));
+    let (mut columns, mut notices) = (Vec::new(), Vec::new());
+    for (position, heading) in header.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty()) {
+        match meaning(heading, &attributes, &classes).map_err(|problem| header.fault(problem))? {
+            Some((path, kind)) => {
+                draft.claim(header, &format!("the column {path}"))?;
+                columns.push(Column { position, path, kind });
+            }
+            None => notices
+                .push(Notice { line: header.line, change: format!("the column {heading:?} is not read") }),
+        }
+    }
+    for row in rows {
+        row.check_headed(header)?;
+        rule(draft, header, &columns, row)?;
+    }
+    Ok(notices)
+}
+
+/// The path that a column fills and what it holds, unless it is the user's own.
+fn meaning(
+    heading: &str,
+    attributes: &Names<'_>,
+    classes: &Names<'_>,
+) -> Result<Option<(String, Kind)>, String> {
+    let lower = heading.to_lowercase();
+    if let Some((_, path, kind)) = WORDS.iter().find(|(word, ..)| *word == lower) {
+        return Ok(Some(((*path).into(), *kind)));
+    }
+    let named = |(table, ending): (&str, &str), name: &str| {
+        let (names, kind) =
+            if table == "if" { (attributes, Kind::Condition) } else { (classes, Kind::Figure) };
+        names.in_any_case(&decode(name)).map(|name| (format!("{table}.{}{ending}", key(name)), kind))
+    };
+    for (prefix, table, ending) in PREFIXES {
+        if let Some((_, name)) =
+            heading.split_at_checked(prefix.len()).filter(|it| it.0.eq_ignore_ascii_case(prefix))
+        {
+            return named((table, ending), name.trim_start()).map(Some);
+        }
+    }
+    match (named(("if", ""), heading), named(("then", ""), heading)) {
+        (Ok(_), Ok(_)) => {
+            Err(format!("{heading:?} is both an attribute and a class; put \"if\" or \"then\" before it"))
+        }
+        (Ok(found), _) | (_, Ok(found)) => Ok(Some(found)),
+        _ => {
+            let prefixed = |prefix: &'static str, names: &Names<'_>| -> Vec<String> {
+                names.all().iter().flat_map(|name| [format!("{prefix} {name}"), (*name).into()]).collect()
+            };
+            let known = [
+                WORDS.map(|(word, ..)| word.into()).to_vec(),
+                prefixed("if", attributes),
+                prefixed("then", classes),
+            ];
+            match known
+                .concat()
+                .iter()
+                .find(|it| strsim::jaro_winkler(&lower, &it.to_lowercase()) > LIKELY_SLIP)
+            {
+                Some(meant) => Err(format!("the heading {heading:?} is not known; the nearest is {meant:?}")),
+                None => Ok(None),
+            }
+        }
+    }
+}
+
+fn rule(draft: &mut Draft<'_>, header: &Row<'_>, columns: &[Column], row: &Row<'_>) -> Result<()> {
+    let mut filled: Vec<&Column> =
+        columns.iter().filter(|column| !row.cell(column.position).is_empty()).collect();
+    let cell_of =
+        |kind| filled.iter().find(|column| column.kind == kind).map(|column| row.cell(column.position));
+    let id = cell_of(Kind::Id).ok_or_else(|| row.fault("a rule needs an id"))?;
+    let rule = format!("rules.{}", key(&decode(id)));
+    draft.claim(row, &rule)?;
+    if let Some(order) = cell_of(Kind::Order) {
+        reorder(&mut filled, order);
+    }
+    for column in &filled {
+        let cell = row.cell(column.position);
+        let value = match column.kind {
+            Kind::Id | Kind::Order => continue,
+            Kind::Condition if structure(cell).is_some() => cell.into(),
+            Kind::Condition | Kind::Text => string(&decode(cell)),
+            Kind::Figure => draft.figure(row, header.cell(column.position), cell)?,
+            Kind::Flag => {
+                flag(cell).ok_or_else(|| row.fault(format!("locked must be yes or no, not {cell:?}")))?.into()
+            }
+        };
+        draft.push(row.line, &format!("{rule}.{}", column.path), &value);
+    }
+    if !filled.iter().any(|column| column.path.starts_with("then.")) {
+        if !columns.iter().any(|column| column.path.starts_with("then.")) {
+            return Err(header.fault("no column holds beliefs; head each with a class, as in \"then good\""));
+        }
+        draft.push(row.line, &format!("{rule}.then"), "{}");
+    }
+    Ok(())
+}
+
+fn flag(cell: &str) -> Option<&'static str> {
+    match cell.to_lowercase().as_str() {
+        "yes" | "y" | "true" | "x" | "1" => Some("true"),
+        "no" | "n" | "false" | "0" => Some("false"),
+        _ => None,
+    }
+}
+
+/// Puts a rule's conditions in the order that its `order` cell gives. An order that no longer fits, because
+/// a condition was added or removed, is of no use and is passed over.
+fn reorder(filled: &mut Vec<&Column>, order: &str) {
+    let ranks: Vec<usize> =
+        order.trim_matches(['[', ']']).split(',').filter_map(|rank| rank.trim().parse().ok()).collect();
+    let (conditions, others): (Vec<_>, Vec<_>) =
+        filled.iter().copied().partition(|it| it.kind == Kind::Condition);
+    let mut sorted = ranks.clone();
+    sorted.sort_unstable();
+    if sorted.into_iter().eq(1..=conditions.len()) {
+        *filled = ranks.into_iter().map(|rank| conditions[rank - 1]).chain(others).collect();
+    }
+}
