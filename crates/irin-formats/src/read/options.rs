@@ -125,6 +125,8 @@ impl Memory {
                     memory.units = values.as_chunks::<2>().0.iter().cloned().map(Into::into).collect();
                 }
                 ("columns", _) => memory.columns.clone_from(values),
+                // The type of the labels matters only to Python.
+                ("labels", [_]) => {}
                 _ => {
                     return Err(format!(
                         "the model's [reading] has {key} = {values:?}, which is not understood"

@@ -50,8 +50,9 @@ impl RuleBase {
         Ok(out)
     }
 
-    /// Rows to give each thread at a time: a whole number of blocks.
-    pub(crate) fn rows_per_task(&self) -> usize {
+    /// Rows to give each thread at a time: a whole number of blocks. A table with no more rows than this is
+    /// predicted on the calling thread, without any thread pool.
+    pub fn rows_per_task(&self) -> usize {
         let work = self.engine.factors.len() + self.rules.len() * self.classes.len();
         (WORK_PER_TASK / work).max(1).next_multiple_of(LANES)
     }

@@ -1,0 +1,218 @@
+"""The scikit-learn estimator."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from irin import _native
+from irin._columns import ColumnReader
+from irin._labels import labels_from_names, read_labels
+from irin._rule_base import RuleBase, is_plain_matrix
+from irin._settings import learning_settings
+from irin._tables import Frame, as_table, default_names, names_of, read_in_order, shape_of
+from irin._types import Data, Floats, Table
+from irin.errors import DataError
+
+
+class IrinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Learns a page of belief rules from numbers, intervals, categories and missing cells.
+
+    `X` may be an array, a list of rows, a pandas, polars or Arrow frame, or a dict of columns. It needs no
+    scaling, encoding or imputing. Named columns are matched by name.
+
+    Parameters
+    ----------
+    method : {"compact", "published"}, default="compact"
+        A few short rules in the data's own units, or the interval rule inference network of [1]_.
+    max_rules : int, optional
+        The most rules to learn. By default the data decide.
+    random_state : int, RandomState, Generator or None, default=0
+        The seed. A whole number gives the same model as the command's `--seed`.
+    n_jobs : int, optional
+        The number of threads, which never changes a result. -1 is every core. So is None, unless
+        `RAYON_NUM_THREADS` or `OMP_NUM_THREADS` is set, as it is in joblib's and Dask's worker processes.
+    class_weight : dict or "balanced", optional
+        Multiplies the weight of each class's rows.
+    max_conditions : int, optional
+        Compact method: the most attributes that one rule may mention.
+    monotone : dict, optional
+        Compact method: trends that must hold, as in `{"glucose": {"diabetic": "rising"}}`.
+    levels : int, optional
+        Published method: the number of reference values for each numeric attribute.
+    placement : {"central", "even", "quantiles"}, optional
+        Published method: where the reference values go.
+    reference_values : dict, optional
+        Published method: some attributes' own reference values, as in `{"glucose": [70, 120, 200]}`.
+    width : float, optional
+        Published method: the factor that widens training numbers into intervals.
+    rate : float, optional
+        Published method: the learning rate.
+    epochs : int, optional
+        Published method: the most passes over the rows.
+    error_target : float, optional
+        Published method: training stops once its error is this low.
+
+    Attributes
+    ----------
+    rule_base_ : RuleBase
+        The rules. Assign an edited base here to predict with it.
+    classes_ : ndarray
+        The labels, in the order of the probabilities.
+    n_features_in_ : int
+        The number of columns in training.
+    feature_names_in_ : ndarray of str
+        Their names, if they had any. Otherwise the rules call them x0, x1 and so on.
+
+    References
+    ----------
+    .. [1] "A Classification Model Based on Interval Rule Inference Network with Interpretability".
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True, as_frame=True)
+    >>> model = IrinClassifier(max_rules=6).fit(X, y)
+    >>> model.predict(X.iloc[[0, 60, 120]])
+    array([0, 1, 2])
+    >>> model.rule_base_.n_rules <= 6
+    True
+    """
+
+    rule_base_: RuleBase
+    classes_: NDArray[Any]
+    n_features_in_: int
+    feature_names_in_: NDArray[np.object_]
+
+    def __init__(
+        self,
+        method: Literal["compact", "published"] = "compact",
+        max_rules: int | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 0,
+        n_jobs: int | None = None,
+        *,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        max_conditions: int | None = None,
+        monotone: Mapping[Any, Mapping[Any, Literal["rising", "falling"]]] | None = None,
+        levels: int | None = None,
+        placement: Literal["central", "even", "quantiles"] | None = None,
+        reference_values: Mapping[Any, Sequence[float]] | None = None,
+        width: float | None = None,
+        rate: float | None = None,
+        epochs: int | None = None,
+        error_target: float | None = None,
+    ) -> None:
+        self.method = method
+        self.max_rules = max_rules
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.class_weight = class_weight
+        self.max_conditions = max_conditions
+        self.monotone = monotone
+        self.levels = levels
+        self.placement = placement
+        self.reference_values = reference_values
+        self.width = width
+        self.rate = rate
+        self.epochs = epochs
+        self.error_target = error_target
+
+    def fit(self, X: Data, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learns the rules. Ctrl-C stops it, and a fit that fails leaves the estimator as it was.
+
+        Each row counts as `sample_weight` rows, and one of weight zero changes nothing.
+        """
+        table = as_table(X)
+        shape = rows, width = shape_of(table)
+        if 0 in shape:
+            lacking = "feature(s)" if rows else "sample(s)"
+            raise DataError(f"X has 0 {lacking} (shape={shape}) while a minimum of 1 is required.")
+        own_names = names_of(table)
+        names = own_names or default_names(width)
+        cells = read_in_order(table, [ColumnReader(name) for name in names])
+        labels = read_labels(y, sample_weight, self.class_weight, rows, names)
+        settings = learning_settings(self.get_params(deep=False), names)
+        native = _native.fit(cells, labels.native(), settings, labels.reading(), self.n_jobs)
+        return self._adopt(RuleBase(native), labels.classes, named=own_names is not None)
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """The most probable label, for each row."""
+        table = self._table(X)
+        return self.classes_.take(self.rule_base_._native.predict(table, self.n_jobs))
+
+    def predict_proba(self, X: Data) -> Floats:
+        """Each class's probability, as rows by classes: its belief, plus an equal share of the ignorance."""
+        table = self._table(X)
+        return self.rule_base_._native.probabilities(table, self.n_jobs)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the model file that the `irin` command reads."""
+        check_is_fitted(self)
+        self.rule_base_.save(path)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """A fitted estimator from a model file, whoever wrote it.
+
+        Labels come back as whole numbers, floats, truth values or text. The file holds the rules and not the
+        options that found them, so those are the defaults.
+        """
+        return cls.from_rule_base(RuleBase.load(path))
+
+    @classmethod
+    def from_rule_base(cls, base: RuleBase) -> Self:
+        """A fitted estimator that answers with `base`."""
+        named = base.attributes != default_names(len(base.attributes))
+        return cls()._adopt(base, labels_from_names(base.classes, base._native.reading), named=named)
+
+    def _adopt(self, base: RuleBase, classes: NDArray[Any], *, named: bool) -> Self:
+        self.rule_base_, self.classes_, self.n_features_in_ = base, classes, len(base.attributes)
+        if named:
+            self.feature_names_in_ = np.array(base.attributes, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
+        return self
+
+    def _table(self, X: Data) -> Table:
+        """Checks for a fit, and reads cases with scikit-learn's warnings and errors."""
+        if not hasattr(self, "rule_base_"):
+            check_is_fitted(self)
+        base, named = self.rule_base_, hasattr(self, "feature_names_in_")
+        if not named and is_plain_matrix(X, len(base._readers)):
+            return None, X, len(X)
+        table = as_table(X)
+        names, own_name = names_of(table), type(self).__name__
+        if isinstance(table, Frame) and names is not None:
+            if named or set(names).issuperset(base.attributes):
+                return base._read_by_name(table)
+            warnings.warn(
+                f"X has feature names, but {own_name} was fitted without feature names", stacklevel=3
+            )
+        elif named:
+            message = f"X does not have valid feature names, but {own_name} was fitted with feature names"
+            warnings.warn(message, stacklevel=3)
+        if (width := shape_of(table)[1]) != (expected := len(base._readers)):
+            raise DataError(
+                f"X has {width} features, but {own_name} is expecting {expected} features as input"
+            )
+        return read_in_order(table, base._readers)
+
+    def __str__(self) -> str:
+        return str(self.rule_base_) if hasattr(self, "rule_base_") else repr(self)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        bundle: dict[str, str] = super()._repr_mimebundle_(**options)
+        if "text/html" in bundle and hasattr(self, "rule_base_"):
+            bundle["text/html"] += self.rule_base_._repr_html_()
+        return bundle
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags

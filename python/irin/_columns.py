@@ -1,0 +1,161 @@
+"""One column of any library's making, in a form that the native module takes."""
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum
+from numbers import Real
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from numpy.typing import NDArray
+
+from irin._types import Column, Floats
+from irin.errors import DataError, DataTypeError
+
+ENDS = ("lower", "upper")
+"""The fields of an interval, in a NumPy record and in a polars or Arrow struct."""
+
+_PANDAS_ENDS = ("left", "right")
+_TRUTHS = (bool, np.bool_)
+_NUMBERS = (Real, Decimal)
+
+
+def name_of(value: object) -> str:
+    """The name that a category or a class has in rules and in model files."""
+    if isinstance(value, float | np.floating) and value.is_integer():
+        # One missing cell turns a column of codes into floats, and 1.0 must stay the category 1.
+        return str(int(value))
+    return str(value.value if isinstance(value, Enum) else value)
+
+
+def is_missing(cell: object) -> bool:
+    """Whether a cell is None, NaN, or one of pandas' marks for nothing."""
+    if cell is None or isinstance(cell, float | np.floating | Decimal | np.datetime64 | np.timedelta64):
+        return cell is None or bool(cell != cell)
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and (cell is pandas.NA or cell is pandas.NaT)
+
+
+def as_floats(array: NDArray[Any]) -> Floats:
+    """The array itself if it holds aligned `float64` in this machine's byte order, and otherwise a copy."""
+    array = array.astype(np.float64, copy=False)
+    return array if array.flags.aligned else array.copy()
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnReader:
+    """Reads the column for one attribute.
+
+    Truth values and categorical codes could be categories or numbers. In training they are categories, and
+    afterwards they are whatever the model's attribute is.
+    """
+
+    name: str
+    numeric: bool = False
+    categories: Sequence[str] = ()
+
+    def read(self, column: Any) -> Column:
+        """Reads a NumPy array, a series of any library, or a list."""
+        if isinstance(column, np.ndarray):
+            return self._array(column)
+        if isinstance(column, nw.Series):
+            return self._series(column)
+        if nw.dependencies.is_pandas_series(column):
+            return self._pandas(column)
+        if nw.dependencies.is_into_series(column):
+            return self._series(nw.from_native(column, series_only=True))
+        return self._cells(column)
+
+    def _array(self, array: NDArray[Any]) -> Column:
+        if array.ndim != 1:
+            raise DataError(f"column {self.name!r} must have one axis, but its shape is {array.shape}")
+        if isinstance(array, np.ma.MaskedArray):
+            return self._cells(array.tolist())
+        if array.dtype.kind in "fiu":
+            return as_floats(array)
+        if array.dtype.kind == "b":
+            return self._coded([False, True], array)
+        if array.dtype.names == ENDS:
+            return as_floats(array["lower"]), as_floats(array["upper"])
+        if array.dtype.kind in "OUST":
+            return self._cells(array.tolist())
+        raise self._unusable(array.dtype)
+
+    def _pandas(self, series: Any) -> Column:
+        pandas, dtype = sys.modules["pandas"], series.dtype
+        if isinstance(dtype, np.dtype):
+            return self._array(series.to_numpy())
+        if isinstance(dtype, pandas.CategoricalDtype):
+            return self._coded(dtype.categories.tolist(), series.array.codes)
+        if isinstance(dtype, pandas.IntervalDtype) and dtype.subtype.kind in "fiu":
+            return as_floats(series.array.left.to_numpy()), as_floats(series.array.right.to_numpy())
+        if isinstance(dtype, pandas.StringDtype):
+            codes, categories = series.array.factorize()
+            return self._coded(list(categories), codes)
+        if isinstance(dtype, pandas.ArrowDtype):
+            return self._series(nw.from_native(series, series_only=True))
+        if dtype.kind in "fiu":
+            return as_floats(series.to_numpy(np.float64, na_value=np.nan))
+        return self._cells(series.tolist())
+
+    def _series(self, series: nw.Series[Any]) -> Column:
+        dtype = series.dtype
+        if dtype.is_numeric():
+            return _series_floats(series)
+        if isinstance(dtype, nw.Struct) and tuple(it.name for it in dtype.fields) in (ENDS, _PANDAS_ENDS):
+            lower, upper = (_series_floats(series.struct.field(field.name)) for field in dtype.fields)
+            return lower, upper
+        if dtype.is_temporal():
+            raise self._unusable(dtype)
+        return self._cells(series.to_list())
+
+    def _coded(self, categories: list[object], codes: NDArray[Any]) -> Column:
+        codes = codes.astype(np.int32)
+        if self.numeric and not all(isinstance(category, str) for category in categories):
+            cells = [*map(self._cell, categories), None]
+            return [cells[code] for code in codes.tolist()]
+        return [self._name(category) for category in categories], codes
+
+    def _cells(self, cells: Iterable[object]) -> list[object]:
+        return [cell if type(cell) in (str, float) else self._cell(cell) for cell in cells]
+
+    def _cell(self, cell: Any) -> object:
+        """None, a float, text, a pair of ends or a dict. Anything else is left to be refused by its row."""
+        if is_missing(cell):
+            return None
+        if isinstance(cell, _TRUTHS):
+            return float(cell) if self.numeric else self._name(cell)
+        if isinstance(cell, str | Enum):
+            return name_of(cell)
+        if isinstance(cell, _NUMBERS) and not isinstance(cell, np.timedelta64):
+            with suppress(OverflowError):
+                return float(cell)
+        if isinstance(cell, bytes):
+            return cell.decode(errors="backslashreplace")
+        if isinstance(cell, Mapping):
+            return {self._name(level): degree for level, degree in cell.items()}
+        if isinstance(cell, np.void | np.ndarray):
+            return self._cell(cell.tolist())
+        if isinstance(cell, list):
+            return tuple(cell)
+        return (cell.left, cell.right) if hasattr(cell, "left") and hasattr(cell, "right") else cell
+
+    def _name(self, category: object) -> str:
+        name = name_of(category)
+        if isinstance(category, _TRUTHS) and name not in self.categories:
+            # pandas reads TRUE and true alike, and a model that was learned from the file kept its spelling.
+            return next((known for known in self.categories if known.lower() == name.lower()), name)
+        return name
+
+    def _unusable(self, dtype: object) -> DataTypeError:
+        problem = f"column {self.name!r} holds {dtype}; turn it into numbers or categories, or leave it out"
+        is_complex = getattr(dtype, "kind", None) == "c"
+        return DataTypeError(f"Complex data not supported: {problem}" if is_complex else problem)
+
+
+def _series_floats(series: nw.Series[Any]) -> Floats:
+    return as_floats((series if series.dtype == nw.Float64 else series.cast(nw.Float64)).to_numpy())

@@ -1,0 +1,159 @@
+"""Labels of any type, the class names that stand for them in a rule base, and the weights of rows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.validation import column_or_1d
+
+from irin._columns import is_missing, name_of
+from irin._types import Floats, Outcomes, Reading
+from irin.errors import DataError, SettingError
+
+_TYPES: dict[str, Callable[[str], object]] = {
+    "integers": int,
+    "truths": lambda name: {"true": True, "false": False}[name.lower()],
+    "floats": float,
+    "text": str,
+}
+_KINDS = {"i": "integers", "u": "integers", "b": "truths", "f": "floats"}
+
+
+@dataclass(frozen=True, slots=True)
+class Labels:
+    """The outcomes of training rows."""
+
+    target: str
+    classes: NDArray[Any]
+    codes: NDArray[np.intp]
+    weights: Floats | None
+
+    def native(self) -> Outcomes:
+        names = [name_of(label) for label in self.classes.tolist()]
+        return self.target, names, self.codes.astype(np.uint32), self.weights
+
+    def reading(self) -> Reading:
+        """The labels' type, for the model file, where their names would suggest another."""
+        kind = _KINDS.get(self.classes.dtype.kind, "text")
+        return [] if kind == _suggested_type(self.native()[1]) else [("labels", [kind])]
+
+
+def read_labels(y: Any, sample_weight: Any, class_weight: Any, rows: int, columns: list[str]) -> Labels:
+    """Checks the labels and weights of a table with these rows and columns."""
+    if y is None:
+        raise DataError("fitting requires y to be passed, but the target y is None")
+    classes, codes = _encode(_as_array(y))
+    if len(codes) != rows:
+        raise DataError(f"X has {rows} rows, but y has {len(codes)} labels")
+    weights = None if sample_weight is None else _row_weights(sample_weight, rows)
+    if class_weight is not None:
+        each = _class_weights(class_weight, classes, codes, weights)[codes]
+        weights = each if weights is None else each * weights
+    if weights is not None and weights.any():
+        # A row of weight zero changes nothing, so it cannot add a class.
+        kept = np.bincount(codes, weights) > 0
+        classes, codes = classes[kept], np.maximum(np.cumsum(kept) - 1, 0)[codes]
+    name = getattr(y, "name", None)
+    target = name if isinstance(name, str) and name.strip() else "class"
+    while target in columns:
+        target += "_"
+    return Labels(target, classes, codes, weights)
+
+
+def labels_from_names(names: list[str], reading: Reading) -> NDArray[Any]:
+    """The labels that a saved model's classes stand for."""
+    [kind] = dict(reading).get("labels") or [_suggested_type(names)]
+    return np.array(_parse(names, kind) or names)
+
+
+def _parse(names: list[str], kind: str) -> list[object] | None:
+    try:
+        labels = [_TYPES[kind](name) for name in names]
+    except (KeyError, ValueError):
+        return None
+    # A name such as "007" is not what its number would be called.
+    same = all(name_of(label).lower() == name.lower() for label, name in zip(labels, names, strict=True))
+    return labels if same and len(set(labels)) == len(labels) else None
+
+
+def _suggested_type(names: list[str]) -> str:
+    return next((kind for kind in ("integers", "truths") if _parse(names, kind)), "text")
+
+
+def _as_array(y: Any) -> NDArray[Any]:
+    is_mixed = isinstance(y, list | tuple) and len(set(map(type, y))) > 1
+    labels = np.asarray(y, dtype=object if is_mixed else None)
+    if labels.dtype.kind == "c":
+        raise DataError("Complex data not supported: the labels are complex numbers")
+    return labels if labels.ndim == 1 else np.asarray(column_or_1d(labels, warn=True))
+
+
+def _encode(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The distinct labels in order, and each row's position among them."""
+    if labels.dtype.kind == "O":
+        classes, codes = _encode_objects(labels.tolist())
+    else:
+        classes, codes = np.unique(labels, return_inverse=True)
+    for position, label in enumerate(classes):
+        if is_missing(label):
+            row = np.argmax(codes == position)
+            raise DataError(f"y contains NaN or a missing label, in row {row} (from 0); leave such rows out")
+    if classes.dtype.kind == "f" and not (np.isfinite(classes) & (classes == np.round(classes))).all():
+        raise DataError("Unknown label type: y holds continuous numbers or infinity, and not classes")
+    return classes, codes
+
+
+def _encode_objects(labels: list[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    try:
+        distinct = list(dict.fromkeys(labels))
+    except TypeError as error:
+        raise DataError(f"Unknown label type: each label must be one hashable value ({error})") from None
+    try:
+        distinct = sorted(distinct)
+    except TypeError:
+        distinct.sort(key=name_of)
+    positions = {label: position for position, label in enumerate(distinct)}
+    codes = np.fromiter(map(positions.__getitem__, labels), np.intp, len(labels))
+    are_numbers = all(type(label) in (bool, int, float) or isinstance(label, np.number) for label in distinct)
+    return (np.array(distinct) if are_numbers else np.fromiter(distinct, object, len(distinct))), codes
+
+
+def _row_weights(sample_weight: Any, rows: int) -> Floats:
+    try:
+        weights = np.array(sample_weight, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"sample_weight must hold numbers ({error})") from None
+    if weights.shape not in ((), (rows,)):
+        raise DataError(f"sample_weight must have the shape ({rows},), not {weights.shape}")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise DataError("sample_weight must hold finite numbers of at least 0")
+    return np.broadcast_to(weights, rows)
+
+
+def _class_weights(
+    given: Any, classes: NDArray[Any], codes: NDArray[np.intp], weights: Floats | None
+) -> Floats:
+    if isinstance(given, str) and given == "balanced":
+        counted = slice(None) if weights is None else weights > 0
+        present, balanced = np.unique(codes[counted]), np.zeros(len(classes))
+        balanced[present] = compute_class_weight(
+            given,
+            classes=present,
+            y=codes[counted],
+            sample_weight=None if weights is None else weights[counted],
+        )
+        return balanced
+    if not isinstance(given, Mapping):
+        raise SettingError(f"class_weight must be None, 'balanced' or a dict, not {given!r}")
+    labels = classes.tolist()
+    # A fold may lack a class, so a stray key is an error only where it may be a misspelling of another.
+    stray = [label for label in given if label not in labels]
+    if stray and any(label not in given for label in labels):
+        raise SettingError(f"class_weight names {stray}, but the classes are {labels}")
+    each = [given.get(label, 1.0) for label in labels]
+    if not all(isinstance(it, int | float | np.number) and 0 <= it < np.inf for it in each):
+        raise SettingError(f"class_weight must hold finite numbers of at least 0, not {given!r}")
+    return np.array(each, dtype=np.float64)

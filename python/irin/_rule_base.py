@@ -1,0 +1,158 @@
+"""The rule base as Python sees it."""
+
+import html
+import warnings
+from difflib import get_close_matches
+from functools import cached_property
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from irin import _native
+from irin._columns import ColumnReader
+from irin._tables import Frame, as_table, names_of, read_in_order, shape_of
+from irin._types import Data, Floats, Table
+from irin.errors import DataError
+
+
+class RuleBase:
+    """Rules that answer for new cases. Get one from `IrinClassifier.rule_base_`, `load` or `from_toml`.
+
+    `str()` gives the rules in plain words, and a notebook displays them. Nothing here needs scikit-learn.
+
+    Examples
+    --------
+    >>> base = RuleBase.from_toml('''
+    ...     format = 1
+    ...     target = "bearing"
+    ...     classes = ["sound", "worn"]
+    ...     attributes.temperature.levels = { Normal = 60, Hot = 95 }
+    ...     rules.cool = { if.temperature = "Normal", then = { sound = 1 } }
+    ...     rules.hot = { if.temperature = "Hot", then = { sound = 0.1, worn = 0.9 } }
+    ... ''')
+    >>> base.n_rules, base.classes
+    (2, ['sound', 'worn'])
+    >>> base.predict_proba({"temperature": 95}).round(2)
+    array([[0.1, 0.9]])
+    """
+
+    def __init__(self, native: _native.Base, source: str | None = None) -> None:
+        if not isinstance(native, _native.Base):
+            raise TypeError("make a RuleBase with RuleBase.load, RuleBase.from_toml or IrinClassifier.fit")
+        self._native = native
+        # The text that it was read from, whose comments are kept on saving.
+        self._source = source
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Reads a model file, or a spreadsheet of rules, and warns of anything that had to be adjusted."""
+        (native, notices), source = _native.Base.read(path)
+        _warn(notices)
+        return cls(native, source)
+
+    @classmethod
+    def from_toml(cls, text: str) -> Self:
+        """Reads the text of a model file, and warns of anything that had to be adjusted."""
+        native, notices = _native.Base.parse(text)
+        _warn(notices)
+        return cls(native, text)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the model file that the `irin` command reads, or a spreadsheet for `.xlsx` or `.csv`."""
+        self._native.write(path, self._source)
+
+    def to_toml(self) -> str:
+        """The text of its model file, with the comments of the text that it was read from."""
+        return self._native.to_toml(self._source)
+
+    @property
+    def target(self) -> str:
+        """The name of what is predicted."""
+        return self._native.target
+
+    @property
+    def classes(self) -> list[str]:
+        """The classes' names, in the order of the probabilities."""
+        return self._native.classes
+
+    @property
+    def attributes(self) -> list[str]:
+        """The attributes' names, in the order of an unnamed table's columns."""
+        return [reader.name for reader in self._readers]
+
+    @property
+    def n_rules(self) -> int:
+        """The number of rules."""
+        return self._native.n_rules
+
+    @property
+    def n_conditions(self) -> int:
+        """The number of conditions, counting once each attribute that a rule mentions."""
+        return self._native.n_conditions
+
+    def predict_proba(self, X: Data, *, n_jobs: int | None = None) -> Floats:
+        """Each class's probability, as rows by classes. `X` and `n_jobs` are as for `IrinClassifier`."""
+        return self._native.probabilities(self._table(X), n_jobs)
+
+    def predict(self, X: Data, *, n_jobs: int | None = None) -> NDArray[np.str_]:
+        """The name of the most probable class, for each row."""
+        return np.array(self.classes).take(self._native.predict(self._table(X), n_jobs))
+
+    def _table(self, X: Data) -> Table:
+        """Reads cases for this base: by name if their columns have names, and otherwise by position."""
+        if is_plain_matrix(X, len(self._readers)):
+            return None, X, len(X)
+        table = as_table(X)
+        if isinstance(table, Frame) and names_of(table) is not None:
+            return self._read_by_name(table)
+        if (width := shape_of(table)[1]) != len(self._readers):
+            raise DataError(f"X has {width} columns, but the rule base has {len(self._readers)} attributes")
+        return read_in_order(table, self._readers)
+
+    def _read_by_name(self, frame: Frame) -> Table:
+        if absent := self._used.difference(frame.names):
+            name = next(name for name in self.attributes if name in absent)
+            spellings = {other.lower(): other for other in frame.names if other not in self.attributes}
+            nearest = get_close_matches(name.lower(), spellings, n=1)
+            hint = f"; the nearest is {spellings[nearest[0]]!r}" if nearest else ""
+            raise DataError(f"X has no column {name!r}, which a rule uses{hint}")
+        return frame.read({reader.name: reader for reader in self._readers})
+
+    @cached_property
+    def _readers(self) -> list[ColumnReader]:
+        return [ColumnReader(name, known is None, known or ()) for name, known in self._native.attributes]
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return {name for name, used in zip(self.attributes, self._native.used, strict=True) if used}
+
+    def __str__(self) -> str:
+        return str(self._native)
+
+    def __repr__(self) -> str:
+        return f"<RuleBase for {self.target!r}: n_rules={self.n_rules}, n_conditions={self.n_conditions}>"
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(str(self))}</pre>"
+
+    def __eq__(self, other: object) -> bool:
+        return self._native == other._native if isinstance(other, RuleBase) else NotImplemented
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The model file is the one saved form, so a pickle lasts as long as that format does.
+        return type(self).from_toml, (self.to_toml(),)
+
+
+_FLOAT64 = np.dtype(np.float64)
+
+
+def is_plain_matrix(X: Data, width: int) -> bool:
+    """Whether `X` can go to the native module as it is, which spares one row most of its cost."""
+    return type(X) is np.ndarray and X.dtype is _FLOAT64 and X.shape[1:] == (width,) and X.flags.aligned
+
+
+def _warn(notices: list[str]) -> None:
+    for notice in notices:
+        warnings.warn(notice, stacklevel=3)

@@ -1,0 +1,157 @@
+"""Whole tables of any library's making, in the form that the native module takes.
+
+A table is first a `Frame`, if its columns have names, or else a matrix. Reading it then borrows what it can.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from numpy.typing import NDArray
+
+from irin._columns import ColumnReader, as_floats
+from irin._types import Data, Floats, Table
+from irin.errors import DataError, DataTypeError
+
+# Up to this many cells, copying a frame whole is quicker than taking its columns one by one.
+_SMALL_FRAME = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Columns that have names."""
+
+    names: list[Any]
+    rows: int
+    column: Callable[[int], Any]
+    matrix: Callable[[], Floats | None] = lambda: None
+    """All the cells at once, where they are all numbers and that is the quicker way."""
+
+    def read(self, readers: Mapping[str, ColumnReader]) -> Table:
+        """Reads the columns that have a reader."""
+        matrix = self.matrix()
+        if matrix is not None:
+            return self.names, matrix, self.rows
+        wanted = [(position, name) for position, name in enumerate(self.names) if name in readers]
+        columns = [readers[name].read(self.column(position)) for position, name in wanted]
+        return [name for _, name in wanted], columns, self.rows
+
+
+def as_frame(X: Data) -> Frame | None:
+    """`X` as a frame, if it is a data frame, a record array, a dict of columns, or dicts of cells."""
+    if nw.dependencies.is_pandas_dataframe(X):
+        frame = Frame(X.columns.tolist(), len(X), lambda at: X[X.columns[at]], lambda: _pandas_matrix(X))
+    elif isinstance(X, np.ndarray):
+        if X.ndim != 1 or X.dtype.names is None:
+            return None
+        fields = list(X.dtype.names)
+        frame = Frame(fields, len(X), lambda at: X[fields[at]])
+    elif isinstance(X, Mapping) and not hasattr(X, "toarray"):
+        frame = _frame_of_columns(X)
+    elif isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
+        keys = list(dict.fromkeys(key for row in X for key in row))
+        frame = Frame(keys, len(X), lambda at: [row.get(keys[at]) for row in X])
+    elif nw.dependencies.is_into_dataframe(X):
+        table = nw.from_native(X, eager_only=True)
+        names = table.columns
+        frame = Frame(names, len(table), lambda at: table.get_column(names[at]))
+    else:
+        return None
+    if len(set(frame.names)) < len(frame.names):
+        [(name, _)] = Counter(frame.names).most_common(1)
+        raise DataError(f"the column name {name!r} appears more than once")
+    return frame
+
+
+def _pandas_matrix(frame: Any) -> Floats | None:
+    if not all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes.tolist()):
+        return None
+    # Where a large frame keeps each column's cells together, they are borrowed column by column.
+    if frame.size == 0 or (frame.size > _SMALL_FRAME and frame.iloc[:, 0].to_numpy().flags.contiguous):
+        return None
+    return as_floats(frame.to_numpy(np.float64))
+
+
+def _frame_of_columns(columns: Mapping[Any, Any]) -> Frame:
+    """Lists, arrays and series are columns. Anything else is the one cell of a single case."""
+    cells = [[it] if _is_cell(it) else it for it in columns.values()]
+    lengths = {name: len(column) for name, column in zip(columns, cells, strict=True)}
+    if len(set(lengths.values())) > 1:
+        raise DataError(f"the columns must be of one length, but their lengths are {lengths}")
+    return Frame(list(columns), max(lengths.values(), default=1), cells.__getitem__)
+
+
+def _is_cell(value: object) -> bool:
+    is_scalar = not hasattr(value, "__len__") or getattr(value, "ndim", None) == 0
+    return is_scalar or isinstance(value, str | bytes | tuple | Mapping)
+
+
+def as_matrix(X: Data) -> NDArray[Any]:
+    """`X` as an array of rows by columns. Cells keep their types."""
+    if hasattr(X, "toarray"):
+        raise DataTypeError("sparse data are not supported; pass X.toarray()")
+    if hasattr(X, "collect"):
+        raise DataTypeError("X is a lazy frame; pass X.collect()")
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.where(X.mask, np.nan, X.data) if X.dtype.kind in "fiu" else X.tolist()
+    matrix = _matrix_of_rows(X) if isinstance(X, list | tuple) else np.asarray(X)
+    if matrix.ndim != 2:
+        raise DataError(
+            f"X must be rows by columns, but its shape is {matrix.shape}. Reshape your data with "
+            "X.reshape(1, -1) for one row, or X.reshape(-1, 1) for one column"
+        )
+    return matrix
+
+
+def _matrix_of_rows(rows: Sequence[Any]) -> NDArray[Any]:
+    """NumPy alone would turn numbers among text into text, and a pair of ends into another axis."""
+    if not rows or not all(isinstance(row, list | tuple) or np.ndim(row) == 1 for row in rows):
+        return np.fromiter(rows, object, len(rows))
+    width = len(rows[0])
+    for position, row in enumerate(rows):
+        if len(row) != width:
+            raise DataError(f"row {position} (from 0) has {len(row)} cells, but the first has {width}")
+    cells = [cell for row in rows for cell in row]
+    dtype = np.float64 if set(map(type, cells)) <= {float, np.float64} else object
+    return np.fromiter(cells, dtype, len(cells)).reshape(len(rows), width)
+
+
+def as_table(X: Data) -> Frame | NDArray[Any]:
+    """`X` as a frame if it is one, and otherwise as a matrix."""
+    frame = as_frame(X)
+    if frame is None:
+        return as_matrix(X)
+    if len({isinstance(name, str) for name in frame.names}) > 1:
+        raise DataTypeError("the columns must all be named by strings, or none; try X.columns.astype(str)")
+    return frame
+
+
+def names_of(table: Frame | NDArray[Any]) -> list[str] | None:
+    """The names by which a table's columns are matched, or None if they are matched by position."""
+    is_named = isinstance(table, Frame) and all(isinstance(name, str) for name in table.names)
+    return table.names if isinstance(table, Frame) and is_named else None
+
+
+def shape_of(table: Frame | NDArray[Any]) -> tuple[int, int]:
+    """The numbers of rows and columns."""
+    return (table.rows, len(table.names)) if isinstance(table, Frame) else (table.shape[0], table.shape[1])
+
+
+def default_names(count: int) -> list[str]:
+    """The names of attributes that were learned from unnamed columns."""
+    return [f"x{position}" for position in range(count)]
+
+
+def read_in_order(table: Frame | NDArray[Any], readers: Sequence[ColumnReader]) -> Table:
+    """Reads a table that has one column for each reader, in their order."""
+    names = [reader.name for reader in readers]
+    if isinstance(table, Frame):
+        return Frame(names, table.rows, table.column, table.matrix).read(
+            dict(zip(names, readers, strict=True))
+        )
+    if table.dtype.kind in "fiu":
+        return names, as_floats(table), len(table)
+    return names, [reader.read(column) for reader, column in zip(readers, table.T, strict=True)], len(table)

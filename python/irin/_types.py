@@ -1,0 +1,23 @@
+"""The forms in which values pass to the native module."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+Data: TypeAlias = Any
+"""A table as the user gives it: an array, a list of rows, a data frame, or a dict of columns."""
+
+Column: TypeAlias = Floats | tuple[Floats, Floats] | tuple[list[str], NDArray[np.int32]] | list[object]
+"""Numbers; lower and upper ends; names and each row's position among them, or -1; or single cells."""
+
+Table: TypeAlias = tuple[list[str] | None, Floats | list[Column], int]
+"""Names, or None for a base's attributes in order; a matrix or separate columns; and the number of rows."""
+
+Outcomes: TypeAlias = tuple[str, list[str], NDArray[np.uint32], Floats | None]
+"""The target's name, the classes' names, each row's class, and each row's weight."""
+
+Reading: TypeAlias = list[tuple[str, list[str]]]
+"""What a model file keeps of how its training data were read."""

@@ -1,0 +1,142 @@
+//! A rule base: its files, its description and its plain predictions.
+
+use std::path::PathBuf;
+
+use irin::base::Domain;
+use irin::{ModelFile, RuleBase};
+use irin_formats::{Layout, rule_sheet};
+use numpy::{PyArray1, PyArray2};
+use pyo3::prelude::*;
+
+use crate::convert::filled;
+use crate::error::{Error, ModelError, Result};
+use crate::table::Cells;
+use crate::threads::Jobs;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Base>()
+}
+
+/// What `irin.RuleBase` wraps. Other files take a `&Base` in functions of their own.
+#[pyclass(frozen, eq, module = "irin._native")]
+#[derive(PartialEq)]
+pub struct Base(pub RuleBase);
+
+fn with_notices(file: ModelFile) -> (Base, Vec<String>) {
+    (Base(file.base), file.notices.iter().map(ToString::to_string).collect())
+}
+
+#[pymethods]
+impl Base {
+    /// The base in a model file's text, and the reader's notices.
+    #[staticmethod]
+    fn parse(py: Python<'_>, text: &str) -> Result<(Self, Vec<String>)> {
+        Ok(with_notices(py.detach(|| ModelFile::parse(text))?))
+    }
+
+    /// The base in a model file or a spreadsheet of rules, the reader's notices, and a model file's text.
+    #[staticmethod]
+    fn read(py: Python<'_>, path: PathBuf) -> Result<((Self, Vec<String>), Option<String>)> {
+        if rule_sheet::is_sheet(&path) {
+            let read = || rule_sheet::read(&path, &Layout::default(), None).map_err(Error::in_model_file);
+            return Ok((with_notices(Jobs::default().run(py, read)?), None));
+        }
+        let text = py.detach(|| irin_formats::read_text(&path)).map_err(Error::in_model_file)?;
+        let file = py.detach(|| ModelFile::parse(&text));
+        let file = file.map_err(|error| ModelError::new_err(format!("{}: {error}", path.display())))?;
+        Ok((with_notices(file), Some(text)))
+    }
+
+    /// The text of its model file, with the comments of the text that it came from.
+    fn to_toml(&self, original: Option<&str>) -> Result<String> {
+        Ok(original.map_or_else(|| Ok(self.0.to_toml()), |original| self.0.to_toml_over(original))?)
+    }
+
+    fn write(&self, py: Python<'_>, path: PathBuf, original: Option<&str>) -> Result<()> {
+        if rule_sheet::is_sheet(&path) {
+            return Jobs::default().run(py, || rule_sheet::write(&self.0, &path));
+        }
+        py.detach(|| Ok(irin_formats::write_file(&path, self.to_toml(original)?)?))
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    #[getter]
+    fn target(&self) -> &str {
+        &self.0.target
+    }
+
+    #[getter]
+    fn classes(&self) -> Vec<&str> {
+        self.0.classes.iter().map(|class| class.name.as_str()).collect()
+    }
+
+    /// Each attribute's name and, unless it is numeric, its categories.
+    #[getter]
+    fn attributes(&self) -> Vec<(&str, Option<Vec<&str>>)> {
+        let attributes = self.0.attributes.iter();
+        attributes
+            .map(|it| (&*it.name, matches!(it.domain, Domain::Categorical { .. }).then(|| it.level_names())))
+            .collect()
+    }
+
+    /// For each attribute, whether any rule mentions it.
+    #[getter]
+    fn used(&self) -> Vec<bool> {
+        self.0.used_attributes()
+    }
+
+    #[getter]
+    fn reading(&self) -> Vec<(String, Vec<String>)> {
+        self.0.reading.clone()
+    }
+
+    #[getter]
+    fn n_rules(&self) -> usize {
+        self.0.rules.len()
+    }
+
+    #[getter]
+    fn n_conditions(&self) -> usize {
+        self.0.condition_count()
+    }
+
+    fn probabilities<'py>(
+        &self,
+        py: Python<'py>,
+        table: Cells<'py>,
+        n_jobs: Jobs,
+    ) -> Result<Bound<'py, PyArray2<f64>>> {
+        let table = table.table_for(&self.0)?;
+        filled(py, [table.rows(), self.0.classes.len()], |out| {
+            self.answer(py, table.rows(), n_jobs, || self.0.probabilities_into(&table, out))
+        })
+    }
+
+    /// For each row, the position of the most probable class.
+    fn predict<'py>(
+        &self,
+        py: Python<'py>,
+        table: Cells<'py>,
+        n_jobs: Jobs,
+    ) -> Result<Bound<'py, PyArray1<isize>>> {
+        let table = table.table_for(&self.0)?;
+        let classes = self.answer(py, table.rows(), n_jobs, || self.0.predict(&table))?;
+        Ok(PyArray1::from_iter(py, classes.into_iter().map(usize::cast_signed)))
+    }
+}
+
+impl Base {
+    /// Runs a prediction. Waking another thread takes longer than a few rows do, so those stay on this one.
+    fn answer<T: Send>(
+        &self,
+        py: Python<'_>,
+        rows: usize,
+        n_jobs: Jobs,
+        work: impl FnOnce() -> irin::Result<T> + Send,
+    ) -> Result<T> {
+        if rows <= self.0.rows_per_task() { Ok(py.detach(work)?) } else { n_jobs.run(py, work) }
+    }
+}

@@ -1,0 +1,29 @@
+//! The native module `irin._native`. It converts between Python's values and the library's, and holds no
+//! mathematics. The package in `python/irin` gives it a public face, and `_native.pyi` there gives its types.
+//!
+//! Each topic has a file with a `register` function. They share [`table`] and [`convert`] for values,
+//! [`threads`] for running work, and [`error`] for exceptions.
+
+#![cfg(feature = "extension")]
+
+mod base;
+mod command;
+mod convert;
+mod error;
+mod evidence;
+mod learn;
+mod table;
+mod threads;
+
+use pyo3::prelude::*;
+
+// The lock on the idle thread pools is safe across a fork only because the interpreter's lock covers it.
+#[pymodule(gil_used = true)]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    base::register(module)?;
+    command::register(module)?;
+    evidence::register(module)?;
+    learn::register(module)?;
+    Ok(())
+}

@@ -1,0 +1,164 @@
+//! Tables from Python, in the form that `irin/_tables.py` gives them. Numbers are borrowed, not copied.
+
+use std::borrow::Cow;
+
+use irin::table::{Categories, Numbers};
+use irin::{Column, Definition, Table, Value};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyFloat, PyList, PyString, PyTuple};
+
+use crate::convert::row_major;
+use crate::error::{Error, Result};
+
+/// A table argument: its names, its columns and its number of rows.
+pub struct Cells<'py> {
+    /// Without names, the columns are a base's attributes in order.
+    names: Option<Vec<String>>,
+    columns: Columns<'py>,
+    rows: usize,
+}
+
+enum Columns<'py> {
+    Matrix(PyReadonlyArray2<'py, f64>),
+    Separate(Vec<Source<'py>>),
+}
+
+enum Source<'py> {
+    Numbers(PyReadonlyArray1<'py, f64>),
+    Intervals(PyReadonlyArray1<'py, f64>, PyReadonlyArray1<'py, f64>),
+    /// Names, and for each row a position among them, or -1.
+    Coded(Vec<String>, PyReadonlyArray1<'py, i32>),
+    Objects(Bound<'py, PyList>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for Cells<'py> {
+    type Error = PyErr;
+
+    fn extract(table: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (names, columns, rows): (_, Bound<'py, PyAny>, _) = table.extract()?;
+        let columns = match columns.cast::<PyList>() {
+            Ok(list) => Columns::Separate(list.iter().map(Source::new).collect::<PyResult<_>>()?),
+            Err(_) => Columns::Matrix(columns.extract()?),
+        };
+        Ok(Self { names, columns, rows })
+    }
+}
+
+impl Cells<'_> {
+    /// The table, for a base to answer.
+    pub fn table_for(&self, base: &Definition) -> Result<Table<'_>> {
+        match self.names {
+            Some(_) => self.table(),
+            None => self.with_names(base.attributes.iter().map(|attribute| attribute.name.as_str())),
+        }
+    }
+
+    /// The table, under its own names.
+    pub fn table(&self) -> Result<Table<'_>> {
+        self.with_names(self.names.iter().flatten().map(String::as_str))
+    }
+
+    fn with_names<'n>(&self, names: impl Iterator<Item = &'n str>) -> Result<Table<'_>> {
+        let table = match &self.columns {
+            Columns::Separate(sources) if sources.is_empty() => Table::without_columns(self.rows),
+            Columns::Separate(sources) => {
+                let columns = names.zip(sources).map(|(name, source)| Ok((name, source.column(name)?)));
+                Table::new(columns.collect::<Result<Vec<_>>>()?)?
+            }
+            Columns::Matrix(matrix) => Table::new(names.zip(matrix_columns(matrix)))?,
+        };
+        Ok(table)
+    }
+}
+
+fn matrix_columns<'a>(matrix: &'a PyReadonlyArray2<'_, f64>) -> impl Iterator<Item = Column<'a>> {
+    let (rows, width) = (matrix.shape()[0], matrix.shape()[1]);
+    let (cells, by_rows) = (matrix.as_slice(), matrix.is_c_contiguous());
+    (0..width).map(move |position| {
+        Column::Numbers(match cells {
+            Ok(cells) if by_rows => Numbers::strided(cells.get(position..).unwrap_or_default(), width),
+            Ok(cells) => cells[position * rows..][..rows].into(),
+            Err(_) => matrix.as_array().column(position).to_vec().into(),
+        })
+    })
+}
+
+impl<'py> Source<'py> {
+    fn new(column: Bound<'py, PyAny>) -> PyResult<Self> {
+        if let Ok(objects) = column.cast::<PyList>() {
+            return Ok(Self::Objects(objects.clone()));
+        }
+        let Ok(pair) = column.cast::<PyTuple>() else { return Ok(Self::Numbers(column.extract()?)) };
+        let (first, second) = (pair.get_item(0)?, pair.get_item(1)?);
+        Ok(if first.is_instance_of::<PyList>() {
+            Self::Coded(first.extract()?, second.extract()?)
+        } else {
+            Self::Intervals(first.extract()?, second.extract()?)
+        })
+    }
+
+    fn column(&self, name: &str) -> Result<Column<'_>> {
+        Ok(match self {
+            Self::Numbers(array) => Column::Numbers(numbers(array)),
+            Self::Intervals(lower, upper) => Column::intervals(numbers(lower), numbers(upper)),
+            Self::Coded(names, codes) => {
+                let code = |&code| u32::try_from(code).unwrap_or(Categories::MISSING);
+                let codes = codes.as_array().iter().map(code).collect();
+                Column::Categories(Categories { names: names.clone(), codes })
+            }
+            Self::Objects(objects) => objects_column(objects, name)?,
+        })
+    }
+}
+
+fn numbers<'a>(array: &'a PyReadonlyArray1<'_, f64>) -> Numbers<'a> {
+    match row_major(array) {
+        Cow::Borrowed(numbers) => numbers.into(),
+        Cow::Owned(numbers) => numbers.into(),
+    }
+}
+
+/// The most compact column that holds these cells.
+fn objects_column(objects: &Bound<'_, PyList>, name: &str) -> Result<Column<'static>> {
+    let objects: Vec<_> = objects.iter().collect();
+    let texts = objects.iter().map(|cell| match cell.cast::<PyString>() {
+        Ok(text) => text.to_str().ok().map(Some),
+        Err(_) => cell.is_none().then_some(None),
+    });
+    if let Some(texts) = texts.collect::<Option<Vec<_>>>() {
+        return Ok(Column::categories(texts));
+    }
+    let values = objects.iter().enumerate().map(|(row, cell)| {
+        value(cell).map_err(|_| {
+            let cell = cell.repr().map_or_else(|_| "this".into(), |text| text.to_string());
+            let allowed = "a string, a number, an interval, a dict of beliefs or missing";
+            Error::cell(row, name, format!("each cell of the argument must be {allowed}, not {cell:.80}"))
+        })
+    });
+    let values = values.collect::<Result<Vec<_>>>()?;
+    let numbers = values.iter().map(|value| match *value {
+        Value::Number(number) => Some(number),
+        Value::Missing => Some(f64::NAN),
+        _ => None,
+    });
+    Ok(numbers.collect::<Option<Vec<_>>>().map_or(Column::Values(values), Column::numbers))
+}
+
+/// One cell, which Python has reduced to `None`, a number, text, a pair of ends or a dict.
+fn value(cell: &Bound<'_, PyAny>) -> PyResult<Value> {
+    Ok(if cell.is_none() {
+        Value::Missing
+    } else if cell.is_instance_of::<PyString>() {
+        Value::Category(cell.extract()?)
+    } else if cell.is_instance_of::<PyTuple>() {
+        let (lower, upper): (Option<f64>, Option<f64>) = cell.extract()?;
+        Value::between(lower.unwrap_or(f64::NAN), upper.unwrap_or(f64::NAN))
+    } else if let Ok(degrees) = cell.cast::<PyDict>() {
+        let degrees = degrees.iter().map(|(level, degree)| Ok((level.extract()?, degree.extract()?)));
+        Value::Belief(degrees.collect::<PyResult<_>>()?)
+    } else {
+        let number = cell.cast::<PyFloat>()?.value();
+        Value::between(number, number)
+    })
+}

@@ -1,0 +1,54 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import irin
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(params=["compact", "published"])
+def method(request):
+    return request.param
+
+
+@pytest.fixture
+def examples():
+    return ROOT / "examples"
+
+
+@pytest.fixture
+def iris(examples):
+    X = pd.read_csv(examples / "iris.csv")
+    return X, X.pop(X.columns[-1])
+
+
+@pytest.fixture
+def penguins(examples):
+    """A frame with numbers, text, a categorical and missing cells."""
+    X = pd.read_csv(examples / "penguins.csv").astype({"island": "category"})
+    return X, X.pop("species")
+
+
+@pytest.fixture
+def run_python(tmp_path, monkeypatch):
+    """Runs a new interpreter, with this copy of irin, in a scratch folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(Path(irin.__file__).parents[1]))
+
+    def run(*arguments, code=0):
+        command = [sys.executable, *map(str, arguments)]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+        assert result.returncode == code, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture
+def command(run_python):
+    """Runs the `irin` command and returns what it printed."""
+    return lambda *arguments: run_python("-m", "irin", *arguments).stdout
