@@ -68,10 +68,10 @@ fn unreadable(name: &str, reason: impl std::fmt::Display) -> Error {
 fn check_unpacked_size(name: &str, file: impl Read + Seek) -> Result<()> {
     let check = |size| limits::check_bytes(name, "the unpacked workbook", size, limits::UNPACKED_BYTES);
     let mut archive = zip::ZipArchive::new(file).map_err(|error| unreadable(name, error))?;
-    check(archive.decompressed_size().unwrap_or(0).try_into().unwrap_or(usize::MAX))?;
     let mut total = 0;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(|error| unreadable(name, error))?;
+        check(usize::try_from(part.size()).unwrap_or(usize::MAX).saturating_add(total))?;
         let size = io::copy(&mut part.take(limits::UNPACKED_BYTES as u64 + 1), &mut io::sink());
         total += size.map_err(|error| unreadable(name, error))? as usize;
         check(total)?;

@@ -3,25 +3,31 @@
 use std::collections::HashMap;
 
 use irin::table::Categories;
+use unicode_normalization::UnicodeNormalization;
 
 /// Text with single spaces between its words.
 pub(super) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Text with its letter case and spacing removed from consideration.
+/// Text with its letter case, its spacing and the way that its accents are encoded made uniform.
 pub(super) fn fold(text: &str) -> String {
-    tidy(text).to_lowercase()
+    tidy(text).nfkc().collect::<String>().to_lowercase()
 }
 
-/// What all spellings of a name share. Letter case stays in a genotype such as `Aa` or `AaBB`, and in a
+/// What all spellings of a name share, with or without a full stop.
+/// Letter case stays in a genotype such as `Aa` or `AaBB`, and in a
 /// lone letter unless it abbreviates yes, no, true, false, male or female.
 fn key(name: &str, keep_case: bool) -> String {
     let folded = fold(name);
     let letters: Vec<char> = folded.chars().filter(|&letter| letter != '/').collect();
     let is_genotype = letters.chunk_by(|a, b| a == b).all(|run| run.len() > 1 && run[0].is_alphabetic());
     let is_symbol = letters.len() == 1 && !"yntfm".contains(letters[0]);
-    if keep_case || is_genotype || is_symbol { tidy(name) } else { folded }
+    if keep_case || is_genotype || is_symbol {
+        tidy(name).nfc().collect()
+    } else {
+        folded.strip_suffix('.').unwrap_or(&folded).into()
+    }
 }
 
 /// Makes one category of those that `key` gives the same value, under the commonest spelling. Returns each

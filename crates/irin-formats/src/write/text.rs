@@ -2,38 +2,28 @@
 
 use std::borrow::Cow;
 
+use irin::wording::{is_unprintable, printable};
 use unicode_width::UnicodeWidthStr;
 
-/// Text with the characters that a terminal would obey spelled out. Line feeds and tabs stay.
+/// As [`printable`], but line feeds and tabs stay.
 pub fn terminal_safe(text: &str) -> Cow<'_, str> {
-    escape(text, |letter| is_obeyed(letter) && !matches!(letter, '\n' | '\t'))
-}
-
-/// As [`terminal_safe`], for text that must stay on one line.
-pub fn one_line(text: &str) -> Cow<'_, str> {
-    escape(text, is_obeyed)
-}
-
-/// Control characters, and the marks that reorder the text after them.
-pub(super) fn is_obeyed(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-fn escape(text: &str, is_unsafe: impl Fn(char) -> bool) -> Cow<'_, str> {
-    if !text.contains(&is_unsafe) {
+    let is_layout = |letter| matches!(letter, '\n' | '\t');
+    if !text.contains(|letter| is_unprintable(letter) && !is_layout(letter)) {
         return text.into();
     }
-    let mut safe = String::with_capacity(text.len() + 8);
-    for letter in text.chars() {
-        if is_unsafe(letter) { safe.extend(letter.escape_default()) } else { safe.push(letter) }
-    }
-    safe.into()
+    let pieces = text.split_inclusive(is_layout).flat_map(|piece| {
+        let (words, ending) = piece.split_at(piece.trim_end_matches(is_layout).len());
+        [printable(words), ending.into()]
+    });
+    pieces.collect::<String>().into()
 }
 
 /// Whether a spreadsheet that opens a CSV file would run this cell as a formula.
 fn is_formula(text: &str) -> bool {
     let start = text.trim_start_matches(' ');
-    start.starts_with(['=', '+', '-', '@', '\t', '\r']) && start.len() > 1 && start.parse::<f64>().is_err()
+    start.starts_with(['=', '+', '-', '@', '\t', '\r'])
+        && start.len() > 1
+        && !start.parse().is_ok_and(f64::is_finite)
 }
 
 /// Appends one cell of a delimited file. An apostrophe keeps what looks like a formula as text.
@@ -69,7 +59,7 @@ pub fn csv_text<C: AsRef<str>>(rows: impl IntoIterator<Item = impl IntoIterator<
 
 /// JSON text with the characters that a terminal would obey, and JSON leaves bare, as `\u` escapes.
 pub fn json_safe(json: &str) -> Cow<'_, str> {
-    let is_bare = |letter| letter >= '\u{7f}' && is_obeyed(letter);
+    let is_bare = |letter| letter >= '\u{7f}' && is_unprintable(letter);
     if !json.contains(is_bare) {
         return json.into();
     }
@@ -92,7 +82,7 @@ impl Alignment {
         let is_figure = |cell: &str| cell.trim_end_matches('%').parse::<f64>().is_ok() || cell == "-";
         let columns = header.iter().enumerate().map(|(position, name)| {
             let cells = || rows.iter().filter_map(|row| row.get(position)).map(String::as_str);
-            let width = cells().chain([name.as_ref()]).map(|cell| one_line(cell).width()).max();
+            let width = cells().chain([name.as_ref()]).map(|cell| printable(cell).width()).max();
             let numeric = cells().any(is_figure) && cells().all(|cell| cell.is_empty() || is_figure(cell));
             (width.unwrap_or(0).min(Self::WIDEST), numeric)
         });
@@ -106,7 +96,7 @@ impl Alignment {
 
     pub(super) fn push_row(&self, out: &mut String, cells: &[impl AsRef<str>]) {
         for (cell, &(width, numeric)) in cells.iter().zip(&self.columns) {
-            let cell = one_line(cell.as_ref());
+            let cell = printable(cell.as_ref());
             let padding = width.saturating_sub(cell.width());
             let before = if numeric { padding } else { 0 };
             out.extend(std::iter::repeat_n(' ', before));

@@ -11,8 +11,8 @@ mod text;
 pub(crate) use parse::{parse_range, parse_series};
 pub(crate) use rules::constraint;
 pub use rules::{conclusion, condition, premise, rule, standing, test};
-pub use text::{count, exact, number, percent, printable, significant};
-pub(crate) use text::{is_unprintable, series};
+pub(crate) use text::series;
+pub use text::{count, exact, is_unprintable, number, percent, printable, significant};
 
 /// The width at which prose and long lists are broken.
 const WIDTH: usize = 100;

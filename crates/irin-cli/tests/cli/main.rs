@@ -1,0 +1,8 @@
+//! Tests of the real binary, each in a fresh folder.
+
+mod docs;
+mod frame;
+mod predict;
+mod saving;
+mod scratch;
+mod train;

@@ -1,0 +1,70 @@
+//! Nothing that a user has is lost to a write.
+
+use crate::scratch::Scratch;
+
+fn with_model() -> (Scratch, String) {
+    let scratch = Scratch::new();
+    scratch.ok("train examples/iris.csv -o model.toml");
+    let model = scratch.read("model.toml");
+    (scratch, model)
+}
+
+#[test]
+fn no_command_overwrites_its_input_under_any_name() {
+    let (scratch, model) = with_model();
+    let iris = scratch.read("examples/iris.csv");
+    std::fs::hard_link(scratch.path("examples/iris.csv"), scratch.path("link.csv")).unwrap();
+    for output in ["examples/iris.csv", "examples/../examples/iris.csv", "link.csv"] {
+        scratch.fails(&format!("train examples/iris.csv --force -o {output}"), 1, &["own input"]);
+        scratch.fails(&format!("predict model.toml examples/iris.csv -o {output}"), 1, &["own input"]);
+    }
+    scratch.fails("predict model.toml examples/iris.csv --format csv -o model.toml", 1, &["own input"]);
+    assert_eq!((scratch.read("examples/iris.csv"), scratch.read("model.toml")), (iris, model));
+}
+
+#[test]
+fn training_replaces_an_experts_work_only_when_forced() {
+    let (scratch, model) = with_model();
+    scratch.ok("train examples/penguins.csv -o model.toml");
+    for (line, work) in
+        [("locked = true", "locked"), ("note = \"checked\"", "notes"), ("# checked", "comments")]
+    {
+        let edited = model.replacen("[rules.R1]\n", &format!("[rules.R1]\n{line}\n"), 1);
+        scratch.write("model.toml", &edited);
+        scratch.fails("train examples/iris.csv -o model.toml", 1, &[work, "--force"]);
+        assert_eq!(scratch.read("model.toml"), edited);
+    }
+    scratch.fails("train examples/iris.csv -o examples/penguins.csv", 1, &["not a readable model"]);
+    scratch.ok("train examples/iris.csv -o model.toml --force");
+    assert_eq!(scratch.read("model.toml"), model);
+}
+
+/// A limit on file size kills the process in the middle of its write or, if the signal is ignored, fails
+/// the write as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_kill_while_saving_or_a_full_disk_leaves_the_old_model_whole() {
+    let (scratch, model) = with_model();
+    let save = "ulimit -c 0; ulimit -f 1; exec irin train examples/penguins.csv -o model.toml";
+    let full = scratch.shell(&format!("trap '' XFSZ; {save}"));
+    assert_eq!(full.code, Some(1));
+    assert!(full.stderr.contains("cannot write model.toml"), "{}", full.stderr);
+    assert_eq!(scratch.path(".").read_dir().unwrap().count(), 2, "a temporary file was left");
+    assert_eq!(scratch.read("model.toml"), model);
+
+    assert_eq!(scratch.shell(save).code, None);
+    assert_eq!(scratch.read("model.toml"), model);
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_follows_a_link_and_keeps_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let (scratch, _) = with_model();
+    std::fs::set_permissions(scratch.path("model.toml"), PermissionsExt::from_mode(0o600)).unwrap();
+    symlink("model.toml", scratch.path("current.toml")).unwrap();
+    scratch.ok("train examples/penguins.csv -o current.toml");
+    assert!(scratch.read("model.toml").contains("Gentoo"));
+    assert_eq!(scratch.path("model.toml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
