@@ -21,7 +21,7 @@ pub(crate) fn resolution(numbers: &[f64]) -> i32 {
 /// The roundest number in `allowed` that is within `tolerance` of `number`. Failing that, the nearest
 /// multiple of 10^`finest` there.
 pub(crate) fn roundest(number: f64, tolerance: f64, finest: i32, (least, most): (f64, f64)) -> f64 {
-    let coarsest = (number.abs() + tolerance).log10().ceil().max(f64::from(finest)) as i32;
+    let coarsest = (number.abs() + tolerance).log10().ceil().min(308.0).max(f64::from(finest)) as i32;
     let near = |power: i32| {
         let half = to_power(to_power(2.0 * number, power) / 2.0, power - 1);
         [to_power(number, power), if power > finest { half } else { f64::NAN }]
