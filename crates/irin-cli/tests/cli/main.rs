@@ -1,5 +1,6 @@
 //! Tests of the real binary, each in a fresh folder.
 
+mod assess;
 mod docs;
 mod frame;
 mod predict;
