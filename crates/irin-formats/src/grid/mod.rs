@@ -19,8 +19,10 @@ use crate::cell::Decimal;
 #[derive(Debug, Clone, Default)]
 pub struct Grid {
     text: String,
-    /// Where each cell ends in `text`. It starts where the one before it ends.
+    /// Where each cell ends in `text`. One byte separates it from the next.
     ends: Vec<usize>,
+    /// The first cell that is not yet in a row.
+    next_cell: usize,
     rows: Vec<Row>,
     semicolons: bool,
 }
@@ -76,7 +78,7 @@ impl Grid {
     }
 
     /// One cell, which is empty if the row ends before it.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, row: usize, column: usize) -> &str {
         let cells = &self.rows[row].cells;
         if column < cells.len() { self.text_of(cells.start + column) } else { "" }
@@ -92,16 +94,12 @@ impl Grid {
         Decimal::shown_by((0..self.rows()).flat_map(|row| self.row(row)).take(50_000), self.semicolons)
     }
 
-    #[inline]
+    #[inline(always)]
     fn text_of(&self, cell: usize) -> &str {
-        let start = if cell == 0 { 0 } else { self.ends[cell - 1] };
+        let start = if cell == 0 { 0 } else { self.ends[cell - 1] + 1 };
         let text = &self.text[start..self.ends[cell]];
-        match text.as_bytes() {
-            [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
-            _ => text.trim_matches(|letter: char| {
-                letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}' | '\u{1a}')
-            }),
-        }
+        let is_tight = |end: Option<&u8>| end.is_none_or(u8::is_ascii_graphic);
+        if is_tight(text.as_bytes().first()) && is_tight(text.as_bytes().last()) { text } else { trim(text) }
     }
 
     fn push_cell(&mut self, text: &str) {
@@ -111,16 +109,17 @@ impl Grid {
 
     fn end_cell(&mut self) {
         self.ends.push(self.text.len());
+        self.text.push(',');
     }
 
-    /// Makes a row of the cells pushed since the last one.
+    /// Makes a row of the cells ended since the last one.
+    #[inline(always)]
     fn end_row(&mut self, line: usize) {
-        let start = self.rows.last().map_or(0, |row| row.cells.end);
-        while self.ends.len() > start && self.text_of(self.ends.len() - 1).is_empty() {
-            self.ends.pop();
-            self.text.truncate(self.ends.last().copied().unwrap_or(0));
+        let mut cells = std::mem::replace(&mut self.next_cell, self.ends.len())..self.ends.len();
+        while !cells.is_empty() && self.text_of(cells.end - 1).is_empty() {
+            cells.end -= 1;
         }
-        self.rows.push(Row { cells: start..self.ends.len(), line });
+        self.rows.push(Row { cells, line });
     }
 
     /// The memory that it holds.
@@ -141,4 +140,12 @@ impl Grid {
         self.rows =
             (0..self.rows()).filter(|&row| keep(self, row)).map(|row| self.rows[row].clone()).collect();
     }
+}
+
+/// Takes off spaces, and the invisible marks that copying and joining files leave behind.
+#[cold]
+fn trim(text: &str) -> &str {
+    text.trim_matches(|letter: char| {
+        letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}' | '\u{1a}')
+    })
 }

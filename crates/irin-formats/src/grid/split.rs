@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
-use memchr::{memchr, memchr_iter, memchr2, memmem};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use memchr::{memchr, memchr_iter, memchr3};
 
 use super::Grid;
 
@@ -15,25 +16,51 @@ pub(super) fn line_breaks(text: &[u8]) -> usize {
 
 /// Splits whole rows, of which the first is on `line`.
 pub(super) fn split(text: &str, delimiter: u8, line: usize) -> Grid {
-    let bytes = text.as_bytes();
     let mut grid = Grid { semicolons: delimiter == b';', ..Grid::default() };
+    if memchr3(b'"', b'[', b'{', text.as_bytes()).is_none() {
+        dispatch!(Level::new(), simd => split_bare(simd, &mut grid, text, delimiter, line));
+        return grid;
+    }
     grid.text.reserve(text.len());
-    let typed_by_hand = memchr2(b'[', b'{', bytes).is_some() || memmem::find(bytes, b" \"").is_some();
     let mut records = Records::new(text, delimiter, line);
     while let Some((line, text, ends)) = records.next() {
-        if ends.len() == 1 && !text.is_empty() && text.trim().is_empty() {
-            continue;
-        }
-        if typed_by_hand {
+        let is_blank_line = ends.len() == 1 && !text.is_empty() && text.trim().is_empty();
+        if !is_blank_line {
             push_rejoined(&mut grid, text, ends, delimiter);
-        } else {
-            let offset = grid.text.len();
-            grid.text.push_str(text);
-            grid.ends.extend(ends.iter().map(|end| offset + end));
+            grid.end_row(line);
         }
-        grid.end_row(line);
     }
     grid
+}
+
+/// With no quotes or brackets every delimiter and line break ends a cell, so 64 bytes are searched at once.
+#[inline(always)]
+fn split_bare<S: Simd>(simd: S, grid: &mut Grid, text: &str, delimiter: u8, mut line: usize) {
+    // Zeros make the length a multiple of 64, after a line break to end the last row.
+    grid.text.reserve(text.len() + 65);
+    grid.text.extend([text, "\n"]);
+    grid.text.extend(std::iter::repeat_n('\0', 64 - grid.text.len() % 64));
+    grid.ends.reserve(text.len() / 4);
+    for start in (0..grid.text.len()).step_by(64) {
+        let bytes = u8x64::from_slice(simd, &grid.text.as_bytes()[start..start + 64]);
+        let breaks = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask();
+        let mut marks = bytes.simd_eq(delimiter).to_bitmask() | breaks;
+        while marks != 0 {
+            let offset = marks.trailing_zeros();
+            marks &= marks - 1;
+            let at = start + offset as usize;
+            grid.ends.push(at);
+            if breaks >> offset & 1 == 0 {
+                continue;
+            }
+            if grid.ends.len() == grid.next_cell + 1 && grid.text_of(grid.next_cell).is_empty() {
+                grid.next_cell += 1;
+            } else {
+                grid.end_row(line);
+            }
+            line += usize::from(!grid.text.as_bytes()[at..].starts_with(b"\r\n"));
+        }
+    }
 }
 
 /// People leave `[1.2, 3.4]` unquoted, and put a space before an opening quotation mark. A CSV parser
@@ -49,12 +76,16 @@ fn push_rejoined(grid: &mut Grid, text: &str, ends: &[usize], delimiter: u8) {
             Some(b'[') => &[']', ')'],
             Some(b'{') => &['}'],
             Some(b'"') if opening.len() < cell(first).len() => &['"'],
-            _ => &[],
+            _ => {
+                grid.push_cell(cell(first));
+                first += 1;
+                continue;
+            }
         };
         let closes = |&at: &usize| {
             if at == first { opening[1..].contains(closers) } else { cell(at).trim_end().ends_with(closers) }
         };
-        let candidates = first..if closers.is_empty() { first } else { ends.len().min(first + MOST_PIECES) };
+        let candidates = first..ends.len().min(first + MOST_PIECES);
         let reopens = |&at: &usize| at > first && cell(at).trim_start().starts_with(['[', '{']);
         let last = candidates.take_while(|at| !reopens(at)).find(closes).unwrap_or(first);
         let start = grid.text.len();

@@ -44,6 +44,6 @@ fn the_unpacked_size_of_a_workbook() {
     let mut bytes = workbook.save_to_buffer().unwrap();
     // The size of a part lies 24 bytes into its entry in the archive's directory.
     let entry = bytes.windows(4).position(|signature| signature == b"PK\x01\x02").unwrap();
-    bytes[entry + 24..][..4].copy_from_slice(&(UNPACKED_BYTES as u32).to_le_bytes());
+    bytes[entry + 24..][..4].copy_from_slice(&(UNPACKED_BYTES as u32 + 1).to_le_bytes());
     assert_refused(bytes, &["unpacked workbook", "512 MB"]);
 }

@@ -88,6 +88,17 @@ proptest! {
         }
     }
 
+    /// A quotation mark anywhere in a block hands all of it to the CSV library.
+    #[test]
+    fn the_vector_splitter_agrees_with_the_csv_library(text in "[a1 ,,\n\ré]{0,200}") {
+        let rows = |first: &str| {
+            let layout = Layout { delimiter: Some(b','), ..Layout::default() };
+            let grid = Grid::from_bytes("rows", format!("{first}\n{text}").into(), &layout).unwrap();
+            (0..grid.rows()).map(|row| (grid.line(row), grid.row(row).collect::<Vec<_>>().join("|"))).collect::<Vec<_>>()
+        };
+        prop_assert_eq!(rows("x"), rows("\"x\""));
+    }
+
     #[test]
     fn any_text_is_a_table_with_rows_or_an_error(start in select(&["", "a,b\n", "a;b;c\n1;2;x\n"][..]), text in jumble(40)) {
         if let Ok(read) = read_with(format!("{start}{text}"), &ReadOptions::default()) {
