@@ -1,9 +1,14 @@
 //! The options of training, and the learner that they choose.
 
-use irin::Learner;
-use irin::learn::{Compact, Placement, Published, Trend};
+use std::path::{Path, PathBuf};
 
+use irin::learn::{Compact, Placement, Published, Retrain, Trend};
+use irin::{Learner, RuleBase};
+use irin_formats::Training;
+
+use crate::data::{ColumnOptions, DataOptions, load_model};
 use crate::failure::{Failure, Result};
+use crate::output::note;
 
 /// How to learn.
 #[derive(Debug, Clone, clap::Args)]
@@ -17,6 +22,15 @@ pub struct LearningOptions {
     #[arg(long, value_name = "N")]
     max_rules: Option<usize>,
 
+    /// Go on learning from this model, keeping its conditions, locks, constraints and notes
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["method", "max_rules"])]
+    #[arg(conflicts_with_all = ["CompactOptions", "PublishedOptions", "ColumnOptions"])]
+    pub from: Option<PathBuf>,
+
+    /// With --from, how many rows each rule's present values count as [default: 3]
+    #[arg(long, value_name = "ROWS", allow_negative_numbers = true)]
+    caution: Option<f64>,
+
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -26,6 +40,19 @@ pub struct LearningOptions {
 
     #[command(flatten)]
     published: PublishedOptions,
+
+    #[command(flatten)]
+    descent: DescentOptions,
+}
+
+/// A learner, with the table that it is to learn from.
+pub struct Lesson {
+    /// What the options chose.
+    pub learner: Box<dyn Learner>,
+    /// The table.
+    pub read: Training,
+    /// The model that it starts from.
+    pub start: Option<RuleBase>,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -59,7 +86,7 @@ struct PublishedOptions {
     #[arg(long, value_name = "N")]
     levels: Option<usize>,
 
-    /// Where the reference values go [default: even]
+    /// Where the reference values go [default: central]
     #[arg(long, value_enum)]
     placement: Option<Spacing>,
 
@@ -70,7 +97,11 @@ struct PublishedOptions {
     /// The factor that widens numbers into intervals [default: 0.1]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     width: Option<f64>,
+}
 
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "The published method, and --from", about = None, long_about = None)]
+struct DescentOptions {
     /// The learning rate [default: 0.03]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     rate: Option<f64>,
@@ -79,14 +110,18 @@ struct PublishedOptions {
     #[arg(long, value_name = "N")]
     epochs: Option<usize>,
 
-    /// Stop once the training error is this low [default: 0]
+    /// Stop once the training error is below this [default: 0]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     error_target: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Spacing {
+    /// Evenly across the middle 95% of the values.
+    Central,
+    /// Evenly from the least value to the greatest.
     Even,
+    /// With equal shares of the rows between them.
     Quantiles,
 }
 
@@ -110,14 +145,38 @@ fn set<S, T>(settings: S, option: Option<T>, setter: impl Fn(S, T) -> S) -> S {
     option.into_iter().fold(settings, setter)
 }
 
+impl Lesson {
+    /// Warns if cross-validation would test on rows that the starting model has already learned from.
+    pub fn warn_of_leak(&self) {
+        if self.start.as_ref().is_some_and(|start| start.trained_on == Some(self.read.data.identity())) {
+            note("note: the starting model was trained on these rows, so cross-validation flatters it");
+        }
+    }
+}
+
 impl LearningOptions {
-    /// The learner that the options describe.
-    pub fn learner(&self) -> Result<Box<dyn Learner>> {
+    /// Checks the options, and then reads the table: in the terms of the model to start from, if there is one.
+    pub fn lesson(&self, data: &Path, reading: &DataOptions, columns: &ColumnOptions) -> Result<Lesson> {
+        let Some(model) = &self.from else {
+            return Ok(Lesson {
+                learner: self.learner()?,
+                read: reading.training(data, columns)?,
+                start: None,
+            });
+        };
+        let start = load_model(model)?;
+        let learner = Box::new(self.retrain(&start).check()?);
+        Ok(Lesson { learner, read: reading.labelled(data, &start)?, start: Some(start) })
+    }
+
+    fn learner(&self) -> Result<Box<dyn Learner>> {
         let misplaced = |method| {
             Err(Failure::usage(format!("some of these options belong to --method {method}; see --help")))
         };
         match self.method.unwrap_or(Method::Compact) {
+            _ if self.caution.is_some() => Err(Failure::usage("--caution needs --from MODEL")),
             Method::Compact if self.published != PublishedOptions::default() => misplaced("published"),
+            Method::Compact if self.descent != DescentOptions::default() => misplaced("published"),
             Method::Published if self.compact != CompactOptions::default() => misplaced("compact"),
             Method::Compact => Ok(Box::new(self.compact().check()?)),
             Method::Published => Ok(Box::new(self.published().check()?)),
@@ -137,9 +196,17 @@ impl LearningOptions {
         settings
     }
 
+    fn retrain(&self, start: &RuleBase) -> Retrain {
+        let mut settings = set(Retrain::from(start), self.caution, Retrain::caution);
+        settings = set(settings, self.descent.rate, Retrain::rate);
+        settings = set(settings, self.descent.epochs, Retrain::epochs);
+        set(settings, self.descent.error_target, Retrain::error_target)
+    }
+
     fn published(&self) -> Published {
         let own = &self.published;
         let placement = own.placement.map(|spacing| match spacing {
+            Spacing::Central => Placement::Central,
             Spacing::Even => Placement::Even,
             Spacing::Quantiles => Placement::Quantiles,
         });
@@ -148,9 +215,9 @@ impl LearningOptions {
         settings = set(settings, own.levels, Published::levels);
         settings = set(settings, placement, Published::placement);
         settings = set(settings, own.width, Published::width);
-        settings = set(settings, own.rate, Published::rate);
-        settings = set(settings, own.epochs, Published::epochs);
-        settings = set(settings, own.error_target, Published::error_target);
+        settings = set(settings, self.descent.rate, Published::rate);
+        settings = set(settings, self.descent.epochs, Published::epochs);
+        settings = set(settings, self.descent.error_target, Published::error_target);
         own.reference
             .iter()
             .cloned()

@@ -9,7 +9,7 @@ use irin_formats::write::aligned_text;
 
 use crate::data::{ColumnOptions, DataOptions, load_model, locate};
 use crate::failure::Result;
-use crate::learning::LearningOptions;
+use crate::learning::{LearningOptions, Lesson};
 use crate::output::{Format, Output, note};
 use crate::progress::Progress;
 
@@ -21,7 +21,8 @@ pub(crate) struct Evaluate {
 
     /// Score this model, and learn nothing
     #[arg(long, conflicts_with_all = ["folds", "inverse", "repeats", "method", "max_rules"])]
-    #[arg(conflicts_with_all = ["PublishedOptions", "ColumnOptions"])]
+    #[arg(conflicts_with_all = ["CompactOptions", "PublishedOptions", "DescentOptions", "ColumnOptions"])]
+    #[arg(conflicts_with_all = ["from", "caution"])]
     model: Option<PathBuf>,
 
     /// The number of stratified folds
@@ -85,8 +86,9 @@ impl Evaluate {
     }
 
     fn cross_validate(&self) -> Result<(String, Scored)> {
-        let learner = self.learning.learner()?;
-        let read = self.reading.training(&self.data, &self.columns)?;
+        let lesson = self.learning.lesson(&self.data, &self.reading, &self.columns)?;
+        lesson.warn_of_leak();
+        let Lesson { learner, read, .. } = lesson;
         let validation = CrossValidation::default()
             .folds(self.folds)
             .repeats(self.repeats)

@@ -4,6 +4,7 @@ mod assess;
 mod docs;
 mod frame;
 mod predict;
+mod retrain;
 mod saving;
 mod scratch;
 mod train;

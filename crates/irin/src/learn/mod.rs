@@ -3,6 +3,7 @@
 mod compact;
 mod describe;
 mod published;
+mod retrain;
 mod rounding;
 mod support;
 mod tune;
@@ -10,6 +11,7 @@ mod tune;
 pub use compact::{CheckedCompact, Compact, Trend};
 pub(crate) use describe::describe;
 pub use published::{CheckedPublished, Placement, Published};
+pub use retrain::{CheckedRetrain, Retrain};
 
 use crate::{Dataset, Monitor, Result, RuleBase, Silent};
 

@@ -8,7 +8,7 @@ use super::rounding::to_power;
 use crate::base::{Activation, Rule, Support};
 use crate::infer::{Block, Inputs};
 use crate::simd::{LANES, Lanes};
-use crate::{Dataset, Result, RuleBase};
+use crate::{Dataset, Definition, Result, RuleBase};
 
 /// A rule's ignorance is that of having seen this many rows of unknown class beside its own.
 pub(crate) const UNSEEN_ROWS: f64 = 0.5;
@@ -67,6 +67,17 @@ pub(crate) fn support(rule: &Rule, by_class: &[f64]) -> Support {
     let rows: f64 = by_class.iter().sum();
     let precision = if rows > 0.0 { by_class[rule.leading_class()] / rows } else { 0.0 };
     Support { rows: to_power(rows, if rows < 10.0 { -1 } else { 0 }), precision: to_power(precision, -3) }
+}
+
+/// Checks a definition, and gives each rule that is not locked its support in the data.
+pub(crate) fn with_support(definition: Definition, data: &Dataset<'_>) -> Result<RuleBase> {
+    let base = RuleBase::new(definition)?;
+    let matched = matched_rows(&base, data)?;
+    let mut definition = base.into_definition();
+    for (rule, by_class) in definition.rules.iter_mut().zip(&matched).filter(|(rule, _)| !rule.locked) {
+        rule.support = Some(support(rule, by_class));
+    }
+    RuleBase::new(definition)
 }
 
 /// Gives a rule of an absolute base the beliefs and weight that multiply each class's odds by about

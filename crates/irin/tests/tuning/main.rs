@@ -1,4 +1,5 @@
-//! The published method, through the public interface.
+//! The published method and retraining, through the public interface.
 
 mod published;
+mod retrain;
 mod support;

@@ -52,7 +52,8 @@ fn a_weight_counts_as_repeated_rows_in_any_order() {
     let data = fruit(60, 1);
     let repeated: Vec<usize> = (0..60).rev().flat_map(|row| vec![row; row % 4]).collect();
     let weighted = data.clone().with_weights((0..60).map(|row| f64::from(row % 4)).collect()).unwrap();
-    assert_eq!(fit(quick(), &weighted).rules, fit(quick(), &data.take(&repeated)).rules);
+    let answers = |train| fit(quick(), train).probabilities(data.table()).unwrap();
+    assert_eq!(answers(&weighted), answers(&data.take(&repeated)));
 }
 
 #[test]

@@ -10,7 +10,8 @@ use rand::rngs::ChaCha8Rng;
 
 pub use settings::{Placement, Published};
 
-use super::tune::{Goal, tune};
+use super::support::with_support;
+use super::tune::{Anchor, Goal, tune};
 use super::{Learner, describe};
 use crate::base::Combination;
 use crate::infer::Inputs;
@@ -35,7 +36,7 @@ impl Learner for CheckedPublished {
 
         let inputs = Inputs::bind(&base, widened.table())?;
         let goal = Goal::new(&base, &widened)?;
-        tune(&mut base, &inputs, &goal, settings.descent, monitor)?;
-        RuleBase::new(base)
+        tune(&mut base, &inputs, &goal, settings.descent, &Anchor::default(), monitor)?;
+        with_support(base, &data)
     }
 }

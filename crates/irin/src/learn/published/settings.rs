@@ -117,7 +117,7 @@ impl Published {
         Self { descent: Descent { epochs, ..self.descent }, ..self }
     }
 
-    /// Training stops once the mean of equation 38 over the training rows is no more than this.
+    /// Training stops once the mean of equation 38 over the training rows is below this.
     #[must_use]
     pub fn error_target(self, error_target: f64) -> Self {
         Self { descent: Descent { error_target, ..self.descent }, ..self }

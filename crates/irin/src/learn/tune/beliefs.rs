@@ -16,11 +16,7 @@ pub(super) struct BeliefLimits {
 
 impl BeliefLimits {
     pub fn new(base: &Definition, rule: &Rule) -> Self {
-        let mut ranges = vec![(0.0_f64, 1.0_f64); base.classes.len()];
-        for constraint in &rule.constraints {
-            let (least, most) = &mut ranges[constraint.class];
-            (*least, *most) = (least.max(constraint.at_least), most.min(constraint.at_most));
-        }
+        let ranges = (0..base.classes.len()).map(|class| rule.limits(class)).collect();
         let sum: f64 = rule.belief.iter().sum();
         let total = match (base.combination, base.activation) {
             (Combination::Ends, _) => None,

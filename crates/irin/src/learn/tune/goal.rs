@@ -6,7 +6,6 @@ use fearless_simd::Simd;
 
 use crate::base::{Activation, Definition};
 use crate::simd::{LANES, Lanes};
-use crate::table::nearest;
 use crate::{Dataset, Error, Result, Target};
 
 /// Keeps the log loss finite where a base rules the true class out.
@@ -34,22 +33,19 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
-    /// Matches the data's classes to the base's by name. Numbers need a base with utilities.
+    /// The data's classes must be the base's. Numbers need a base with utilities.
     pub fn new(base: &Definition, data: &Dataset<'_>) -> Result<Self> {
         let classes = base.classes.len() as f64;
         let (loss, outcomes, unit) = match data.target() {
-            Target::Classes(_) => {
-                let positions = class_positions(base, data)?.into_iter().map(|class| class as f64).collect();
+            Target::Classes(labels) => {
+                let positions = labels.codes.iter().copied().map(f64::from).collect();
                 match base.activation {
                     Activation::Normalised => (Loss::Squared, positions, 1.0 / classes),
                     Activation::Absolute => (Loss::Logarithmic, positions, 1.0),
                 }
             }
             Target::Numbers(numbers) => {
-                let mut worth = base.utilities().ok_or_else(|| {
-                    let name = data.target_name();
-                    Error::data(format!("the target {name:?} holds numbers, so each class needs a utility"))
-                })?;
+                let mut worth = utilities(base, data)?;
                 let least = worth.iter().copied().fold(f64::INFINITY, f64::min);
                 let most = worth.iter().copied().fold(f64::NEG_INFINITY, f64::max);
                 worth.push(least.midpoint(most));
@@ -113,20 +109,14 @@ impl Goal {
     }
 }
 
-/// For each row, the position of its class among the base's.
-fn class_positions(base: &Definition, data: &Dataset<'_>) -> Result<Vec<usize>> {
-    let labels = data.labels()?;
-    let names = || base.classes.iter().map(|class| &class.name);
-    let positions: Vec<_> = labels.names.iter().map(|label| names().position(|name| name == label)).collect();
-    let position = |(row, &code): (usize, &u32)| {
-        positions[code as usize].ok_or_else(|| {
-            let label = &labels.names[code as usize];
-            let nearest = nearest(label, names()).unwrap_or_default();
-            let problem = format!("the rule base has no class {label:?}; the nearest is {nearest:?}");
-            Error::Cell { row, column: data.target_name().into(), problem }
-        })
-    };
-    labels.codes.iter().enumerate().map(position).collect()
+/// The classes' utilities, which a numeric target needs.
+pub(crate) fn utilities(base: &Definition, data: &Dataset<'_>) -> Result<Vec<f64>> {
+    base.utilities().ok_or_else(|| {
+        let name = data.target_name();
+        Error::data(format!(
+            "the target {name:?} holds numbers, so each of the model's classes needs a utility"
+        ))
+    })
 }
 
 #[inline(always)]

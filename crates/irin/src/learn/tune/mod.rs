@@ -1,9 +1,10 @@
 //! Gradient descent on the beliefs and weights of any rule base. Conditions and reliabilities do not move.
 //!
 //! Each epoch takes the [`Gradient`] of a [`Goal`]'s loss over all the rows, makes one step of [`Adam`], and
-//! projects the result back into the [`Space`] of valid values.
+//! projects the result back into the [`Space`] of valid values. An [`Anchor`] may hold it near its start.
 
 mod adam;
+mod anchor;
 mod beliefs;
 mod goal;
 mod gradient;
@@ -16,9 +17,11 @@ mod tests;
 use fearless_simd::{Level, Simd, dispatch};
 
 use adam::Adam;
-pub(super) use goal::Goal;
+pub(super) use anchor::Anchor;
+pub(super) use goal::{Goal, utilities};
 use gradient::Gradient;
 use space::Space;
+pub(super) use space::is_fixed;
 
 use crate::base::Definition;
 use crate::infer::{Engine, Inputs};
@@ -32,13 +35,11 @@ pub(super) struct Descent {
     pub rate: f64,
     pub epochs: usize,
     pub error_target: f64,
-    /// How many rows each starting value counts as.
-    pub caution: f64,
 }
 
 impl Default for Descent {
     fn default() -> Self {
-        Self { rate: 0.03, epochs: 200, error_target: 0.0, caution: 0.0 }
+        Self { rate: 0.03, epochs: 200, error_target: 0.0 }
     }
 }
 
@@ -50,10 +51,8 @@ impl Descent {
         if self.epochs > MOST_EPOCHS {
             return Err(Error::setting("epochs", format!("at most {MOST_EPOCHS}"), self.epochs));
         }
-        for (name, value) in [("error_target", self.error_target), ("caution", self.caution)] {
-            if !(0.0..f64::INFINITY).contains(&value) {
-                return Err(Error::setting(name, "a finite number of at least 0", value));
-            }
+        if !(0.0..f64::INFINITY).contains(&self.error_target) {
+            return Err(Error::setting("error_target", "a finite number of at least 0", self.error_target));
         }
         Ok(())
     }
@@ -64,16 +63,16 @@ impl Descent {
     }
 }
 
-/// Trains a valid `base`. It keeps the best epoch's values, so it never ends worse than it began.
+/// Trains a valid `base` on finite inputs. It keeps the best epoch's values, so it never ends worse than it began.
 pub(super) fn tune(
     base: &mut Definition,
     inputs: &Inputs<'_>,
     goal: &Goal,
     descent: Descent,
+    anchor: &Anchor,
     monitor: &dyn Monitor,
 ) -> Result<()> {
-    inputs.check_finite(&base.attributes)?;
-    dispatch!(Level::new(), simd => descend(base, &Gradient::new(simd, inputs, goal), goal, descent, monitor))
+    dispatch!(Level::new(), simd => descend(base, &Gradient::new(simd, inputs, goal), goal, descent, anchor, monitor))
 }
 
 fn descend<S: Simd>(
@@ -81,6 +80,7 @@ fn descend<S: Simd>(
     gradient: &Gradient<'_, S>,
     goal: &Goal,
     descent: Descent,
+    anchor: &Anchor,
     monitor: &dyn Monitor,
 ) -> Result<()> {
     let space = Space::new(base);
@@ -93,15 +93,13 @@ fn descend<S: Simd>(
         monitor.check(epoch as f64 / descent.epochs.max(1) as f64)?;
         let (loss, mut slopes) = gradient.at(base, &engine);
         space.convert(&values, &mut slopes);
-        let mut objective = loss / goal.unit;
-        for ((slope, value), start) in slopes.iter_mut().zip(values.iter()).zip(space.start.iter()) {
-            objective += descent.caution * (value - start).powi(2);
-            *slope = *slope / goal.unit + 2.0 * descent.caution * (value - start);
-        }
+        slopes.iter_mut().for_each(|slope| *slope /= goal.unit);
+        let objective = loss / goal.unit + anchor.price(base, &space.start, &values, &mut slopes);
+        space.hold(&mut slopes);
         if !(objective.is_finite() && slopes.iter().all(|slope| (slope * slope).is_finite())) {
             return Err(Error::data("training overflowed: a target, utility or weight is far out of scale"));
         }
-        let done = loss <= descent.error_target;
+        let done = loss < descent.error_target;
         if done || objective < least {
             least = objective;
             best.clone_from(&values);

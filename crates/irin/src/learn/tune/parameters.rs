@@ -1,5 +1,7 @@
 //! The numbers that training changes, apart from the base that they belong to.
 
+use std::ops::Range;
+
 use crate::base::Definition;
 use crate::infer::Side;
 
@@ -11,7 +13,7 @@ pub(super) struct Parameters {
     pub weights: Vec<f64>,
     pub exponents: Vec<f64>,
     /// The length of one rule's run in `beliefs`.
-    pub per_rule: usize,
+    per_rule: usize,
 }
 
 impl Parameters {
@@ -25,9 +27,16 @@ impl Parameters {
         }
     }
 
+    /// One rule's places in `beliefs`.
+    #[inline(always)]
+    pub fn run(&self, rule: usize) -> Range<usize> {
+        rule * self.per_rule..(rule + 1) * self.per_rule
+    }
+
     #[inline(always)]
     pub fn beliefs_of(&mut self, rule: usize) -> &mut [f64] {
-        &mut self.beliefs[rule * self.per_rule..][..self.per_rule]
+        let run = self.run(rule);
+        &mut self.beliefs[run]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = f64> {

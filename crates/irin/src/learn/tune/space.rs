@@ -9,14 +9,15 @@ use crate::infer::{Side, argmax};
 /// A weight stops short of 0, where a rule that fires alone would fall silent and an attribute's failed
 /// match would count as a full one.
 const LEAST_WEIGHT: f64 = 0.001;
-const MOST_ABSOLUTE_WEIGHT: f64 = 0.999;
+/// A normalised weight counts by its logarithm, and a step of 1 in its value moves that by this much.
+pub(super) const WEIGHT_STRIDE: f64 = 4.0;
 
 pub(super) struct Space {
     original: Definition,
     pub start: Parameters,
     beliefs: Vec<BeliefLimits>,
-    /// In a normalised base, the weight that the value 1 stands for.
-    rule_unit: f64,
+    /// The least and the most that training takes a rule's weight to.
+    weight_range: (f64, f64),
     attribute_unit: f64,
     /// Absolute bases keep their attribute weights, which would bend their ramps. So do bases whose rules
     /// override them.
@@ -26,11 +27,15 @@ pub(super) struct Space {
 impl Space {
     pub fn new(base: &Definition) -> Self {
         let mut conditions = base.rules.iter().flat_map(|rule| &rule.conditions);
+        let heaviest = base.rules.iter().map(|rule| rule.weight).fold(0.0, f64::max);
         let mut space = Self {
             original: base.clone(),
             start: Parameters::zeros(base),
             beliefs: base.rules.iter().map(|rule| BeliefLimits::new(base, rule)).collect(),
-            rule_unit: base.rules.iter().map(|rule| rule.weight).fold(0.0, f64::max),
+            weight_range: match base.activation {
+                Activation::Normalised => (LEAST_WEIGHT * heaviest, heaviest.max(1.0)),
+                Activation::Absolute => (LEAST_WEIGHT, 1.0 - LEAST_WEIGHT),
+            },
             attribute_unit: base.attributes.iter().map(|attribute| attribute.weight).fold(0.0, f64::max),
             moves_exponents: base.activation == Activation::Normalised
                 && base.attributes.len() > 1
@@ -46,32 +51,35 @@ impl Space {
     /// An absolute weight counts by the logarithm of the odds that it can multiply a class by.
     fn value_of(&self, weight: f64) -> f64 {
         match self.original.activation {
-            Activation::Normalised => weight / self.rule_unit,
+            Activation::Normalised => weight.max(f64::MIN_POSITIVE).ln() / WEIGHT_STRIDE,
             Activation::Absolute => -(-weight).ln_1p(),
         }
     }
 
     fn weight_of(&self, value: f64) -> f64 {
         match self.original.activation {
-            Activation::Normalised => value * self.rule_unit,
+            Activation::Normalised => (value * WEIGHT_STRIDE).exp(),
             Activation::Absolute => -(-value).exp_m1(),
         }
     }
 
-    /// Turns the slopes that [`Gradient::at`](super::Gradient::at) gives into slopes for these values, and
-    /// makes them 0 for whatever may not move.
+    /// Turns the slopes that [`Gradient::at`](super::Gradient::at) gives into slopes for these values.
     pub fn convert(&self, values: &Parameters, slopes: &mut Parameters) {
         for (position, rule) in self.original.rules.iter().enumerate() {
-            let (value, weight) = (values.weights[position], self.weight_of(values.weights[position]));
-            if is_fixed(rule) {
-                slopes.beliefs_of(position).fill(0.0);
-            }
+            let weight = self.weight_of(values.weights[position]);
             slopes.weights[position] *= match (self.original.activation, rule.reliability) {
-                _ if is_fixed(rule) => 0.0,
-                (Activation::Normalised, _) => 1.0 / value,
+                (Activation::Normalised, _) => WEIGHT_STRIDE,
                 (Activation::Absolute, None) => 1.0 / weight,
                 (Activation::Absolute, Some(_)) => (1.0 - weight) / weight,
             };
+        }
+    }
+
+    /// Sets the slopes to 0 for whatever may not move.
+    pub fn hold(&self, slopes: &mut Parameters) {
+        for (position, _) in self.original.rules.iter().enumerate().filter(|(_, rule)| is_fixed(rule)) {
+            slopes.beliefs_of(position).fill(0.0);
+            slopes.weights[position] = 0.0;
         }
         for (slope, &start) in slopes.exponents.iter_mut().zip(&self.start.exponents) {
             if !self.moves_exponents || start == 0.0 {
@@ -82,14 +90,11 @@ impl Space {
 
     /// Moves the values to valid ones nearby.
     pub fn project(&self, values: &mut Parameters) {
-        let most = self.value_of(match self.original.activation {
-            Activation::Normalised => 1.0,
-            Activation::Absolute => MOST_ABSOLUTE_WEIGHT,
-        });
+        let (least, most) = (self.value_of(self.weight_range.0), self.value_of(self.weight_range.1));
         for (position, &start) in self.start.weights.iter().enumerate() {
             self.beliefs[position].project(values.beliefs_of(position));
             let weight = &mut values.weights[position];
-            *weight = weight.clamp(LEAST_WEIGHT.min(start), most.max(start).max(1.0));
+            *weight = weight.clamp(least.min(start), most.max(start));
         }
         // Exponents are weights over the largest weight, so one of them is always 1.
         let largest = argmax(&values.exponents);
@@ -102,10 +107,13 @@ impl Space {
 
     /// Gives `base` these values.
     pub fn write(&self, values: &Parameters, base: &mut Definition) {
-        let runs = values.beliefs.chunks_exact(values.per_rule);
-        for (position, (rule, beliefs)) in base.rules.iter_mut().zip(runs).enumerate() {
+        for (position, rule) in base.rules.iter_mut().enumerate() {
             if !is_fixed(&self.original.rules[position]) {
-                self.beliefs[position].write(beliefs, &self.original.rules[position], rule);
+                self.beliefs[position].write(
+                    &values.beliefs[values.run(position)],
+                    &self.original.rules[position],
+                    rule,
+                );
                 rule.weight = self.weight_of(values.weights[position]);
             }
         }
@@ -122,7 +130,7 @@ impl Space {
         let mut base = self.original.clone();
         let moved = |(value, start): (&f64, &f64)| round(value - start) != 0.0;
         for (position, rule) in base.rules.iter_mut().enumerate().filter(|(_, rule)| !is_fixed(rule)) {
-            let start = &self.start.beliefs[position * values.per_rule..];
+            let start = &self.start.beliefs[values.run(position)];
             let beliefs = values.beliefs_of(position);
             if beliefs.iter().zip(start).any(moved) {
                 self.beliefs[position].round(beliefs);
@@ -146,7 +154,7 @@ impl Space {
 }
 
 /// A weight of 0 switches a rule off, and training respects that as it does a lock.
-fn is_fixed(rule: &Rule) -> bool {
+pub(crate) fn is_fixed(rule: &Rule) -> bool {
     rule.locked || rule.weight == 0.0
 }
 

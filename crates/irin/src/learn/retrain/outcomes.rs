@@ -1,0 +1,44 @@
+//! A data set's outcomes, in the classes of a base that was made without it.
+
+use crate::base::Definition;
+use crate::infer::argmax;
+use crate::learn::tune::utilities;
+use crate::table::{Categories, nearest};
+use crate::{Dataset, Error, Result, Target};
+
+/// The same rows with the base's classes, matched by name. A number gets the class of nearest utility.
+pub(super) fn in_classes_of<'a>(base: &Definition, data: &Dataset<'a>) -> Result<Dataset<'a>> {
+    let names: Vec<String> = base.classes.iter().map(|class| class.name.clone()).collect();
+    let codes = match data.target() {
+        Target::Classes(labels) => by_name(&names, labels, data.target_name())?,
+        Target::Numbers(numbers) => by_utility(&utilities(base, data)?, numbers),
+    };
+    let target = Target::Classes(Categories { names, codes });
+    let weights = (0..data.rows()).map(|row| data.weight(row)).collect();
+    Dataset::new(data.table().clone(), data.target_name(), target)?.with_weights(weights)
+}
+
+fn by_name(names: &[String], labels: &Categories, column: &str) -> Result<Vec<u32>> {
+    let positions: Vec<_> =
+        labels.names.iter().map(|label| names.iter().position(|name| name == label)).collect();
+    let code = |(row, &code): (usize, &u32)| {
+        positions[code as usize].map(|position| position as u32).ok_or_else(|| {
+            let label = &labels.names[code as usize];
+            let nearest = nearest(label, names).unwrap_or_default();
+            let problem = format!("the model has no class {label:?}; the nearest is {nearest:?}");
+            Error::Cell { row, column: column.into(), problem }
+        })
+    };
+    labels.codes.iter().enumerate().map(code).collect()
+}
+
+fn by_utility(utilities: &[f64], numbers: &[f64]) -> Vec<u32> {
+    let mut closeness = utilities.to_vec();
+    let code = |number: &f64| {
+        for (closeness, utility) in closeness.iter_mut().zip(utilities) {
+            *closeness = -(utility - number).abs();
+        }
+        argmax(&closeness) as u32
+    };
+    numbers.iter().map(code).collect()
+}
