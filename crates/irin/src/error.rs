@@ -126,6 +126,14 @@ impl Error {
         Self::Data { problem: problem.into() }
     }
 
+    /// Makes an error about one of `rows` name its row in the table that they were taken from.
+    pub(crate) fn among(mut self, rows: &[usize]) -> Self {
+        if let Self::Cell { row, .. } = &mut self {
+            *row = rows.get(*row).copied().unwrap_or(*row);
+        }
+        self
+    }
+
     pub(crate) fn check_length(what: &str, expected: usize, got: usize) -> Result<()> {
         if expected == got { Ok(()) } else { Err(Self::Shape { what: what.into(), expected, got }) }
     }

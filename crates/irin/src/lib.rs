@@ -5,12 +5,15 @@
 //! which answers for new tables. A rule base is a checked [`Definition`], which is plain data that a
 //! person or a program can write or edit.
 
+pub mod advise;
+pub mod answer;
 pub mod base;
 mod chain;
 pub mod diff;
 pub mod edit;
 mod error;
 pub mod evaluate;
+pub mod explain;
 pub mod infer;
 pub mod learn;
 pub mod limits;

@@ -118,6 +118,14 @@ impl<S: Simd> Lanes<S> {
         numbers
     }
 
+    /// Writes one column of a matrix that is stored row after row, and has at most [`LANES`] rows.
+    #[inline(always)]
+    pub fn scatter(self, matrix: &mut [f64], width: usize, column: usize) {
+        for (row, number) in matrix.chunks_exact_mut(width).zip(self.to_array()) {
+            row[column] = number;
+        }
+    }
+
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> f64 {
         self.0[lane / 8][lane % 8]

@@ -11,5 +11,5 @@ mod writer;
 mod xlsx;
 
 pub use records::{Records, Values};
-pub use text::{aligned_text, csv_text, json_safe, terminal_safe};
+pub use text::{aligned_text, csv_text, json_safe, sections_text, terminal_safe};
 pub use writer::{Encoded, TableFormat, TableWriter};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use irin::wording::{is_unprintable, printable};
+use irin::wording::{Section, is_unprintable, printable};
 use unicode_width::UnicodeWidthStr;
 
 /// As [`printable`], but line feeds and tabs stay.
@@ -115,4 +115,13 @@ pub fn aligned_text(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> String 
     alignment.push_header(&mut out, header);
     rows.iter().for_each(|row| alignment.push_row(&mut out, row));
     out
+}
+
+/// The sections of an explanation or of advice, for a terminal.
+pub fn sections_text(sections: &[Section]) -> String {
+    let section = |section: &Section| {
+        let prose: String = section.lines().map(|line| line + "\n").collect();
+        if section.rows.is_empty() { prose } else { prose + &aligned_text(&section.header, &section.rows) }
+    };
+    sections.iter().map(section).collect::<Vec<_>>().join("\n")
 }

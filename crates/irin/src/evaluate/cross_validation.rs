@@ -114,8 +114,9 @@ impl CrossValidation {
             let report: &dyn Monitor = &report;
             report.check(0.0)?;
             let (training, tested) = self.split(data, repeat, fold);
-            let base = learner.fit_with(&data.take(&training), report).map_err(renumber(&training))?;
-            let scores = test(&base, &data.take(&tested)).map_err(renumber(&tested))?;
+            let base =
+                learner.fit_with(&data.take(&training), report).map_err(|error| error.among(&training))?;
+            let scores = test(&base, &data.take(&tested)).map_err(|error| error.among(&tested))?;
             report.check(1.0)?;
             let (rules, conditions) = (base.rules.len(), base.condition_count());
             Ok(Fold { repeat: repeat + 1, fold: fold + 1, rows: tested.len(), scores, rules, conditions })
@@ -158,15 +159,5 @@ impl<S> Fold<S> {
     fn map<T>(self, convert: impl FnOnce(S) -> T) -> Fold<T> {
         let Self { repeat, fold, rows, scores, rules, conditions } = self;
         Fold { repeat, fold, rows, scores: convert(scores), rules, conditions }
-    }
-}
-
-/// Makes an error about one of `rows` name its row in the whole data.
-fn renumber(rows: &[usize]) -> impl Fn(Error) -> Error {
-    |mut error| {
-        if let Error::Cell { row, .. } = &mut error {
-            *row = rows.get(*row).copied().unwrap_or(*row);
-        }
-        error
     }
 }

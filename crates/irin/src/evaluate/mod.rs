@@ -7,6 +7,7 @@
 mod cross_validation;
 mod numeric;
 mod scores;
+mod trust;
 
 use serde::Serialize;
 
@@ -14,6 +15,7 @@ pub use cross_validation::CrossValidation;
 pub use numeric::{NumericEvaluation, NumericScores, score_numbers};
 use scores::Tally;
 pub use scores::{ClassScores, Scores, Spread};
+pub use trust::{Bin, Calibration, Settled};
 
 use crate::table::nearest;
 use crate::{Dataset, Error, Result, RuleBase};
@@ -31,6 +33,10 @@ pub struct Evaluation {
     pub classes: Vec<ClassScores>,
     /// For each actual class, how often each class was predicted, over all folds and repeats.
     pub confusion: Vec<Vec<usize>>,
+    /// How well the predictions' probabilities match how often they are right.
+    pub calibration: Calibration,
+    /// How many predictions are settled, and how they fare against the rest.
+    pub settled: Settled,
     /// How the scores vary from fold to fold, if there were folds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<Scores<Spread>>,

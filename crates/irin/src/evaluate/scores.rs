@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::trust::Trust;
 use super::{Evaluation, Fold};
-use crate::infer::argmax;
+use crate::answer::ErrorCosts;
 use crate::{Dataset, Error, Result, RuleBase};
 
 /// Smaller probabilities count as this, as in scikit-learn, so that one confident miss is not infinite.
@@ -91,6 +92,7 @@ pub(super) struct Tally {
     /// Counts by actual and predicted class. Sparse, since many folds of many classes may be held at once.
     pairs: BTreeMap<(usize, usize), usize>,
     loss: f64,
+    trust: Trust,
 }
 
 /// The rows of one class, the predictions of it, and those that are both.
@@ -126,9 +128,12 @@ impl Tally {
         let places: Vec<_> = labels.names.iter().map(locate).collect();
 
         let mut tally = Self::default();
-        for (row, &code) in base.probabilities(data.table())?.chunks(own.len()).zip(&labels.codes) {
+        let answers = base.answers(data.table(), &ErrorCosts::default())?;
+        for (index, (row, &code)) in answers.probability.chunks(own.len()).zip(&labels.codes).enumerate() {
+            let predicted = answers.prediction[index];
             let (actual, column) = places[code as usize];
-            *tally.pairs.entry((actual.unwrap_or_default(), own[argmax(row)])).or_default() += 1;
+            *tally.pairs.entry((actual.unwrap_or_default(), own[predicted])).or_default() += 1;
+            tally.trust.count(row[predicted], answers.settled[index], column == Some(predicted));
             tally.loss -= column.map_or(0.0, |column| row[column]).max(LEAST_PROBABILITY).ln();
         }
         Ok(tally)
@@ -137,6 +142,7 @@ impl Tally {
     pub fn add(&mut self, other: &Self) {
         other.pairs.iter().for_each(|(&pair, count)| *self.pairs.entry(pair).or_default() += count);
         self.loss += other.loss;
+        self.trust.add(&other.trust);
     }
 
     fn counts(&self) -> BTreeMap<usize, Counts> {
@@ -174,6 +180,15 @@ impl Tally {
         let mut confusion = vec![vec![0; names.len()]; names.len()];
         self.pairs.iter().for_each(|(&(actual, predicted), &count)| confusion[actual][predicted] = count);
         let classes = names.iter().enumerate().map(class).collect();
-        Evaluation { scores: self.scores(), rows, classes, confusion, spread: None, folds: Vec::new() }
+        Evaluation {
+            scores: self.scores(),
+            rows,
+            classes,
+            confusion,
+            calibration: self.trust.calibration(),
+            settled: self.trust.settled(),
+            spread: None,
+            folds: Vec::new(),
+        }
     }
 }

@@ -6,12 +6,12 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 use irin_evidence::Accumulator;
 
-use super::Inputs;
 use super::activation::{Activations, weigh};
 use super::engine::{Engine, Piece};
 use super::join::{Join, Voice};
 use super::matches::Matches;
 use super::packed::Packed;
+use super::{Input, Inputs};
 use crate::base::{Activation, Combination, Definition, Rule};
 use crate::simd::{LANES, Lanes};
 
@@ -80,9 +80,26 @@ impl<'e, S: Simd> Block<'e, S> {
     #[must_use]
     pub fn infer(&mut self, inputs: &Inputs<'_>, rows: Range<usize>) -> bool {
         let finite = self.matches.load(self.simd, self.base, self.engine, inputs, rows);
+        self.reconsider();
+        finite
+    }
+
+    /// Gives one attribute other inputs, for [`Block::reconsider`].
+    pub fn replace(&mut self, attribute: usize, cells: &[Input<'_>; LANES]) {
+        self.matches.replace(self.simd, self.base, self.engine, attribute, cells);
+    }
+
+    /// Infers from the matches that are loaded.
+    pub fn reconsider(&mut self) {
         self.activate(self.simd);
         self.conclude(self.simd, false);
-        finite
+    }
+
+    /// A class's belief in `result`, plus an equal share of the ignorance.
+    #[inline(always)]
+    pub fn probability(&self, class: usize) -> Lanes<S> {
+        let classes = self.base.classes.len();
+        self.result[classes].mul_add(1.0 / classes as f64, self.result[class]).min(1.0)
     }
 
     /// As [`Block::infer`], but only `result` is left meaningful, which is quicker where few rules fire.
@@ -171,12 +188,17 @@ impl<'e, S: Simd> Block<'e, S> {
             None => (weight, weight * piece.ignorance),
             Some(known) => (weight * known, weight * known.mul_add(piece.ignorance, 1.0 - known)),
         };
-        let residual = match (self.base.activation, self.base.rules[position].reliability) {
+        Voice { assigned, unassigned, residual: self.residual(simd, position, weight) }
+    }
+
+    /// What a rule leaves to the others, given its weight as evidence.
+    #[inline(always)]
+    pub fn residual(&self, simd: S, position: usize, weight: Lanes<S>) -> Lanes<S> {
+        match (self.base.activation, self.base.rules[position].reliability) {
             (Activation::Absolute, _) => Lanes::splat(simd, 1.0),
             (Activation::Normalised, None) => (1.0 - weight).max(0.0),
             (Activation::Normalised, Some(reliability)) => weight.if_above(0.0, 1.0 - reliability, 1.0),
-        };
-        Voice { assigned, unassigned, residual }
+        }
     }
 
     /// Combines again, one by one, the rows marked in `unsure`, whose products left the range of f64 or have

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use super::engine::{Engine, Factor, FactorKind, Feed, LONGEST_PRODUCT, centre_and_radius};
 use super::input::Source;
 use super::{Input, Inputs};
-use crate::base::{Attribute, Definition, Trapezoid};
+use crate::base::{Attribute, Definition, Domain, Trapezoid};
 use crate::simd::{LANES, Lanes};
 use crate::table::Numbers;
 
@@ -88,6 +88,34 @@ impl<S: Simd> Matches<S> {
         finite
     }
 
+    /// Reads other cells for one attribute, and keeps the rest of the block.
+    #[simd]
+    pub fn replace(
+        &mut self,
+        simd: S,
+        base: &Definition,
+        engine: &Engine,
+        position: usize,
+        cells: &[Input<'_>; LANES],
+    ) {
+        let (attribute, feed) = (&base.attributes[position], &engine.feeds[position]);
+        let numbers = cells.map(|cell| if let Input::Number(number) = cell { number } else { f64::NAN });
+        let plain = cells.iter().all(|cell| matches!(cell, Input::Number(_) | Input::Missing));
+        if plain && matches!(attribute.domain, Domain::Numeric { .. }) {
+            self.load_numbers(simd, position, attribute, feed, Lanes::load(simd, &numbers));
+        } else {
+            self.load_cells(position, attribute, feed, cells);
+        }
+        if engine.logarithmic {
+            for term in &feed.terms {
+                self.terms[term.slot] = self.terms[term.slot].ln();
+            }
+        }
+        self.kept.clear();
+        // Once false this stays so, which costs a little time but changes no result.
+        self.complete &= !(1.0 - self.completeness[position]).any_above(0.0);
+    }
+
     #[inline(always)]
     fn load_numbers(
         &mut self,
@@ -129,9 +157,8 @@ impl<S: Simd> Matches<S> {
         self.imprecise[position] = true;
         for (level, membership) in self.memberships[feed.memberships.clone()].iter_mut().enumerate() {
             let shape = attribute.level_shape(level).unwrap_or_default();
-            let peak = shape.rise.map_or(f64::NEG_INFINITY, |(_, full)| full);
-            let least = trapezoid(simd, &shape, lower).min(trapezoid(simd, &shape, upper)) * known;
-            let most = trapezoid(simd, &shape, lower.max(peak).min(upper));
+            let [least, most] = trapezoid_extremes(simd, &shape, lower, upper);
+            let least = least * known;
             *membership = ((most + least) * 0.5, (most - least) * 0.5);
         }
         if !attribute.has_distribution() {
@@ -258,7 +285,7 @@ impl<S: Simd> Matches<S> {
 
 /// The numbers in these rows. Spare lanes repeat the last.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, numbers: &Numbers<'_>, rows: &Range<usize>) -> Lanes<S> {
+pub(crate) fn gather<S: Simd>(simd: S, numbers: &Numbers<'_>, rows: &Range<usize>) -> Lanes<S> {
     let mut cells = [numbers.get(rows.end - 1); LANES];
     numbers.copy_to(rows.start, &mut cells[..rows.len()]);
     Lanes::load(simd, &cells)
@@ -275,6 +302,19 @@ pub(crate) fn trapezoid<S: Simd>(simd: S, shape: &Trapezoid, numbers: Lanes<S>) 
         matched = matched.min(side(to - numbers, to - full));
     }
     matched.max(0.0)
+}
+
+/// [`Trapezoid::extremes`] for a block of intervals.
+#[inline(always)]
+pub(crate) fn trapezoid_extremes<S: Simd>(
+    simd: S,
+    shape: &Trapezoid,
+    lower: Lanes<S>,
+    upper: Lanes<S>,
+) -> [Lanes<S>; 2] {
+    let peak = shape.rise.map_or(f64::NEG_INFINITY, |(_, full)| full);
+    let least = trapezoid(simd, shape, lower).min(trapezoid(simd, shape, upper));
+    [least, trapezoid(simd, shape, lower.max(peak).min(upper))]
 }
 
 /// The height of a side of the given width, this far in from its foot. A sharp side includes its foot.

@@ -15,10 +15,11 @@ mod predict;
 mod tree;
 
 pub(crate) use block::{Block, Side};
-pub(crate) use engine::Engine;
+pub(crate) use engine::{Engine, FactorKind, Feed, Term};
 pub(crate) use input::Source;
 pub use input::{Input, Inputs};
 pub(crate) use join::{Join, Voice};
+pub(crate) use matches::{gather, trapezoid_extremes};
 
 /// The position of the largest number, or of the first among equals.
 pub fn argmax(numbers: &[f64]) -> usize {

@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::{Block, Inputs, argmax};
-use crate::simd::{LANES, Lanes};
+use crate::simd::LANES;
 use crate::{Error, Result, RuleBase, Table};
 
 /// Roughly the conditions and beliefs to evaluate in one task: enough to repay waking a thread.
@@ -53,8 +53,12 @@ impl RuleBase {
     /// Rows to give each thread at a time: a whole number of blocks. A table with no more rows than this is
     /// predicted on the calling thread, without any thread pool.
     pub fn rows_per_task(&self) -> usize {
-        let work = self.engine.factors.len() + self.rules.len() * self.classes.len();
-        (WORK_PER_TASK / work).max(1).next_multiple_of(LANES)
+        (WORK_PER_TASK / self.work_per_row()).max(1).next_multiple_of(LANES)
+    }
+
+    /// The conditions and beliefs to evaluate for one row.
+    pub(crate) fn work_per_row(&self) -> usize {
+        self.engine.factors.len() + self.rules.len() * self.classes.len()
     }
 
     /// Writes `width` numbers a row: the ignorance has its own place if there is room, and is shared if not.
@@ -97,12 +101,10 @@ fn fill_rows<S: Simd>(
         if !block.predict(inputs, start..start + out.len() / width) {
             return false;
         }
-        let shared =
-            if width == classes { block.result[classes] / classes as f64 } else { Lanes::splat(simd, 0.0) };
-        for (column, &belief) in block.result[..width].iter().enumerate() {
-            for (row, number) in out.chunks_exact_mut(width).zip((belief + shared).min(1.0).to_array()) {
-                row[column] = number;
-            }
+        for column in 0..width {
+            let numbers =
+                if width == classes { block.probability(column) } else { block.result[column].min(1.0) };
+            numbers.scatter(out, width, column);
         }
     }
     true

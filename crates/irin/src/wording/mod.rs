@@ -3,11 +3,17 @@
 //! A [`RuleBase`](crate::RuleBase) displays as a page of rules. The functions here give its pieces. They
 //! take parts of a valid definition, and all that they return is safe to send to a terminal.
 
+mod advice;
+mod answer;
+mod explanation;
 mod page;
 mod parse;
 mod rules;
 mod text;
 
+pub(crate) use advice::{advice_summary, survey_summary};
+pub use answer::{Section, input, verdict};
+pub(crate) use explanation::explanation_summary;
 pub(crate) use parse::{parse_range, parse_series};
 pub(crate) use rules::constraint;
 pub use rules::{conclusion, condition, premise, rule, standing, test};

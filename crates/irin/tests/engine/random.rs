@@ -7,7 +7,7 @@ use rand::rngs::ChaCha8Rng;
 
 use crate::naive;
 
-const COLOURS: [&str; 3] = ["blue", "green", "red"];
+pub const COLOURS: [&str; 3] = ["blue", "green", "red"];
 
 fn eighths<const N: usize>(rng: &mut ChaCha8Rng) -> [f64; N] {
     let mut numbers = [(); N].map(|()| f64::from(rng.random_range(-8..40)) / 8.0);
@@ -33,7 +33,7 @@ fn test(rng: &mut ChaCha8Rng, attribute: usize, likeness: bool) -> Test {
     }
 }
 
-fn base(rng: &mut ChaCha8Rng) -> RuleBase {
+pub fn base(rng: &mut ChaCha8Rng) -> RuleBase {
     let (weighted, likeness, reliable) = (rng.random_bool(0.5), rng.random_bool(0.3), rng.random_bool(0.3));
     let levels = [("low", 0.0), ("middle", 1.5), ("high", 4.0)];
     let mut attributes = ["a", "b", "c"].map(|name| Attribute::with_levels(name, levels)).to_vec();
@@ -67,7 +67,7 @@ fn base(rng: &mut ChaCha8Rng) -> RuleBase {
 }
 
 /// One column of each form.
-fn table(rng: &mut ChaCha8Rng, rows: usize) -> Table<'static> {
+pub fn table(rng: &mut ChaCha8Rng, rows: usize) -> Table<'static> {
     let mut ends = || -> Vec<[f64; 2]> {
         (0..rows).map(|_| if rng.random_bool(0.1) { [f64::NAN; 2] } else { eighths(rng) }).collect()
     };

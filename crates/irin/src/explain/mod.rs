@@ -1,0 +1,193 @@
+//! Why one row gets its answer: the rules that fired, how well they matched, and what each one did.
+
+mod heard;
+mod replay;
+
+use fearless_simd::{Level, Simd, dispatch};
+use serde::Serialize;
+
+pub(crate) use heard::Heard;
+use replay::Replay;
+
+use crate::advise::Probe;
+use crate::answer::{Answer, ErrorCosts, Flag, PerClass, alone};
+use crate::base::{Attribute, Combination};
+use crate::infer::Inputs;
+use crate::{Result, RuleBase, Table, wording};
+
+/// One row's answer, with its reasons. [`sections`](Self::sections) lays it out for reading.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The answer, exactly as [`RuleBase::answers`] gives it.
+    #[serde(flatten)]
+    pub answer: Answer,
+    /// The answer and its main reasons, in sentences.
+    pub summary: Vec<String>,
+    /// The inputs that any rule reads, and any others that are unfamiliar.
+    pub inputs: Vec<Reading>,
+    /// The rules that fired: those that always do, and then the others from the strongest down.
+    pub rules: Vec<Firing>,
+}
+
+/// One input of the row.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The attribute's name.
+    pub attribute: String,
+    /// Its value, in words.
+    pub value: String,
+    /// What to beware of in it.
+    pub flag: Option<Flag>,
+    /// For an imprecise input, the least and the most probability of the predicted class that was found among
+    /// its values, with the other inputs as they are.
+    pub swing: Option<(f64, f64)>,
+}
+
+/// One rule that fired.
+///
+/// The ER rule on every firing's `belief`, `weight` and `reliability` gives the answer's beliefs. In a base that
+/// combines ends it runs on each of the `ends` instead, and the two results are averaged.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Firing {
+    /// The rule's position in the base.
+    #[serde(skip)]
+    pub position: usize,
+    /// Its id.
+    pub id: String,
+    /// How well each of its conditions is met.
+    pub conditions: Vec<Met>,
+    /// The product of those matches, each raised to its exponent.
+    pub matched: f64,
+    /// Its weight as evidence.
+    pub weight: f64,
+    /// Its reliability as evidence.
+    pub reliability: f64,
+    /// Its conclusion, in words.
+    pub conclusion: String,
+    /// Its beliefs, scaled down if its inputs are incomplete.
+    pub belief: PerClass,
+    /// The lower and the upper ends of its intervals, in a base that combines those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ends: Option<[PerClass; 2]>,
+    /// How far it moves each probability when it joins the rules listed before it. From equal probabilities,
+    /// the shifts add up to the answer.
+    pub shift: PerClass,
+    /// The probabilities once it has joined them.
+    pub probability: PerClass,
+    /// Its part in the answer's ignorance. A base that combines ends has none, nor does total conflict.
+    pub ignorance: Option<Source>,
+}
+
+/// How well one condition is met.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Met {
+    /// The attribute's name.
+    pub attribute: String,
+    /// The condition, in words.
+    pub text: String,
+    /// The row's value, in words.
+    pub value: String,
+    /// The match, from 0 to 1. For an imprecise input it is the mean over its values.
+    pub matched: f64,
+    /// The exponent on the match, from the attribute's weight.
+    pub exponent: f64,
+}
+
+/// One rule's part in the ignorance. See [`irin_evidence::Trace`].
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Source {
+    /// The incompleteness paper's contribution (its equations 28 and 33).
+    pub contribution: f64,
+    /// How fast the answer's ignorance rises with the rule's own.
+    pub slope: f64,
+    /// How far the answer's ignorance would fall if this rule alone had none.
+    pub drop: f64,
+}
+
+impl RuleBase {
+    /// Explains the answer for one row, counted from 0.
+    ///
+    /// # Errors
+    /// As [`answer`](Self::answer).
+    pub fn explain(&self, table: &Table<'_>, row: usize, costs: &ErrorCosts) -> Result<Explanation> {
+        alone(table, row, |table| {
+            let answer = self.answers(table, costs)?.row(self, 0);
+            let inputs = Inputs::bind(self, table)?;
+            let (rules, inputs) = dispatch!(Level::new(), simd => {
+                let mut probe = Probe::new(simd, self, &inputs, costs);
+                probe.load(0);
+                (firings(&probe, &answer), readings(&mut probe))
+            });
+            let mut explanation = Explanation { answer, summary: Vec::new(), inputs, rules };
+            explanation.summary = wording::explanation_summary(self, &explanation, costs);
+            Ok(explanation)
+        })
+    }
+}
+
+fn readings<S: Simd>(probe: &mut Probe<'_, S>) -> Vec<Reading> {
+    let base = probe.base;
+    let reading = |(position, attribute): (usize, &Attribute)| {
+        let (input, used) = (probe.input(position), base.engine.used[position]);
+        let flag = attribute.flag(input);
+        (used || flag.is_some_and(Flag::is_unfamiliar)).then(|| Reading {
+            attribute: attribute.name.clone(),
+            value: wording::input(attribute, input),
+            flag,
+            swing: probe.can_measure(position).then(|| probe.examine(position).swing),
+        })
+    };
+    base.attributes.iter().enumerate().filter_map(reading).collect()
+}
+
+fn firings<S: Simd>(probe: &Probe<'_, S>, answer: &Answer) -> Vec<Firing> {
+    let (base, block) = (probe.base, &probe.block);
+    let mut heard = Heard::all(block, 0);
+    let speaks_later = |it: &Heard| !base.rules[it.position].conditions.is_empty();
+    heard.sort_by(|a, b| speaks_later(a).cmp(&speaks_later(b)).then(b.strength().total_cmp(&a.strength())));
+    let trace = Heard::trace(base, &heard);
+    let mut replay = Replay::new(base);
+    let firing = |(index, heard): (usize, &Heard)| {
+        let rule = &base.rules[heard.position];
+        let factors = &base.engine.factors[base.engine.pieces[heard.position].factors.clone()];
+        let conditions = rule.conditions.iter().zip(factors).map(|(condition, factor)| {
+            let attribute = &base.attributes[condition.attribute];
+            let matched = block.matches.of(block.simd, block.engine, factor).lane(0);
+            Met {
+                attribute: attribute.name.clone(),
+                text: wording::condition(base, condition),
+                value: wording::input(attribute, probe.input(condition.attribute)),
+                matched: if base.engine.logarithmic { matched.exp() } else { matched },
+                exponent: factor.exponent,
+            }
+        });
+        let conditions: Vec<Met> = conditions.collect();
+        let (shift, probability) = replay.join(heard);
+        let named = |numbers: Vec<f64>| answer.probability.with(numbers);
+        Firing {
+            position: heard.position,
+            id: rule.id.clone(),
+            matched: conditions.iter().map(|met| met.matched.powf(met.exponent)).product(),
+            conditions,
+            weight: heard.weight,
+            reliability: heard.reliability,
+            conclusion: wording::conclusion(base, rule),
+            belief: named(heard.beliefs(base).collect()),
+            ends: (base.combination == Combination::Ends)
+                .then(|| [named(rule.lower.clone()), named(rule.upper.clone())]),
+            shift: named(shift),
+            probability: named(probability),
+            ignorance: trace.as_ref().map(|trace| Source {
+                contribution: trace.contribution[index],
+                slope: trace.slope[index],
+                drop: trace.drop[index],
+            }),
+        }
+    };
+    heard.iter().enumerate().map(firing).collect()
+}

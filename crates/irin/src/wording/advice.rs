@@ -1,0 +1,153 @@
+//! Advice, in sentences and tables.
+
+use super::answer::{Section, names, places, verdict};
+use super::{count, percent, printable, significant};
+use crate::advise::{Advice, AttributeDoubt, Measurement, Plan, RuleDoubt, Survey};
+
+/// A survey's table shows at most this many rules.
+const MOST_RULES: usize = 10;
+/// Longer premises are cut short.
+const LONGEST_PREMISE: usize = 110;
+
+fn amount(number: f64) -> String {
+    significant(number, 6)
+}
+
+/// A gain for its cost, whose size depends on the unit of cost.
+fn rate(number: f64) -> String {
+    significant(number, 3)
+}
+
+pub(crate) fn advice_summary(advice: &Advice) -> Vec<String> {
+    let Advice { answer, measurements, plan, .. } = advice;
+    let mut sentences = verdict(answer).to_vec();
+    let Some(best) = measurements.first() else {
+        sentences.push("No measurement would help: every input that the rules read is exact.".into());
+        if answer.possible.len() > 1 {
+            sentences.push("The doubt lies in the rules, so it needs more cases like this one.".into());
+        }
+        return sentences;
+    };
+    let decisive = measurements.iter().filter(|it| it.could_change).map(|it| &it.attribute);
+    let (decisive, name) = (names(decisive, "or"), printable(&best.attribute));
+    if answer.possible.len() == 1 {
+        sentences
+            .push("No measurement would help the decision, though one may sharpen the probabilities.".into());
+    } else if best.gain == 0.0 && decisive.is_empty() {
+        sentences.push("No measurement would help on its own: none moves the answer.".into());
+    } else {
+        sentences.push(format!(
+            "Measure {name} first: it should give {} bits, at a cost of {}.",
+            rate(best.gain),
+            amount(best.cost)
+        ));
+        sentences.push(if decisive.is_empty() {
+            "No one measurement would change the decision.".into()
+        } else {
+            format!("Measuring {decisive} could change the decision.")
+        });
+    }
+    sentences.extend(plan.as_ref().map(plan_sentence));
+    sentences
+}
+
+fn plan_sentence(plan: &Plan) -> String {
+    let (budget, cost) = (amount(plan.budget), amount(plan.cost));
+    if plan.attributes.is_empty() {
+        return format!("Within a budget of {budget}, no measurement would help.");
+    }
+    let chosen: Vec<_> = plan.attributes.iter().map(|name| printable(name)).collect();
+    let (chosen, gain) = (super::series(&chosen, "and"), significant(plan.gain, 2));
+    let caveat = if plan.exact { "" } else { " There were too many sets to try them all." };
+    format!("Within a budget of {budget}, measure {chosen}: about {gain} bits for {cost}.{caveat}")
+}
+
+impl Advice {
+    /// The summary, then the table of measurements if there are any.
+    pub fn sections(&self) -> Vec<Section> {
+        let row = |it: &Measurement| {
+            let change = match (it.could_change, it.chance_of_change) {
+                (false, _) => "no".into(),
+                (true, 0.0) => "only if extreme".into(),
+                (true, chance) => format!("{} likely", percent(chance)),
+            };
+            let attribute = printable(&it.attribute).into();
+            vec![
+                attribute,
+                it.value.clone(),
+                amount(it.cost),
+                places(it.gain),
+                rate(it.gain_per_cost),
+                change,
+            ]
+        };
+        let header = ["measure", "now", "cost", "gain (bits)", "per cost", "changes the decision"];
+        let table = Section::table(&header, self.measurements.iter().map(row).collect());
+        [Section::prose(&self.summary)].into_iter().chain((!table.rows.is_empty()).then_some(table)).collect()
+    }
+}
+
+pub(crate) fn survey_summary(survey: &Survey) -> Vec<String> {
+    let mut sentences = vec![format!(
+        "The decision is settled in {} of {} ({}), and the mean ignorance is {}.",
+        survey.settled,
+        count(survey.rows, "row"),
+        percent(survey.settled as f64 / survey.rows as f64),
+        places(survey.ignorance)
+    )];
+    sentences.push(match survey.attributes.first() {
+        None => "No measurement would help: every input that the rules read is exact.".into(),
+        Some(best) if best.gain == 0.0 => "No measurement would help on its own: none moves an answer.".into(),
+        Some(best) => format!(
+            "Measuring {} pays best. It is missing or imprecise in {}, and should change about {:.1} decisions.",
+            printable(&best.attribute),
+            count(best.rows, "row"),
+            best.changes
+        ),
+    });
+    sentences.push(match survey.rules.first() {
+        None => "The rules that fire leave no doubt of their own.".into(),
+        Some(chief) => {
+            let cases = match chief.premise.as_str() {
+                "always" => "of any kind".into(),
+                premise if premise.chars().count() > 2 * LONGEST_PREMISE => "that match it".into(),
+                premise => format!("where {premise}"),
+            };
+            format!(
+                "Of the rules, {} leaves the most doubt, so collect more cases {cases}.",
+                printable(&chief.id)
+            )
+        }
+    });
+    sentences
+}
+
+impl Survey {
+    /// The summary, then tables of the attributes and of the rules that leave the most doubt.
+    pub fn sections(&self) -> Vec<Section> {
+        let attribute = |it: &AttributeDoubt| {
+            let (name, changes) = (printable(&it.attribute).into(), format!("{:.1}", it.changes));
+            vec![name, it.rows.to_string(), amount(it.cost), places(it.gain), rate(it.gain_per_cost), changes]
+        };
+        let rule = |it: &RuleDoubt| {
+            let support = it.support.map_or_else(|| "-".into(), |rows| format!("{rows:.0}"));
+            let [width, ignorance] =
+                [it.width_share, it.ignorance_share].map(|share| format!("{:.0}%", 100.0 * share));
+            let mut premise: String = it.premise.chars().take(LONGEST_PREMISE).collect();
+            premise.extend((premise.len() < it.premise.len()).then_some("..."));
+            vec![printable(&it.id).into(), it.rows.to_string(), support, width, ignorance, premise]
+        };
+        let tables = [
+            Section::table(
+                &["measure", "rows", "cost", "gain (bits)", "per cost", "decisions changed"],
+                self.attributes.iter().map(attribute).collect(),
+            ),
+            Section::table(
+                &["rule", "fires in", "support", "of bounds", "of ignorance", "conditions"],
+                self.rules.iter().take(MOST_RULES).map(rule).collect(),
+            ),
+        ];
+        let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
+        [Section::prose(&self.summary)].into_iter().chain(tables).collect()
+    }
+}
