@@ -51,7 +51,7 @@ pub struct ModelFile {
     /// The rule base that it holds.
     pub base: RuleBase,
     /// Where the base differs from what was typed, each with its line: a belief moved to meet a
-    /// constraint, or an interval stretched to hold a belief. A file that irin wrote has none.
+    /// constraint, or an interval moved to hold a belief. A file that irin wrote has none.
     pub notices: Vec<Notice>,
 }
 

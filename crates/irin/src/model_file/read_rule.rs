@@ -4,7 +4,8 @@ use super::node::{Fault, Node, Read};
 use super::read_condition::ConditionReader;
 use crate::Definition;
 use crate::base::{Combination, Constraint, Rule, SUM_TOLERANCE, Support};
-use crate::edit::Names;
+use crate::edit::{Names, tidy};
+use crate::infer::argmax;
 use crate::wording::{self, number};
 
 const KEYS: &[&str] = &[
@@ -66,6 +67,7 @@ impl<'b> RuleReader<'b> {
             ..Rule::new(node.name, conditions, vec![0.0; self.base.classes.len()], weight)
         };
         self.beliefs(node, &mut rule)?;
+        let former_leader = self.intervals(node, &mut rule)?;
         // Beliefs that sum above 1 are a mistake to report, not one to hide by moving them.
         if let Some(limits) = node.get("constraints").filter(|_| is_distribution(&rule)) {
             let moved =
@@ -75,10 +77,12 @@ impl<'b> RuleReader<'b> {
                 self.notices.push(limits.fault(format!("to meet its constraints it now reads {beliefs}")));
             }
         }
+        // Its precision was measured for the class that it used to lead with.
+        rule.support = rule.support.filter(|_| rule.leading_class() == former_leader);
         Ok(rule)
     }
 
-    fn beliefs(&mut self, node: &Node<'_>, rule: &mut Rule) -> Read<()> {
+    fn beliefs(&self, node: &Node<'_>, rule: &mut Rule) -> Read<()> {
         const EXAMPLE: &str = "{ good = 0.8, bad = 0.2 }";
         let ends = self.base.combination == Combination::Ends;
         if let Some(stray) =
@@ -99,19 +103,29 @@ impl<'b> RuleReader<'b> {
         if ends || spans {
             rule.centre_belief();
         }
+        Ok(())
+    }
+
+    /// Reads the intervals. One that no longer holds its belief was left behind by an edit, so it slides
+    /// after the belief. Returns the class that led before that edit.
+    fn intervals(&mut self, node: &Node<'_>, rule: &mut Rule) -> Read<usize> {
+        let mut before = rule.belief.clone();
         for entry in node.entries_of("interval", "{ good = [0.7, 0.9] }")? {
             let class = self.classes.of_key(&entry)?;
             let (belief, (lower, upper)) = (rule.belief[class], entry.interval()?);
-            (rule.lower[class], rule.upper[class]) = (lower.min(belief), upper.max(belief));
-            if !(lower..=upper).contains(&belief) {
+            (rule.lower[class], rule.upper[class]) = (lower, upper);
+            before[class] = belief.clamp(lower, upper);
+            if before[class] != belief {
+                let slid = |end: f64| tidy(end + belief - before[class]).clamp(0.0, 1.0);
+                (rule.lower[class], rule.upper[class]) = (slid(lower).min(belief), slid(upper).max(belief));
                 let [belief, lower, upper] = [belief, rule.lower[class], rule.upper[class]].map(number);
                 self.notices.push(entry.fault(format!(
-                    "the interval for {:?} is stretched to [{lower}, {upper}] to hold the belief {belief}",
+                    "the interval for {:?} is moved to [{lower}, {upper}] to hold the belief {belief}",
                     entry.name
                 )));
             }
         }
-        Ok(())
+        Ok(argmax(&before))
     }
 
     fn constraint(&self, entry: &Node<'_>) -> Read<Constraint> {

@@ -166,6 +166,8 @@ pub fn standing(base: &Definition, rule: &Rule) -> String {
     parts.extend(rule.support.map(|support| match support.rows.round() as usize {
         0 if support.rows == 0.0 => "no rows".into(),
         0 => format!("under 1 row, precision {}", percent(support.precision)),
+        // A rule that matches every row singles none out, so its precision would say nothing of it.
+        rows if rule.conditions.is_empty() => count(rows, "row"),
         rows => format!("{}, precision {}", count(rows, "row"), percent(support.precision)),
     }));
     parts.extend(rule.constrained_classes().map(|class| constraint(base, rule, class)));
