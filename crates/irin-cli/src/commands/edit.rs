@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use irin::RuleBase;
-use irin::diff::changes;
+use irin::diff::Report;
 use irin::edit::Editor;
 
-use super::diff::changes_in_words;
+use super::diff::print_report;
 use crate::data::load_model;
 use crate::failure::{Failure, Result};
 use crate::models::save_model;
-use crate::output::{Format, Output};
+use crate::output::Output;
 
 /// Change, add or remove one rule, and keep the file's comments
 #[derive(Debug, clap::Args)]
@@ -98,19 +98,14 @@ impl Edit {
         let editor = if self.remove { old.edit().remove(&self.rule) } else { self.editor(&old)? };
         let new = editor.apply().map_err(|error| Failure::in_file(&self.model, error))?;
         save_model(&new, Some(&self.model), self.output.as_ref().unwrap_or(&self.model))?;
-        let changes = changes(&old, &new);
-        if output.format() == Format::Json {
-            output.json(&changes)
-        } else {
-            output.text(changes_in_words(&changes))
-        }
+        print_report(&Report::new(&old, &new), output)
     }
 
     fn editor(&self, base: &RuleBase) -> Result<Editor> {
         let (id, changes) = (self.rule.as_str(), &self.changes);
         let beliefs = changes.belief.iter().map(|Degree(class, belief)| (class.as_str(), *belief));
         let mut editor =
-            if self.add { base.edit().add(id, [], [], median_weight(base)) } else { base.edit() };
+            if self.add { base.edit().add(id, [], [], base.median_weight()) } else { base.edit() };
         for text in &changes.condition {
             editor = match split_condition(base, text)? {
                 (attribute, "") => editor.remove_condition(id, attribute),
@@ -147,11 +142,4 @@ fn split_condition<'t>(base: &RuleBase, text: &'t str) -> Result<(&'t str, &'t s
 fn limits(base: &RuleBase, id: &str, class: &str) -> Option<(f64, f64)> {
     let class = base.classes.iter().position(|own| own.name == class)?;
     Some(base.rules.iter().find(|rule| rule.id == id)?.limits(class))
-}
-
-fn median_weight(base: &RuleBase) -> f64 {
-    let mut weights: Vec<f64> =
-        base.rules.iter().map(|rule| rule.weight).filter(|&weight| weight > 0.0).collect();
-    weights.sort_by(f64::total_cmp);
-    weights[weights.len() / 2]
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use irin::diff::changes;
+use irin::diff::Report;
 use irin_formats::{Layout, rule_sheet};
 
-use super::diff::changes_in_words;
+use super::diff::print_report;
 use crate::data::{load_model, note_remarks};
 use crate::failure::Result;
 use crate::models::save_model;
-use crate::output::{Format, Output, protect_inputs};
+use crate::output::{Output, protect_inputs};
 
 /// Make a model file from a spreadsheet of rules
 #[derive(Debug, clap::Args)]
@@ -41,10 +41,6 @@ impl Import {
         let new = rule_sheet::read(&self.rules, &layout, old.as_deref())?;
         note_remarks(&self.rules, &new.notices);
         save_model(&new.base, from, &self.output)?;
-        match old.map(|old| changes(&old, &new.base)) {
-            Some(changes) if output.format() == Format::Json => output.json(&changes),
-            Some(changes) => output.text(changes_in_words(&changes)),
-            None => Ok(()),
-        }
+        old.map_or(Ok(()), |old| print_report(&Report::new(&old, &new.base), output))
     }
 }

@@ -2,6 +2,7 @@
 
 mod assess;
 mod docs;
+mod editing;
 mod frame;
 mod predict;
 mod retrain;

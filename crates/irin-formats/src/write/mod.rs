@@ -3,6 +3,7 @@
 //! Fill [`Records`] with typed columns, [`encode`](TableFormat::encode) them on any thread, and hand the
 //! batches in order to a [`TableWriter`].
 
+mod diff;
 mod lines;
 mod parquet;
 mod records;
@@ -10,6 +11,7 @@ mod text;
 mod writer;
 mod xlsx;
 
+pub use diff::diff_text;
 pub use records::{Records, Values};
 pub use text::{aligned_text, csv_text, json_safe, sections_text, terminal_safe};
 pub use writer::{Encoded, TableFormat, TableWriter};

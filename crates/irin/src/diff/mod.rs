@@ -16,6 +16,23 @@ use crate::evaluate::{NumericScores, Scores, score, score_numbers};
 use crate::infer::argmax;
 use crate::{Dataset, Result, RuleBase, Table, Target};
 
+/// A whole comparison.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Report {
+    /// What differs between the bases.
+    pub changes: Vec<Change>,
+    /// What data says of it, if there was any.
+    #[serde(flatten)]
+    pub effect: Option<Effect>,
+}
+
+impl Report {
+    /// The comparison of two bases without data.
+    pub fn new(old: &RuleBase, new: &RuleBase) -> Self {
+        Self { changes: changes(old, new), effect: None }
+    }
+}
+
 /// A row on which two bases decide differently.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]

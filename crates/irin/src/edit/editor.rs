@@ -212,6 +212,16 @@ impl Editor {
     }
 }
 
+impl RuleBase {
+    /// A weight for a new rule: the median of those above 0.
+    pub fn median_weight(&self) -> f64 {
+        let mut weights: Vec<f64> =
+            self.rules.iter().map(|rule| rule.weight).filter(|&it| it > 0.0).collect();
+        weights.sort_by(f64::total_cmp);
+        weights[weights.len() / 2]
+    }
+}
+
 impl Definition {
     /// An id for a new rule: `R` and a number above that of any such id in use.
     pub fn free_id(&self) -> String {

@@ -98,7 +98,10 @@ fn a_typed_constraint_moves_the_beliefs_and_says_so() {
 fn a_typed_belief_stands_and_its_old_interval_follows_it() {
     let file = ModelFile::parse(&FORMAT_1.replace("raised = 0.06, high = 0.9", "high = 1")).unwrap();
     let rule = &file.base.rules[0];
-    assert_eq!([&rule.lower, &rule.belief, &rule.upper], [&[0.0, 0.0, 0.88], &[0.0, 0.0, 1.0], &[0.04, 0.08, 1.0]]);
+    assert_eq!(
+        [&rule.lower, &rule.belief, &rule.upper],
+        [&[0.0, 0.0, 0.88], &[0.0, 0.0, 1.0], &[0.04, 0.08, 1.0]]
+    );
     assert!(file.notices.len() == 2 && rule.support.is_some());
 
     let free = FORMAT_1.replace("constraints = { high = { at_least = 0.8 } }", "");

@@ -1,0 +1,88 @@
+//! A comparison of two rule bases, for people.
+
+use irin::diff::{Change, Compared, Effect, Flip, Report};
+use irin::wording::count;
+
+use super::aligned_text;
+
+/// The flipped rows that are shown. The report itself holds them all.
+const MOST_FLIPS_SHOWN: usize = 20;
+
+/// The changes in words and then, if there was data, the scores, the flipped rows and the rules to look at.
+pub fn diff_text(report: &Report) -> String {
+    let mut sections = vec![changes_in_words(&report.changes)];
+    sections.extend(report.effect.iter().flat_map(effect_in_words));
+    sections.join("\n")
+}
+
+fn changes_in_words(changes: &[Change]) -> String {
+    if changes.is_empty() {
+        return "Nothing changed.\n".into();
+    }
+    let groups = changes.chunk_by(|a, b| (a.part, &a.name) == (b.part, &b.name)).map(|group| {
+        let lines = group.iter().map(|change| match (&change.old, &change.new) {
+            // Long values are easier to compare one above the other.
+            (Some(old), Some(new)) if old.len() + new.len() > 70 => {
+                format!("  {}\n    was {old}\n    now {new}\n", change.field)
+            }
+            _ => format!("  {}\n", change.description()),
+        });
+        format!("{}\n{}", group[0].subject(), lines.collect::<String>())
+    });
+    groups.collect()
+}
+
+fn effect_in_words(effect: &Effect) -> Vec<String> {
+    let mut sections = Vec::new();
+    if let Some(scores) = &effect.scores {
+        let row = |(name, old, new): (&str, f64, f64)| {
+            vec![name.into(), format!("{old:.3}"), format!("{new:.3}"), format!("{:+.3}", new - old)]
+        };
+        let rows: Vec<_> = scores.named().into_iter().map(row).collect();
+        sections.push(aligned_text(&["score", "old", "new", "change"], &rows));
+    }
+    sections.push(flips_in_words(effect));
+    if !effect.contradicted.is_empty() {
+        let lines = effect.contradicted.iter().map(|doubt| format!("  {doubt}\n"));
+        sections.push(format!(
+            "The data contradicts {}:\n{}",
+            count(effect.contradicted.len(), "rule"),
+            lines.collect::<String>()
+        ));
+    } else if effect.scores.is_some() {
+        sections.push("The data contradicts no rule.\n".into());
+    }
+    if !effect.unreached.is_empty() {
+        let ids = irin::wording::printable(&effect.unreached.join(", ")).into_owned();
+        sections.push(format!("No row reaches {}: {ids}\n", count(effect.unreached.len(), "rule")));
+    }
+    sections
+}
+
+fn flips_in_words(effect: &Effect) -> String {
+    let (flips, labelled) = (&effect.flips, matches!(effect.scores, Some(Compared::Classes { .. })));
+    let mut text = format!("The decision changed on {} of {}", flips.len(), count(effect.rows, "row"));
+    if flips.is_empty() {
+        return text + ".\n";
+    }
+    if labelled {
+        let right = |decision: fn(&Flip) -> &String| {
+            flips.iter().filter(|it| it.actual.as_ref() == Some(decision(it))).count()
+        };
+        text += &format!(": {} became right, and {} became wrong", right(|it| &it.new), right(|it| &it.old));
+    }
+    let row = |flip: &Flip| {
+        let decisions = [(&flip.old, flip.old_probability), (&flip.new, flip.new_probability)];
+        let decisions = decisions.map(|(class, probability)| format!("{class} ({probability:.2})"));
+        [flip.row.to_string()].into_iter().chain(decisions).chain(flip.actual.clone()).collect()
+    };
+    let header = &["row", "old", "new", "actual"][..if labelled { 4 } else { 3 }];
+    text += &format!(
+        ".\n\n{}",
+        aligned_text(header, &flips.iter().take(MOST_FLIPS_SHOWN).map(row).collect::<Vec<_>>())
+    );
+    if flips.len() > MOST_FLIPS_SHOWN {
+        text += &format!("and {} more\n", flips.len() - MOST_FLIPS_SHOWN);
+    }
+    text
+}
