@@ -39,10 +39,10 @@ def intervals(lower: Data, upper: Data) -> Data:
     lowers, uppers = as_frame(lower), as_frame(upper)
     if lowers is None:
         return _array(as_matrix(lower), as_matrix(upper))
+    if all(map(nw.dependencies.is_pandas_dataframe, (lower, upper))) and not lower.index.equals(upper.index):
+        raise DataError("the frames of lower and upper ends must have the same index")
     columns = _columns(lowers, uppers or _unnamed(as_matrix(upper), lowers.names))
     if nw.dependencies.is_pandas_dataframe(lower):
-        if nw.dependencies.is_pandas_dataframe(upper) and not lower.index.equals(upper.index):
-            raise DataError("the frames of lower and upper ends must have the same index")
         return _pandas_frame(lower, columns)
     if nw.dependencies.is_into_dataframe(lower):
         return _struct_frame(nw.from_native(lower, eager_only=True), columns)

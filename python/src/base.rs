@@ -37,11 +37,12 @@ impl Base {
     /// The base in a model file or a spreadsheet of rules, the reader's notices, and a model file's text.
     #[staticmethod]
     fn read(py: Python<'_>, path: PathBuf) -> Result<((Self, Vec<String>), Option<String>)> {
+        let fault = |error| Error::in_file(error, ModelError::new_err);
         if rule_sheet::is_sheet(&path) {
-            let read = || rule_sheet::read(&path, &Layout::default(), None).map_err(Error::in_model_file);
+            let read = || rule_sheet::read(&path, &Layout::default(), None).map_err(fault);
             return Ok((with_notices(Jobs::default().run(py, read)?), None));
         }
-        let text = py.detach(|| irin_formats::read_text(&path)).map_err(Error::in_model_file)?;
+        let text = py.detach(|| irin_formats::read_text(&path)).map_err(fault)?;
         let file = py.detach(|| ModelFile::parse(&text));
         let file = file.map_err(|error| ModelError::new_err(format!("{}: {error}", path.display())))?;
         Ok((with_notices(file), Some(text)))

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use numpy::ndarray::{Dimension, IntoDimension};
 use numpy::{PyArray, PyArrayMethods, PyReadonlyArray, PyUntypedArrayMethods};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
+use serde::Serialize;
 
 use crate::error::Result;
 
@@ -39,4 +41,10 @@ pub fn filled<'py, S: IntoDimension>(
     let array = PyArray::zeros(py, shape, false);
     fill(array.readwrite().as_slice_mut().map_err(PyErr::from)?)?;
     Ok(array)
+}
+
+/// A result as dicts and lists, with the fields of the command's JSON. The dicts' keys are also attributes.
+pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
+    let json = serde_json::to_string(value).map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+    py.import("irin._records")?.call_method1("from_json", (json,))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use irin_evidence::assessment;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -26,11 +27,11 @@ impl Error {
         Self(CellError::new_err((problem.to_string(), row, column.to_owned())))
     }
 
-    /// A fault in a file of rules, or the system's refusal to read it.
-    pub fn in_model_file(error: irin_formats::Error) -> Self {
+    /// A fault in a file's content, as the exception that `raise` makes, or the system's refusal to read it.
+    pub fn in_file(error: irin_formats::Error, raise: fn(String) -> PyErr) -> Self {
         match error {
             irin_formats::Error::Io { .. } => error.into(),
-            _ => Self(ModelError::new_err(error.to_string())),
+            _ => Self(raise(error.to_string())),
         }
     }
 }
@@ -64,6 +65,15 @@ impl From<irin::Error> for Error {
 impl From<irin_evidence::Error> for Error {
     fn from(error: irin_evidence::Error) -> Self {
         Self(EvidenceError::new_err(error.to_string()))
+    }
+}
+
+impl From<assessment::Error> for Error {
+    fn from(error: assessment::Error) -> Self {
+        Self(match error.fault {
+            assessment::Fault::Limit => LimitError::new_err(error.to_string()),
+            _ => EvidenceError::new_err(error.to_string()),
+        })
     }
 }
 

@@ -9,13 +9,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use rayon::prelude::*;
 
-use crate::convert::{filled, row_major};
+use crate::convert::{filled, plain, row_major};
 use crate::error::{EvidenceError, Result};
 use crate::threads::Jobs;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(combine, module)?)?;
     module.add_function(wrap_pyfunction!(trace, module)?)?;
+    module.add_function(wrap_pyfunction!(plan, module)?)?;
     module.add_function(wrap_pyfunction!(bounds, module)?)
 }
 
@@ -206,6 +207,28 @@ fn trace<'py>(
     fields.set_item("slope", per_piece(|it| &it.slope)?)?;
     fields.set_item("drop", per_piece(|it| &it.drop)?)?;
     Ok(fields)
+}
+
+/// The pieces to complete within a budget.
+#[pyfunction]
+fn plan<'py>(
+    py: Python<'py>,
+    beliefs: Argument<'_, 'py>,
+    weights: Argument<'_, 'py>,
+    reliabilities: Option<Argument<'_, 'py>>,
+    costs: Option<Argument<'_, 'py>>,
+    budget: f64,
+) -> Result<Bound<'py, PyAny>> {
+    let given = Pieces::new(beliefs, weights, reliabilities)?;
+    if given.cases.is_some() {
+        return Err(misshapen("beliefs", "be pieces by grades", given.beliefs.shape()).into());
+    }
+    let costs = costs.map(|costs| Floats::new("costs", costs)).transpose()?;
+    let costs = costs.map_or_else(|| vec![1.0; given.pieces], |costs| costs.numbers().into_owned());
+    let plan = given.with_numbers(|beliefs, weights, reliabilities| {
+        Jobs::default().run(py, || Evidence::new(beliefs, weights, reliabilities)?.plan(&costs, budget))
+    })?;
+    Ok(plain(py, &plan)?)
 }
 
 /// The fields of `irin.evidence.Bounds`.

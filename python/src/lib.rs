@@ -6,6 +6,7 @@
 
 #![cfg(feature = "extension")]
 
+mod assessment;
 mod base;
 mod command;
 mod convert;
@@ -21,6 +22,7 @@ use pyo3::prelude::*;
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    assessment::register(module)?;
     base::register(module)?;
     command::register(module)?;
     evidence::register(module)?;

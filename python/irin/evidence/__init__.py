@@ -5,6 +5,19 @@ from 0 to 1, which is used as given. With reliabilities the pieces combine by th
 the ER algorithm.
 """
 
-from irin.evidence._pieces import Bounds, Combined, Trace, bounds, combine, trace
+from irin.evidence._assessment import Assessment
+from irin.evidence._pieces import Bounds, Combined, Trace, bounds, combine, plan, trace
+from irin.evidence._sweep import Surface, Sweep
 
-__all__ = ["Bounds", "Combined", "Trace", "bounds", "combine", "trace"]
+__all__ = [
+    "Assessment",
+    "Bounds",
+    "Combined",
+    "Surface",
+    "Sweep",
+    "Trace",
+    "bounds",
+    "combine",
+    "plan",
+    "trace",
+]

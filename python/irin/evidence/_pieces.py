@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from numpy.typing import ArrayLike
 
 from irin import _native
+from irin._records import Record
 from irin._types import Floats
 
 
@@ -116,6 +117,27 @@ def trace(
     1
     """
     return Trace(**_native.trace(beliefs, weights, reliabilities, n_jobs))
+
+
+def plan(
+    beliefs: ArrayLike,
+    weights: ArrayLike,
+    reliabilities: ArrayLike | None = None,
+    *,
+    budget: float,
+    costs: ArrayLike | None = None,
+) -> Record:
+    """Chooses the pieces to complete that leave the least ignorance, at a total cost within `budget`.
+
+    Each costs 1 unless `costs` says otherwise. The result has the positions `chosen`, their `cost`, the
+    ignorance `before` and `after`, and `exact`: whether no other plan is better.
+
+    Examples
+    --------
+    >>> plan([[0.6, 0.3], [0.2, 0.2], [0.4, 0.2]], [0.3, 0.4, 0.3], budget=2, costs=[1, 5, 2]).chosen
+    [2]
+    """
+    return _native.plan(beliefs, weights, reliabilities, costs, budget)
 
 
 def bounds(
