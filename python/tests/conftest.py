@@ -34,10 +34,16 @@ def penguins(examples):
 
 
 @pytest.fixture
-def run_python(tmp_path, monkeypatch):
-    """Runs a new interpreter, with this copy of irin, in a scratch folder."""
+def scratch(tmp_path, monkeypatch):
+    """Moves to an empty folder, from which new interpreters find this copy of irin."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(Path(irin.__file__).parents[1]))
+    return tmp_path
+
+
+@pytest.fixture
+def run_python(scratch):
+    """Runs a new interpreter in the scratch folder."""
 
     def run(*arguments, code=0):
         command = [sys.executable, *map(str, arguments)]

@@ -56,7 +56,7 @@ def test_a_pipeline_passes_categories_and_missing_cells_through(penguins, method
         )
 
 
-def test_grid_search_in_worker_processes(penguins, run_python):
+def test_grid_search_in_worker_processes(penguins, scratch):
     grid = {"method": ["compact", "published"], "max_rules": [2, 12]}
     here, there = (
         GridSearchCV(IrinClassifier(), grid, cv=2, n_jobs=jobs, error_score="raise").fit(*penguins)
