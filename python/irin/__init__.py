@@ -11,15 +11,19 @@ from irin._native import __version__
 
 if TYPE_CHECKING:
     from irin import errors, evidence
+    from irin._chain import Chain
     from irin._classifier import IrinClassifier
+    from irin._editing import Rule
     from irin._intervals import intervals
     from irin._rule_base import RuleBase
 
-__all__ = ["IrinClassifier", "RuleBase", "__version__", "errors", "evidence", "intervals"]
+__all__ = ["Chain", "IrinClassifier", "Rule", "RuleBase", "__version__", "errors", "evidence", "intervals"]
 
 # Names load on first use, so that only the estimator pays for importing scikit-learn.
 _HOMES = {
+    "Chain": "_chain",
     "IrinClassifier": "_classifier",
+    "Rule": "_editing",
     "RuleBase": "_rule_base",
     "intervals": "_intervals",
 }

@@ -11,13 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from irin import _native
+from irin._chain import Utility
 from irin._columns import ColumnReader
+from irin._diff import Diff, diff
+from irin._editing import Editing
 from irin._tables import Frame, as_table, names_of, read_in_order, shape_of
 from irin._types import Data, Floats, Table
 from irin.errors import DataError
 
 
-class RuleBase:
+class RuleBase(Editing):
     """Rules that answer for new cases. Get one from `IrinClassifier.rule_base_`, `load` or `from_toml`.
 
     `str()` gives the rules in plain words, and a notebook displays them. Nothing here needs scikit-learn.
@@ -99,6 +102,18 @@ class RuleBase:
     def predict(self, X: Data, *, n_jobs: int | None = None) -> NDArray[np.str_]:
         """The name of the most probable class, for each row."""
         return np.array(self.classes).take(self._native.predict(self._table(X), n_jobs))
+
+    def predict_utility(self, X: Data, *, n_jobs: int | None = None) -> Utility:
+        """Each row's expected utility and its range, if the classes carry utilities."""
+        return Utility(*_native.utilities(self._native, self._table(X), n_jobs).T)
+
+    def diff(self, new: "RuleBase", X: Data = None, y: Any = None, *, n_jobs: int | None = None) -> Diff:
+        """What changed from this base to `new`.
+
+        With `X`, also the rows whose decision flipped and the rules that no row reaches. With `y` too, both
+        bases' scores and the rules that the data contradicts.
+        """
+        return diff(self, new, X, y, n_jobs)
 
     def _table(self, X: Data) -> Table:
         """Reads cases for this base: by name if their columns have names, and otherwise by position."""

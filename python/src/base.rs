@@ -22,7 +22,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 #[derive(PartialEq)]
 pub struct Base(pub RuleBase);
 
-fn with_notices(file: ModelFile) -> (Base, Vec<String>) {
+pub fn with_notices(file: ModelFile) -> (Base, Vec<String>) {
     (Base(file.base), file.notices.iter().map(ToString::to_string).collect())
 }
 

@@ -54,7 +54,9 @@ impl From<irin::Error> for Error {
         Self(match error {
             irin::Error::Cell { row, column, problem } => return Self::cell(row, &column, problem),
             irin::Error::Setting { .. } => SettingError::new_err(message),
-            irin::Error::Definition { .. } | irin::Error::ModelFile { .. } => ModelError::new_err(message),
+            irin::Error::Definition { .. } | irin::Error::Edit { .. } | irin::Error::ModelFile { .. } => {
+                ModelError::new_err(message)
+            }
             irin::Error::Limit { .. } => LimitError::new_err(message),
             irin::Error::Interrupted => PyKeyboardInterrupt::new_err(()),
             _ => DataError::new_err(message),

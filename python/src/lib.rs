@@ -8,8 +8,11 @@
 
 mod assessment;
 mod base;
+mod chain;
 mod command;
 mod convert;
+mod diff;
+mod edit;
 mod error;
 mod evidence;
 mod learn;
@@ -24,7 +27,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     assessment::register(module)?;
     base::register(module)?;
+    chain::register(module)?;
     command::register(module)?;
+    diff::register(module)?;
+    edit::register(module)?;
     evidence::register(module)?;
     learn::register(module)?;
     Ok(())

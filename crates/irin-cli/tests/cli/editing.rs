@@ -35,6 +35,25 @@ fn scratch() -> Scratch {
 }
 
 #[test]
+fn the_papers_intervention_outlasts_retraining() {
+    let scratch = Scratch::new();
+    scratch.ok("train examples/iris.csv --method published --max-rules 9 -o learned.toml");
+    assert!(scratch.json("rules learned.toml")[4]["lower"]["versicolor"].as_f64().unwrap() < 0.8);
+    scratch.ok("edit learned.toml R5 --at-least versicolor=0.8 --lock --note Agreed. -o corrected.toml");
+    scratch
+        .write("corrected.toml", scratch.read("corrected.toml").replace("[rules.R5]", "# Why?\n[rules.R5]"));
+    scratch.ok("train examples/iris.csv --from corrected.toml -o retrained.toml");
+
+    let rule = &scratch.json("rules retrained.toml")[4];
+    assert_eq!((&rule["lower"]["versicolor"], &rule["note"]), (&json!(0.8), &json!("Agreed.")));
+    assert_mentions(&scratch.read("retrained.toml"), &["# Why?\n[rules.R5]"]);
+    let report = scratch.json("diff corrected.toml retrained.toml examples/iris.csv");
+    let changes = report["changes"].as_array().unwrap();
+    assert!(!changes.is_empty() && changes.iter().all(|change| change["name"] != "R5"));
+    assert!(report["scores"]["new"]["accuracy"].as_f64().unwrap() > 0.9);
+}
+
+#[test]
 fn an_edit_is_saved_in_place_with_the_comments() {
     let scratch = scratch();
     let run = scratch.ok("edit model.toml strong --at-least good=0.8 --if strength=>=35 --lock");

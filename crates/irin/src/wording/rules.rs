@@ -1,7 +1,7 @@
 //! One rule, and its parts.
 
 use super::text::wrap;
-use super::{WIDTH, count, number, percent, printable, series};
+use super::{WIDTH, count, number, percent, printable, series, significant};
 use crate::Definition;
 use crate::base::{Attribute, Combination, Condition, Rule, Test, Trapezoid};
 use crate::edit::tidy;
@@ -136,7 +136,13 @@ fn distribution(names: Vec<&str>, lower: &[f64], upper: &[f64]) -> String {
 }
 
 fn four_places(number: f64) -> String {
-    if number == 0.0 { "0".into() } else { format!("{number:.4}") }
+    let fixed = format!("{number:.4}");
+    // A small weight keeps its four digits, which four places would lose.
+    if number == 0.0 || (number < 0.1 && fixed.parse() != Ok(number)) {
+        significant(number, 4)
+    } else {
+        fixed
+    }
 }
 
 /// A rule's beliefs on one line, strongest first, as in "diabetic 0.96 [0.93, 1], unknown 0.04".

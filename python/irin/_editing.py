@@ -1,0 +1,182 @@
+"""Reading and changing the rules of a `RuleBase`."""
+
+import json
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, Literal, Self, TypeAlias
+
+from irin import _native
+from irin._columns import name_of
+from irin._native import Base
+from irin.errors import ModelError
+
+Condition: TypeAlias = str | float | list[Any] | Mapping[str, Any]
+"""A level or category, a list of categories, words such as "at least 25", or a model file's table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """One rule, as it stood when it was read. `str()` gives it in words."""
+
+    id: str
+    conditions: dict[str, str]
+    """What it asks of each attribute, in words."""
+    beliefs: dict[str, float]
+    intervals: dict[str, tuple[float, float]]
+    constraints: dict[str, tuple[float, float]]
+    """The least and the most allowed, for each class that has limits."""
+    weight: float
+    reliability: float | None
+    support: float | None
+    """The training rows that it matches."""
+    precision: float | None
+    locked: bool
+    note: str
+    text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Editing:
+    """The editing methods of `RuleBase`.
+
+    Each changes the base in place, so an estimator that holds it answers accordingly; use `copy` to keep the
+    old one. One that raises `ModelError` changes nothing. A class may be given by its label or its name.
+    """
+
+    _native: Base
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        """The rules by id, in order."""
+        return {fields["id"]: Rule(**fields) for fields in _native.rules(self._native)}
+
+    def copy(self) -> Self:
+        """A base that later edits to this one do not touch."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def set_belief(self, rule: str, label: object, belief: float) -> None:
+        """Sets one belief. The rule's other beliefs and its ignorance share the rest in proportion."""
+        self._edit("belief", rule, name_of(label), belief)
+
+    def set_beliefs(self, rule: str, beliefs: Mapping[Any, float]) -> None:
+        """Replaces all of a rule's beliefs, and their intervals, with exact ones. Classes left out get 0."""
+        self._edit("beliefs", rule, _named(beliefs))
+
+    def set_interval(self, rule: str, label: object, lower: float, upper: float) -> None:
+        """Sets the least and the most that one belief could be."""
+        self._edit("interval", rule, name_of(label), lower, upper)
+
+    def constrain(self, rule: str, label: object, *, at_least: float = 0, at_most: float = 1) -> None:
+        """Limits a belief, now and in training, and moves it if need be. No limits lifts the old ones."""
+        self._edit("constrain", rule, name_of(label), at_least, at_most)
+
+    def set_weight(self, rule: str, weight: float) -> None:
+        """Sets how much a rule counts."""
+        self._edit("weight", rule, weight)
+
+    def set_reliability(self, rule: str, reliability: float | None) -> None:
+        """Sets how far a rule is trusted, or with None returns it to the default."""
+        self._edit("reliability", rule, reliability)
+
+    def set_threshold(
+        self,
+        rule: str,
+        attribute: str,
+        threshold: Literal["from", "fully_from", "fully_to", "to"],
+        value: float,
+    ) -> None:
+        """Moves one threshold of a rule's range, named as in the model file."""
+        self._edit("threshold", rule, attribute, threshold, value)
+
+    def set_condition(self, rule: str, attribute: str, condition: Condition | None) -> None:
+        """Gives a rule a condition on an attribute in place of any that it has. None takes it away."""
+        if condition is None:
+            self._edit("remove_condition", rule, attribute)
+        else:
+            self._edit("condition", rule, attribute, _as_text(condition))
+
+    def set_attribute_weight(self, attribute: str, weight: float) -> None:
+        """Sets an attribute's weight, for every rule that does not override it."""
+        self._edit("attribute_weight", attribute, weight)
+
+    def add_rule(
+        self,
+        conditions: Mapping[str, Condition],
+        beliefs: Mapping[Any, float],
+        weight: float | None = None,
+        *,
+        id: str | None = None,
+    ) -> str:
+        """Adds a rule and returns its id. The defaults are a free id and the median weight."""
+        free_id, median = _native.new_rule_defaults(self._native)
+        id = free_id if id is None else id
+        texts = [(attribute, _as_text(condition)) for attribute, condition in conditions.items()]
+        self._edit("add", id, texts, _named(beliefs), median if weight is None else weight)
+        return id
+
+    def remove_rule(self, rule: str) -> None:
+        """Removes a rule. The others keep their ids."""
+        self._edit("remove", rule)
+
+    def lock(self, rule: str) -> None:
+        """Makes training leave a rule exactly as it is."""
+        self._edit("lock", rule)
+
+    def unlock(self, rule: str) -> None:
+        """Lets training change a rule again."""
+        self._edit("unlock", rule)
+
+    def annotate(self, rule: str, note: str) -> None:
+        """Replaces a rule's note."""
+        self._edit("note", rule, note)
+
+    def import_rules(self, path: str | PathLike[str], *, sheet: str | None = None) -> None:
+        """Takes the rules from a spreadsheet, which need not declare the classes and attributes.
+
+        Unlike `RuleBase.load`, this keeps the comments of the model file that the base was read from.
+        """
+        native, notices = _native.read_rules(self._native, path, sheet)
+        if (native.classes, native.attributes) != (self._native.classes, self._native.attributes):
+            raise ModelError("the sheet declares other classes or attributes; open it with RuleBase.load")
+        self._replace(native)
+        for notice in notices:
+            warnings.warn(notice, stacklevel=2)
+
+    def _edit(self, operation: str, *arguments: object) -> None:
+        self._replace(_native.edit(self._native, operation, *arguments))
+
+    def _replace(self, native: Base) -> None:
+        self._native = native
+        # Which attributes the rules use is cached, and may have changed.
+        vars(self).pop("_used", None)
+
+
+def _named(beliefs: Mapping[Any, float]) -> list[tuple[str, float]]:
+    return [(name_of(label), belief) for label, belief in beliefs.items()]
+
+
+def _as_text(condition: Condition) -> str:
+    if isinstance(condition, list | set):
+        return f"[{', '.join(_quoted(name_of(name)) for name in condition)}]"
+    if isinstance(condition, tuple):
+        raise ModelError(f"{condition} could be a range or categories; write 'from 1 to 5', or give a list")
+    return _as_toml(condition) if isinstance(condition, Mapping) else name_of(condition)
+
+
+def _as_toml(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_quoted(key)} = {_as_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_as_toml, value))}]"
+    return _quoted(value) if isinstance(value, str) else repr(float(value))
+
+
+def _quoted(text: str) -> str:
+    # TOML's basic strings take JSON's escapes, but for surrogate pairs.
+    return json.dumps(text, ensure_ascii=False)
