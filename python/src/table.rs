@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use irin::table::{Categories, Numbers};
-use irin::{Column, Definition, Table, Value};
+use irin::{Column, RuleBase, Table, Value};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyList, PyString, PyTuple};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 
 /// A table argument: its names, its columns and its number of rows.
 pub struct Cells<'py> {
-    /// Without names, the columns are a base's attributes in order.
+    /// Without names, a matrix's columns are a base's attributes in order.
     names: Option<Vec<String>>,
     columns: Columns<'py>,
     rows: usize,
@@ -47,19 +47,16 @@ impl<'py> FromPyObject<'_, 'py> for Cells<'py> {
 
 impl Cells<'_> {
     /// The table, for a base to answer.
-    pub fn table_for(&self, base: &Definition) -> Result<Table<'_>> {
-        match self.names {
-            Some(_) => self.table(),
-            None => self.with_names(base.attributes.iter().map(|attribute| attribute.name.as_str())),
+    pub fn table_for<'a>(&'a self, base: &'a RuleBase) -> Result<Table<'a>> {
+        match (&self.names, &self.columns) {
+            (None, Columns::Matrix(matrix)) => Ok(base.table(matrix_columns(matrix).collect())?),
+            _ => self.table(),
         }
     }
 
     /// The table, under its own names.
     pub fn table(&self) -> Result<Table<'_>> {
-        self.with_names(self.names.iter().flatten().map(String::as_str))
-    }
-
-    fn with_names<'n>(&self, names: impl Iterator<Item = &'n str>) -> Result<Table<'_>> {
+        let names = self.names.iter().flatten();
         let table = match &self.columns {
             Columns::Separate(sources) if sources.is_empty() => Table::without_columns(self.rows),
             Columns::Separate(sources) => {

@@ -11,8 +11,8 @@ pub use attribute::{Attribute, Domain, Level};
 pub use condition::{Condition, Test, Trapezoid};
 pub use rule::{Constraint, Rule, Support};
 
-use crate::Result;
 use crate::infer::Engine;
+use crate::{Column, Result, Table};
 
 /// How far above 1 beliefs may sum, to allow for rounding.
 pub const SUM_TOLERANCE: f64 = 1e-9;
@@ -129,6 +129,7 @@ impl Definition {
 #[derive(Debug, Clone)]
 pub struct RuleBase {
     definition: Definition,
+    attribute_names: Vec<String>,
     pub(crate) engine: Engine,
 }
 
@@ -143,7 +144,17 @@ impl RuleBase {
             definition.rules.iter_mut().for_each(Rule::centre_belief);
         }
         check::definition(&definition)?;
-        Ok(Self { engine: Engine::new(&definition), definition })
+        let attribute_names = definition.attributes.iter().map(|attribute| attribute.name.clone()).collect();
+        Ok(Self { engine: Engine::new(&definition), attribute_names, definition })
+    }
+
+    /// A table with one column for each attribute, in their order. It borrows their names, which for a single
+    /// row makes it much quicker than [`Table::new`].
+    ///
+    /// # Errors
+    /// Another number of columns, and those of [`Table::new`].
+    pub fn table<'a>(&'a self, columns: Vec<Column<'a>>) -> Result<Table<'a>> {
+        Table::with_distinct_names(self.attribute_names.as_slice().into(), columns)
     }
 
     /// The definition.

@@ -4,6 +4,7 @@ mod column;
 mod dataset;
 mod identity;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 pub use column::{Categories, Column, Numbers, Value};
@@ -25,7 +26,7 @@ use crate::{Error, Result, limits};
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table<'a> {
-    names: Vec<String>,
+    names: Cow<'a, [String]>,
     columns: Vec<Column<'a>>,
     rows: usize,
 }
@@ -43,6 +44,11 @@ impl<'a> Table<'a> {
         if let Some(name) = first_repeat(&names) {
             return Err(Error::DuplicateColumn { name: name.into() });
         }
+        Self::with_distinct_names(names.into(), columns)
+    }
+
+    pub(crate) fn with_distinct_names(names: Cow<'a, [String]>, columns: Vec<Column<'a>>) -> Result<Self> {
+        Error::check_length("the columns", names.len(), columns.len())?;
         let rows = columns.first().map_or(0, Column::len);
         for (name, column) in names.iter().zip(&columns) {
             column.check(name, rows)?;
@@ -52,7 +58,7 @@ impl<'a> Table<'a> {
 
     /// A table of `rows` rows and no columns, which is all that a base with no conditions needs.
     pub fn without_columns(rows: usize) -> Self {
-        Self { names: Vec::new(), columns: Vec::new(), rows }
+        Self { names: Cow::default(), columns: Vec::new(), rows }
     }
 
     /// Borrows a matrix stored row after row, with one name for each column. NaN is missing.
@@ -90,7 +96,7 @@ impl<'a> Table<'a> {
             Some(position) => Ok(&self.columns[position]),
             None => Err(Error::MissingColumn {
                 name: name.into(),
-                nearest: nearest(name, &self.names).map(Into::into),
+                nearest: nearest(name, self.names()).map(Into::into),
             }),
         }
     }
@@ -101,7 +107,7 @@ impl<'a> Table<'a> {
     /// If a row is out of range.
     pub fn take(&self, rows: &[usize]) -> Table<'static> {
         Table {
-            names: self.names.clone(),
+            names: self.names.to_vec().into(),
             columns: self.columns.iter().map(|column| column.take(rows)).collect(),
             rows: rows.len(),
         }
