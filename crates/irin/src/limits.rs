@@ -14,7 +14,7 @@ pub const LEVELS: usize = 100;
 pub const RULES: usize = 100_000;
 /// Folds of a cross-validation, over all its repeats.
 pub const FOLDS: usize = 100_000;
-/// Intervals in a base that the published method generates: its rules times its levels and classes.
+/// Intervals in a base that is generated or read: one for each class of a rule, and each level of a likeness.
 pub const INTERVALS: usize = 20_000_000;
 
 /// Refuses `got` things of the kind `what` when that is more than `limit`.

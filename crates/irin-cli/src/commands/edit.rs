@@ -10,7 +10,7 @@ use irin::edit::Editor;
 use super::diff::print_report;
 use crate::data::load_model;
 use crate::failure::{Failure, Result};
-use crate::models::save_model;
+use crate::models::{protect_expert_work, save_model};
 use crate::output::Output;
 
 /// Change, add or remove one rule, and keep the file's comments
@@ -25,6 +25,10 @@ pub(crate) struct Edit {
     /// Save to this file, and leave MODEL as it is
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Replace the file given to -o even if it holds other locked rules, constraints or notes, or is not a model
+    #[arg(long)]
+    force: bool,
 
     /// Add the rule, with the conditions, beliefs and weight given
     #[arg(long, requires = "belief")]
@@ -95,6 +99,9 @@ impl FromStr for Degree {
 impl Edit {
     pub(crate) fn run(self, output: Output) -> Result {
         let old = load_model(&self.model)?;
+        if let Some(path) = self.output.as_ref().filter(|_| !self.force) {
+            protect_expert_work(path, Some(&self.model), "")?;
+        }
         let editor = if self.remove { old.edit().remove(&self.rule) } else { self.editor(&old)? };
         let new = editor.apply().map_err(|error| Failure::in_file(&self.model, error))?;
         save_model(&new, Some(&self.model), self.output.as_ref().unwrap_or(&self.model))?;

@@ -8,7 +8,7 @@ use irin_formats::{Layout, rule_sheet};
 use super::diff::print_report;
 use crate::data::{load_model, note_remarks};
 use crate::failure::Result;
-use crate::models::save_model;
+use crate::models::{protect_expert_work, save_model};
 use crate::output::{Output, protect_inputs};
 
 /// Make a model file from a spreadsheet of rules
@@ -22,9 +22,13 @@ pub(crate) struct Import {
     output: PathBuf,
 
     /// The model that the sheet came from. Its comments are kept, and it supplies the classes and
-    /// attributes if the sheet has only rules [default: the file given to -o, if it exists]
+    /// attributes if the sheet has only rules [default: the file given to -o, unless --force is given]
     #[arg(long, value_name = "MODEL")]
     from: Option<PathBuf>,
+
+    /// Replace the file given to -o even if it holds other locked rules, constraints or notes, or is not a model
+    #[arg(long)]
+    force: bool,
 
     /// The worksheet of an xlsx file, by name or from 1 [default: the first]
     #[arg(long, value_name = "NAME")]
@@ -34,8 +38,11 @@ pub(crate) struct Import {
 impl Import {
     pub(crate) fn run(self, output: Output) -> Result {
         protect_inputs(&self.output, &[&self.rules])?;
-        let replaced = self.output.metadata().is_ok_and(|old| old.is_file() && old.len() > 0);
+        let replaced = !self.force && self.output.metadata().is_ok_and(|old| old.is_file() && old.len() > 0);
         let from = self.from.as_deref().or(replaced.then_some(&self.output));
+        if !self.force {
+            protect_expert_work(&self.output, from, "")?;
+        }
         let old = from.map(load_model).transpose()?;
         let layout = Layout { sheet: self.sheet, ..Layout::default() };
         let new = rule_sheet::read(&self.rules, &layout, old.as_deref())?;

@@ -1,18 +1,16 @@
 //! `irin train`.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use irin::base::Rule;
 use irin::evaluate::{CrossValidation, score, score_numbers};
 use irin::wording::number;
-use irin::{Dataset, ModelFile, RuleBase, Target};
+use irin::{Dataset, RuleBase, Target};
 
 use super::rules::print_rules;
 use crate::data::{ColumnOptions, DataOptions, locate};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::learning::{LearningOptions, Lesson};
-use crate::models::save_model;
+use crate::models::{protect_expert_work, save_model};
 use crate::output::{Format, Output, note, protect_inputs};
 use crate::progress::Progress;
 
@@ -50,7 +48,7 @@ impl Train {
         if let Some(path) = &self.output {
             protect_inputs(path, &[&self.data])?;
             if !self.force {
-                protect_expert_work(path, from)?;
+                protect_expert_work(path, from, "keep them with --from, ")?;
             }
         }
         let lesson = self.learning.lesson(&self.data, &self.reading, &self.columns)?;
@@ -107,43 +105,4 @@ fn improvement(old: &RuleBase, new: &RuleBase, data: &Dataset<'_>) -> irin::Resu
     };
     let name = if data.labels().is_ok() { "Accuracy" } else { "Mean squared error" };
     Ok(format!("{name} on the training rows: {} before, {} after", scored(old)?, scored(new)?))
-}
-
-/// Refuses to replace a file whose content training could not make again, or carry over `from` a model.
-fn protect_expert_work(path: &Path, from: Option<&Path>) -> Result {
-    if !path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
-        return Ok(());
-    }
-    let read = |path: &Path| irin_formats::read_text(path).unwrap_or_default();
-    let (text, carried) = (read(path), from.filter(|from| from.is_file()).map(read).unwrap_or_default());
-    let problem = match ModelFile::parse(&text) {
-        Ok(old) => match lost_work(&old.base, &text, &carried) {
-            Some(work) => format!("it holds {work}, which would be lost; keep them with --from"),
-            None => return Ok(()),
-        },
-        Err(_) => "it exists and is not a readable model".into(),
-    };
-    Err(Failure::in_file(path, format!("{problem}, choose another name, or replace it with --force")))
-}
-
-/// A kind of work that is in `base` or its `text`, and not in the model file whose work is `carried` over.
-fn lost_work(base: &RuleBase, text: &str, carried: &str) -> Option<&'static str> {
-    let start = RuleBase::from_toml(carried).ok();
-    let kept: HashMap<&str, &Rule> =
-        start.iter().flat_map(|start| &start.rules).map(|rule| (&*rule.id, rule)).collect();
-    let any_lost = |has: fn(&Rule) -> bool, same: fn(&Rule, &Rule) -> bool| {
-        base.rules.iter().any(|rule| has(rule) && !kept.get(&*rule.id).is_some_and(|kept| same(rule, kept)))
-    };
-    let ours = base.to_toml();
-    let mut comments = text.lines().filter_map(|line| Some(&line[line.find('#')?..]));
-    let kinds = [
-        ("locked rules", any_lost(|rule| rule.locked, |a, b| a == b)),
-        ("notes", any_lost(|rule| !rule.note.is_empty(), |a, b| a.note == b.note)),
-        ("constraints", any_lost(|rule| !rule.constraints.is_empty(), |a, b| a.constraints == b.constraints)),
-        (
-            "comments",
-            ModelFile::has_comments(text) && comments.any(|it| !carried.contains(it) && !ours.contains(it)),
-        ),
-    ];
-    kinds.into_iter().find_map(|(kind, is_there)| is_there.then_some(kind))
 }

@@ -74,6 +74,7 @@ fn a_refused_edit_leaves_the_file_alone() {
     scratch.fails("edit model.toml feeble", 1, &["model.toml", "\"feeble\" is not the id of a rule"]);
     scratch.fails("edit model.toml strong --lock --belief good=80", 1, &["from 0 to 1, not 80"]);
     scratch.fails("edit model.toml strong --belief good", 2, &["good=0.8"]);
+    scratch.fails("edit examples/pipeline.toml R1 --lock -o model.toml", 1, &["it holds notes", "--force"]);
     scratch.fails("edit model.toml strong --remove --lock", 2, &["--remove"]);
     assert_eq!(scratch.read("model.toml"), MODEL);
 }

@@ -5,11 +5,10 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::reach;
 use crate::base::Rule;
 use crate::edit::Names;
 use crate::evaluate::{score, score_numbers};
-use crate::infer::argmax;
+use crate::infer::{Inputs, argmax};
 use crate::wording::{percent, printable, significant};
 use crate::{Dataset, Result, RuleBase, Table, Target};
 
@@ -48,7 +47,7 @@ impl fmt::Display for Doubt {
 /// As for [`RuleBase::predict`].
 pub fn unreached(base: &RuleBase, table: &Table<'_>) -> Result<Vec<String>> {
     let mut reached = vec![false; base.rules.len()];
-    reach::visit(base, table, |rule, _, _| reached[rule] = true)?;
+    visit_matches(base, table, |rule, _, share| reached[rule] |= share > 0.0)?;
     let idle = base.rules.iter().zip(reached).filter(|(rule, reached)| !reached && rule.weight > 0.0);
     Ok(idle.map(|(rule, _)| rule.id.clone()).collect())
 }
@@ -85,6 +84,11 @@ pub fn doubts(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Doubt>> {
     Ok(doubts)
 }
 
+fn visit_matches(base: &RuleBase, table: &Table<'_>, visit: impl FnMut(usize, usize, f64)) -> Result<()> {
+    let inputs = Inputs::bind(base, table)?;
+    inputs.check_finite(&base.attributes).map(|()| base.visit_matches(&inputs, 0..table.rows(), visit))
+}
+
 /// Minus the log likelihood of the data, but for a constant. Errors in a number are taken to be normal.
 fn misfit(base: &RuleBase, data: &Dataset<'_>) -> Result<f64> {
     let per_row = match data.target() {
@@ -111,7 +115,7 @@ fn by_class(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Suspect>> {
     let (labels, names, classes) = (data.labels()?, Names::classes(base), base.classes.len());
     let own: Vec<Option<usize>> = labels.names.iter().map(|name| names.get(name)).collect();
     let mut counts = vec![0.0; base.rules.len() * classes];
-    reach::visit(base, data.table(), |rule, row, share| {
+    visit_matches(base, data.table(), |rule, row, share| {
         if let Some(class) = own[labels.codes[row] as usize] {
             counts[rule * classes + class] += share;
         }
@@ -134,7 +138,7 @@ fn by_class(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Suspect>> {
 fn by_number(base: &RuleBase, table: &Table<'_>, targets: &[f64]) -> Result<Vec<Suspect>> {
     let utilities = base.utilities().unwrap_or_default();
     let mut sums = vec![(0.0, 0.0); base.rules.len()];
-    reach::visit(base, table, |rule, row, share| {
+    visit_matches(base, table, |rule, row, share| {
         sums[rule] = (sums[rule].0 + share, sums[rule].1 + share * targets[row])
     })?;
     let suspect = |(position, (rule, (rows, total))): (usize, (&Rule, (f64, f64)))| {

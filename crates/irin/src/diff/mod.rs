@@ -5,7 +5,6 @@
 
 mod changes;
 mod doubts;
-mod reach;
 
 use serde::Serialize;
 

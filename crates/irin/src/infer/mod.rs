@@ -12,6 +12,7 @@ mod matches;
 mod matching;
 mod packed;
 mod predict;
+mod reach;
 mod tree;
 
 pub(crate) use block::{Block, Side};

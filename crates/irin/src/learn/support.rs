@@ -1,13 +1,10 @@
 //! What training rows say of each rule, and how much doubt follows from that.
 
-use fearless_simd::{Level, Simd, dispatch};
-use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::rounding::to_power;
-use crate::base::{Activation, Rule, Support};
-use crate::infer::{Block, Inputs};
-use crate::simd::{LANES, Lanes};
+use crate::base::{Rule, Support};
+use crate::infer::Inputs;
 use crate::{Dataset, Definition, Result, RuleBase};
 
 /// A rule's ignorance is that of having seen this many rows of unknown class beside its own.
@@ -21,45 +18,20 @@ const REACH: f64 = 0.5;
 pub(crate) fn matched_rows(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Vec<f64>>> {
     let (inputs, codes) = (Inputs::bind(base, data.table())?, &data.labels()?.codes);
     let per_task = base.rows_per_task().max(data.rows().div_ceil(64));
-    let parts: Vec<Vec<Vec<f64>>> = (codes.par_chunks(per_task).enumerate())
-        .map(|(task, codes)| dispatch!(Level::new(), simd => count(simd, base, &inputs, data, task * per_task, codes)))
-        .collect();
+    let count = |first: usize| {
+        let mut counts = vec![vec![0.0; base.classes.len()]; base.rules.len()];
+        base.visit_matches(&inputs, first..data.rows().min(first + per_task), |rule, row, share| {
+            counts[rule][codes[row] as usize] += share * data.weight(row);
+        });
+        counts
+    };
+    let parts: Vec<_> = (0..data.rows()).into_par_iter().step_by(per_task).map(count).collect();
     let mean_weight = (0..data.rows()).map(|row| data.weight(row) / data.rows() as f64).sum::<f64>();
     let total =
         |rule: usize, class: usize| parts.iter().map(|part| part[rule][class]).sum::<f64>() / mean_weight;
     Ok((0..base.rules.len())
         .map(|rule| (0..base.classes.len()).map(|class| total(rule, class)).collect())
         .collect())
-}
-
-#[simd]
-fn count<S: Simd>(
-    simd: S,
-    base: &RuleBase,
-    inputs: &Inputs<'_>,
-    data: &Dataset<'_>,
-    first: usize,
-    codes: &[u32],
-) -> Vec<Vec<f64>> {
-    let mut counts = vec![vec![0.0; base.classes.len()]; base.rules.len()];
-    let mut block = Block::new(simd, base, &base.engine);
-    for (index, codes) in codes.chunks(LANES).enumerate() {
-        let start = first + index * LANES;
-        block.matches.load(simd, base, &base.engine, inputs, start..start + codes.len());
-        block.activate(simd);
-        let weights =
-            Lanes::load(simd, &std::array::from_fn(|lane| data.weight(start + lane.min(codes.len() - 1))));
-        for (rule, activation) in block.fired() {
-            let scale =
-                if base.activation == Activation::Absolute { base.engine.pieces[rule].scale } else { 1.0 };
-            for (&code, matched) in
-                codes.iter().zip((activation * weights / scale.max(f64::MIN_POSITIVE)).to_array())
-            {
-                counts[rule][code as usize] += matched;
-            }
-        }
-    }
-    counts
 }
 
 /// A rule's support, from its row of [`matched_rows`].

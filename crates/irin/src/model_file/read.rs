@@ -6,6 +6,7 @@ use super::node::{Fault, Lines, Node, Read};
 use super::read_rule::RuleReader;
 use super::{FORMAT, ModelFile, Notice};
 use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, TrainedOn};
+use crate::edit::Names;
 use crate::wording::printable;
 use crate::{Definition, Error, Place, Result, RuleBase, limits};
 
@@ -32,6 +33,7 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
     let rules = root.entries_of("rules", "[rules.R1], with one for each rule").map_err(located)?;
     limits::check("classes", definition.classes.len(), limits::CLASSES)?;
     limits::check("rules", rules.len(), limits::RULES)?;
+    limits::check("belief intervals", intervals(&definition, &rules), limits::INTERVALS)?;
 
     let mut reader = RuleReader::new(&definition);
     let read = rules.iter().map(|rule| reader.rule(rule)).collect::<Read<_>>().map_err(located)?;
@@ -45,6 +47,15 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
         }
         Err(other) => Err(other),
     }
+}
+
+/// How many intervals the rules will hold. A short file can ask for many, since it leaves out the zeros.
+fn intervals(base: &Definition, rules: &[Node<'_>]) -> usize {
+    let attributes = Names::attributes(base);
+    let conditions = rules.iter().flat_map(|rule| rule.entries_of("if", "").unwrap_or_default());
+    let likenesses =
+        conditions.filter(|it| it.get("like").is_some()).filter_map(|it| attributes.get(it.name));
+    rules.len() * base.classes.len() + likenesses.map(|at| base.attributes[at].level_count()).sum::<usize>()
 }
 
 /// All that a text declares but its rules, unchecked.

@@ -124,3 +124,11 @@ fn a_condition_may_be_typed_as_it_is_printed() {
     assert!(text.contains("\"low (below 120, fully at 80)\""));
     assert_eq!(RuleBase::from_toml(&text).unwrap(), base);
 }
+
+#[test]
+fn a_short_file_that_asks_for_a_huge_base_is_refused() {
+    let classes: Vec<String> = (0..1000).map(|class| class.to_string()).collect();
+    let rules: String = (0..20_001).map(|id| format!("rules.{id}.then.0 = 1\n")).collect();
+    let refused = RuleBase::from_toml(&format!("format = 1\nclasses = {classes:?}\n{rules}"));
+    assert!(matches!(refused, Err(Error::Limit { got: 20_001_000, .. })));
+}
