@@ -147,6 +147,16 @@ pub fn load_model(path: &Path) -> Result<RuleBase> {
     Ok(file.base)
 }
 
+/// The position of the row that `--row` names. A table of one row needs no such option.
+pub fn choose_row(row: Option<usize>, rows: usize) -> Result<usize> {
+    match row.or((rows == 1).then_some(1)) {
+        _ if rows == 0 => Err(Failure::new("the table has no rows")),
+        Some(row) if (1..=rows).contains(&row) => Ok(row - 1),
+        Some(row) => Err(Failure::usage(format!("--row must be from 1 to {rows}, not {row}"))),
+        None => Err(Failure::usage(format!("choose a row with --row, from 1 to {rows}"))),
+    }
+}
+
 /// Turns an error from using a table into a failure that names the file and any cell at fault.
 pub fn locate(origin: &irin_formats::Origin, error: irin::Error) -> Failure {
     match error {

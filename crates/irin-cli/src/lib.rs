@@ -5,6 +5,7 @@
 
 mod assessment_file;
 pub mod commands;
+mod costs;
 pub mod data;
 pub mod failure;
 pub mod learning;

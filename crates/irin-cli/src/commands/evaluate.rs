@@ -64,7 +64,7 @@ impl Evaluate {
                 let (header, rows) = evaluation.scores(rounded);
                 let mut tables = vec![aligned_text(header, &rows)];
                 if let Scored::Classes(evaluation) = &evaluation {
-                    tables.extend([by_class(evaluation), confusion(evaluation)]);
+                    tables.extend([by_class(evaluation), confusion(evaluation), calibration(evaluation)]);
                 }
                 output.text(format!("{title}\n\n{}", tables.join("\n")))
             }
@@ -130,10 +130,20 @@ impl Scored {
         };
         let mut rows: Vec<Vec<String>> =
             overall.into_iter().map(|(name, score)| vec![name.into(), show(score)]).collect();
+        if let Self::Classes(Evaluation { calibration, settled, .. }) = self {
+            let trust = [
+                ("calibration error", Some(calibration.error)),
+                ("share settled", Some(settled.share)),
+                ("accuracy if settled", settled.accuracy),
+                ("accuracy if unsettled", settled.unsettled_accuracy),
+            ];
+            rows.extend(trust.map(|(name, score)| vec![name.into(), score.map(show).unwrap_or_default()]));
+        }
         let Some(spread) = spread else { return (&["score", "value"], rows) };
         for (row, (_, spread)) in rows.iter_mut().zip(spread) {
             row.extend([spread.deviation, spread.least, spread.most].map(show));
         }
+        rows.iter_mut().for_each(|row| row.resize(5, String::new()));
         (&["score", "value", "fold deviation", "least", "most"], rows)
     }
 }
@@ -144,6 +154,18 @@ fn by_class(evaluation: &Evaluation) -> String {
         [class.name.clone(), class.rows.to_string()].into_iter().chain(scores).collect()
     });
     aligned_text(&["class", "rows", "precision", "recall", "F1"], &rows.collect::<Vec<_>>())
+}
+
+fn calibration(evaluation: &Evaluation) -> String {
+    let rows = evaluation.calibration.bins.iter().map(|bin| {
+        vec![
+            format!("{} to {}", bin.from, bin.to),
+            bin.rows.to_string(),
+            rounded(bin.confidence),
+            rounded(bin.accuracy),
+        ]
+    });
+    aligned_text(&["probability", "predictions", "mean probability", "accuracy"], &rows.collect::<Vec<_>>())
 }
 
 fn confusion(evaluation: &Evaluation) -> String {

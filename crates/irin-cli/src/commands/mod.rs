@@ -1,11 +1,13 @@
 //! The commands, one in each file.
 
+mod advise;
 mod assess;
 mod chain;
 mod completions;
 mod diff;
 mod edit;
 mod evaluate;
+mod explain;
 mod export;
 mod import;
 mod predict;
@@ -20,6 +22,8 @@ use crate::output::Output;
 pub(crate) enum Command {
     Train(train::Train),
     Predict(predict::Predict),
+    Explain(explain::Explain),
+    Advise(advise::Advise),
     Evaluate(evaluate::Evaluate),
     Rules(rules::Rules),
     Edit(edit::Edit),
@@ -37,6 +41,8 @@ impl Command {
         match self {
             Self::Train(command) => command.run(output),
             Self::Predict(command) => command.run(output),
+            Self::Explain(command) => command.run(output),
+            Self::Advise(command) => command.run(output),
             Self::Evaluate(command) => command.run(output),
             Self::Rules(command) => command.run(output),
             Self::Edit(command) => command.run(output),

@@ -42,7 +42,9 @@ impl Predict {
         }
         let base = load_model(&self.model)?;
         let predictor = self.answers.predictor(&base)?;
-        let mut reader = CaseReader::open(&self.data, &self.reading.resolve(), &base)?;
+        // A full answer flags a strange value even in a column that no rule uses.
+        let open = if self.answers.plain { CaseReader::open } else { CaseReader::open_whole };
+        let mut reader = open(&self.data, &self.reading.resolve(), &base)?;
         let mut writer = TableWriter::create(path)?;
         // A bar would be drawn across rows that go to the same terminal.
         let progress = (path.is_some() || !io::stdout().is_terminal()).then(|| Progress::new("Predicting"));

@@ -1,5 +1,6 @@
 //! Tests of the real binary, each in a fresh folder.
 
+mod answers;
 mod assess;
 mod docs;
 mod editing;

@@ -123,10 +123,16 @@ pub struct CaseReader {
 }
 
 impl CaseReader {
-    /// Opens a table, as [`read_cases`] does.
+    /// Opens a table, as [`read_cases`] does, to read only the attributes that some rule uses.
     pub fn open(path: &Path, options: &ReadOptions, model: &Definition) -> Result<Self> {
-        let (mut matching, rows) = Matching::open(path, options, model)?;
-        matching.skip_unused();
+        let mut reader = Self::open_whole(path, options, model)?;
+        reader.matching.skip_unused();
+        Ok(reader)
+    }
+
+    /// Opens a table to read all of the model's attributes that it has.
+    pub fn open_whole(path: &Path, options: &ReadOptions, model: &Definition) -> Result<Self> {
+        let (matching, rows) = Matching::open(path, options, model)?;
         Ok(Self { matching, rows })
     }
 

@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use plan::Plan;
-use probe::Effect;
 pub(crate) use probe::Probe;
+use probe::{Effect, measurable};
 pub use survey::{AttributeDoubt, RuleDoubt, Survey};
 
 use crate::answer::{Answer, ErrorCosts, alone};
@@ -105,7 +105,7 @@ impl<'b> Advisor<'b> {
     /// Advises on one row, counted from 0.
     ///
     /// # Errors
-    /// A setting out of range, a cost for an unknown attribute, and as [`RuleBase::answer`].
+    /// As [`check`](Self::check) and [`RuleBase::answer`].
     pub fn advise(&self, table: &Table<'_>, row: usize) -> Result<Advice> {
         let costs = self.check()?;
         alone(table, row, |table| {
@@ -116,6 +116,16 @@ impl<'b> Advisor<'b> {
             advice.summary = wording::advice_summary(&advice);
             Ok(advice)
         })
+    }
+
+    /// Advises on each of these rows, on every thread.
+    ///
+    /// # Errors
+    /// As [`advise`](Self::advise).
+    pub fn advise_each(&self, table: &Table<'_>, rows: &[usize]) -> Result<Vec<(usize, Advice)>> {
+        // Gathered first, so that the error reported does not depend on which thread met one first.
+        let advice: Vec<_> = rows.par_iter().map(|&row| Ok((row, self.advise(table, row)?))).collect();
+        advice.into_iter().collect()
     }
 
     /// Row after row, each attribute's expected gain for its cost. It is 0 where the value is exact.
@@ -136,7 +146,10 @@ impl<'b> Advisor<'b> {
     }
 
     /// Checks the settings, and returns each attribute's cost.
-    fn check(&self) -> Result<Vec<f64>> {
+    ///
+    /// # Errors
+    /// A setting out of range, or a cost for an unknown attribute.
+    pub fn check(&self) -> Result<Vec<f64>> {
         self.error_costs.check(self.base)?;
         if let Some(budget) = self.budget.filter(|budget| !(0.0..f64::INFINITY).contains(budget)) {
             return Err(Error::setting("budget", "a finite number of at least 0", budget));
@@ -179,9 +192,7 @@ impl<'b> Advisor<'b> {
         dispatch!(Level::new(), simd => {
             let mut probe = Probe::new(simd, self.base, inputs, &self.error_costs);
             for row in rows {
-                let mut open = (0..self.base.attributes.len())
-                    .filter(|&at| self.base.engine.used[at] && inputs.get(row, at).is_imprecise())
-                    .peekable();
+                let mut open = measurable(self.base, inputs, row).peekable();
                 if open.peek().is_some() {
                     probe.load(row);
                 }

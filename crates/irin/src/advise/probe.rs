@@ -26,6 +26,15 @@ pub(crate) struct Effect {
     pub swing: (f64, f64),
 }
 
+fn can_measure(base: &RuleBase, inputs: &Inputs<'_>, row: usize, attribute: usize) -> bool {
+    base.engine.used[attribute] && inputs.get(row, attribute).is_imprecise()
+}
+
+/// The attributes that a rule reads, and of which more could be known in this row.
+pub(super) fn measurable(base: &RuleBase, inputs: &Inputs<'_>, row: usize) -> impl Iterator<Item = usize> {
+    (0..base.attributes.len()).filter(move |&attribute| can_measure(base, inputs, row, attribute))
+}
+
 pub(crate) struct Probe<'a, S: Simd> {
     pub base: &'a RuleBase,
     pub block: Block<'a, S>,
@@ -77,7 +86,7 @@ impl<'a, S: Simd> Probe<'a, S> {
 
     /// Whether a rule reads this input, and more could be known of it.
     pub fn can_measure(&self, attribute: usize) -> bool {
-        self.base.engine.used[attribute] && self.input(attribute).is_imprecise()
+        can_measure(self.base, self.inputs, self.row, attribute)
     }
 
     /// The effect of measuring an input, over its likely values.

@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Advisor;
+use super::{Advisor, measurable};
 use crate::answer::Leeway;
 use crate::explain::Heard;
 use crate::infer::{Block, Inputs};
@@ -24,6 +24,12 @@ pub struct Survey {
     pub rows: usize,
     /// Those whose decision is settled.
     pub settled: usize,
+    /// The positions of those that have an input to measure.
+    #[serde(skip)]
+    pub imprecise: Vec<usize>,
+    /// The positions of those among them in which another class is still possible.
+    #[serde(skip)]
+    pub undecided: Vec<usize>,
     /// The rows' mean ignorance.
     pub ignorance: f64,
     /// The findings in sentences.
@@ -84,7 +90,14 @@ impl Advisor<'_> {
         let answers = self.base.answers(table, &self.error_costs)?;
         let step = rows.div_ceil(TASKS).next_multiple_of(LANES);
         let tasks: Vec<_> = (0..rows).step_by(step).map(|first| first..rows.min(first + step)).collect();
+        let imprecise: Vec<_> =
+            (0..rows).filter(|&row| measurable(self.base, &inputs, row).next().is_some()).collect();
+        let classes = self.base.classes.len();
+        let contenders =
+            |row: usize| answers.possible[row * classes..][..classes].iter().filter(|&&it| it).count();
         let mut survey = Survey {
+            undecided: imprecise.iter().copied().filter(|&row| contenders(row) > 1).collect(),
+            imprecise,
             rows,
             settled: answers.settled.iter().filter(|&&settled| settled).count(),
             ignorance: answers.ignorance.iter().sum::<f64>() / rows as f64,

@@ -72,6 +72,13 @@ pub struct Answer {
 }
 
 impl Answers {
+    /// Each row's expected utility, if the classes of the base that gave these answers carry utilities.
+    pub fn utilities(&self, base: &Definition) -> Option<Vec<Utility>> {
+        base.utilities()?;
+        let rows = self.belief.chunks_exact(base.classes.len()).zip(&self.ignorance);
+        rows.map(|(beliefs, &ignorance)| base.utility(beliefs, ignorance)).collect()
+    }
+
     /// One row, with the names of the base that gave these answers.
     ///
     /// # Panics

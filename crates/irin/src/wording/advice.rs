@@ -56,8 +56,7 @@ fn plan_sentence(plan: &Plan) -> String {
     if plan.attributes.is_empty() {
         return format!("Within a budget of {budget}, no measurement would help.");
     }
-    let chosen: Vec<_> = plan.attributes.iter().map(|name| printable(name)).collect();
-    let (chosen, gain) = (super::series(&chosen, "and"), significant(plan.gain, 2));
+    let (chosen, gain) = (chosen(plan), significant(plan.gain, 2));
     let caveat = if plan.exact { "" } else { " There were too many sets to try them all." };
     format!("Within a budget of {budget}, measure {chosen}: about {gain} bits for {cost}.{caveat}")
 }
@@ -66,11 +65,6 @@ impl Advice {
     /// The summary, then the table of measurements if there are any.
     pub fn sections(&self) -> Vec<Section> {
         let row = |it: &Measurement| {
-            let change = match (it.could_change, it.chance_of_change) {
-                (false, _) => "no".into(),
-                (true, 0.0) => "only if extreme".into(),
-                (true, chance) => format!("{} likely", percent(chance)),
-            };
             let attribute = printable(&it.attribute).into();
             vec![
                 attribute,
@@ -78,7 +72,7 @@ impl Advice {
                 amount(it.cost),
                 places(it.gain),
                 rate(it.gain_per_cost),
-                change,
+                change(it),
             ]
         };
         let header = ["measure", "now", "cost", "gain (bits)", "per cost", "changes the decision"];
@@ -149,5 +143,58 @@ impl Survey {
         ];
         let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
         [Section::prose(&self.summary)].into_iter().chain(tables).collect()
+    }
+}
+
+/// One line of advice for each of some undecided rows of a surveyed table. Rows are shown counting from 1.
+pub fn cases_section(survey: &Survey, cases: &[(usize, Advice)]) -> Section {
+    let row = |(row, advice): &(usize, Advice)| {
+        let (answer, best) = (&advice.answer, advice.measurements.first().filter(|best| best.gain > 0.0));
+        let mut cells = vec![
+            (row + 1).to_string(),
+            printable(&answer.prediction).into(),
+            places(answer.probability[answer.class]),
+        ];
+        cells.extend(best.map_or(["nothing".into(), String::new(), String::new()], |best| {
+            [printable(&best.attribute).into(), places(best.gain), change(best)]
+        }));
+        cells.extend(
+            advice
+                .plan
+                .iter()
+                .map(|plan| if plan.attributes.is_empty() { "nothing".into() } else { chosen(plan) }),
+        );
+        cells
+    };
+    let header = [
+        "row",
+        "prediction",
+        "probability",
+        "measure first",
+        "gain (bits)",
+        "changes the decision",
+        "within budget",
+    ];
+    let planned = cases.iter().any(|(_, advice)| advice.plan.is_some());
+    let sentence = format!(
+        "Of {} with an input to measure, another class is still possible in {}.",
+        count(survey.imprecise.len(), "row"),
+        survey.undecided.len()
+    );
+    Section {
+        sentences: vec![sentence],
+        ..Section::table(&header[..6 + usize::from(planned)], cases.iter().map(row).collect())
+    }
+}
+
+fn chosen(plan: &Plan) -> String {
+    super::series(&plan.attributes.iter().map(|name| printable(name)).collect::<Vec<_>>(), "and")
+}
+
+fn change(measurement: &Measurement) -> String {
+    match (measurement.could_change, measurement.chance_of_change) {
+        (false, _) => "no".into(),
+        (true, 0.0) => "only if extreme".into(),
+        (true, chance) => format!("{} likely", percent(chance)),
     }
 }

@@ -11,6 +11,7 @@ mod parse;
 mod rules;
 mod text;
 
+pub use advice::cases_section;
 pub(crate) use advice::{advice_summary, survey_summary};
 pub use answer::{Section, input, verdict};
 pub(crate) use explanation::explanation_summary;
