@@ -11,16 +11,28 @@ from irin._native import __version__
 
 if TYPE_CHECKING:
     from irin import errors, evidence
+    from irin._answer import Answer
     from irin._chain import Chain
     from irin._classifier import IrinClassifier
     from irin._editing import Rule
     from irin._intervals import intervals
     from irin._rule_base import RuleBase
 
-__all__ = ["Chain", "IrinClassifier", "Rule", "RuleBase", "__version__", "errors", "evidence", "intervals"]
+__all__ = [
+    "Answer",
+    "Chain",
+    "IrinClassifier",
+    "Rule",
+    "RuleBase",
+    "__version__",
+    "errors",
+    "evidence",
+    "intervals",
+]
 
 # Names load on first use, so that only the estimator pays for importing scikit-learn.
 _HOMES = {
+    "Answer": "_answer",
     "Chain": "_chain",
     "IrinClassifier": "_classifier",
     "Rule": "_editing",

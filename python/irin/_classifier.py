@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from irin import _native
+from irin._answer import Answering
 from irin._columns import ColumnReader
 from irin._labels import labels_from_names, read_labels
 from irin._rule_base import RuleBase, is_plain_matrix
@@ -21,7 +22,7 @@ from irin._types import Data, Floats, Table
 from irin.errors import DataError
 
 
-class IrinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Learns a page of belief rules from numbers, intervals, categories and missing cells.
 
     `X` may be an array, a list of rows, a pandas, polars or Arrow frame, or a dict of columns. It needs no
@@ -178,6 +179,9 @@ class IrinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
         return self
+
+    def _answerer(self) -> tuple[_native.Base, NDArray[Any], int | None]:
+        return self.rule_base_._native, self.classes_, self.n_jobs
 
     def _table(self, X: Data) -> Table:
         """Checks for a fit, and reads cases with scikit-learn's warnings and errors."""

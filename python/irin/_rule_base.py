@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from irin import _native
+from irin._answer import Answering
 from irin._chain import Utility
 from irin._columns import ColumnReader
 from irin._diff import Diff, diff
@@ -20,7 +21,7 @@ from irin._types import Data, Floats, Table
 from irin.errors import DataError
 
 
-class RuleBase(Editing):
+class RuleBase(Answering, Editing):
     """Rules that answer for new cases. Get one from `IrinClassifier.rule_base_`, `load` or `from_toml`.
 
     `str()` gives the rules in plain words, and a notebook displays them. Nothing here needs scikit-learn.
@@ -114,6 +115,9 @@ class RuleBase(Editing):
         bases' scores and the rules that the data contradicts.
         """
         return diff(self, new, X, y, n_jobs)
+
+    def _answerer(self) -> tuple[_native.Base, NDArray[Any], int | None]:
+        return self._native, np.array(self.classes), None
 
     def _table(self, X: Data) -> Table:
         """Reads cases for this base: by name if their columns have names, and otherwise by position."""

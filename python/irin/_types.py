@@ -21,3 +21,9 @@ Outcomes: TypeAlias = tuple[str, list[str], NDArray[np.uint32], Floats | None]
 
 Reading: TypeAlias = list[tuple[str, list[str]]]
 """What a model file keeps of how its training data were read."""
+
+Errors: TypeAlias = list[tuple[str, str | None, float]] | list[float]
+"""The costs of errors: an actual class, what it is taken for, and the cost; or a flat matrix."""
+
+Terms: TypeAlias = tuple[list[tuple[str, float]], float | None, Errors]
+"""What attributes cost to measure, the budget, and the costs of errors."""

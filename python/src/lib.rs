@@ -6,6 +6,7 @@
 
 #![cfg(feature = "extension")]
 
+mod answer;
 mod assessment;
 mod base;
 mod chain;
@@ -26,6 +27,7 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     assessment::register(module)?;
+    answer::register(module)?;
     base::register(module)?;
     chain::register(module)?;
     command::register(module)?;

@@ -1,0 +1,166 @@
+"""How sure each answer is, why, and what to measure next."""
+
+import html
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from irin import _native
+from irin._columns import name_of
+from irin._records import Record
+from irin._types import Data, Errors, Floats, Table, Terms
+from irin.errors import SettingError
+
+ErrorCosts: TypeAlias = Mapping[Any, float] | ArrayLike | None
+"""The cost of missing a label, or of an (actual, decided) pair; or a matrix of actual by decided."""
+
+Costs: TypeAlias = Mapping[Any, float] | ArrayLike | None
+"""What attributes cost to measure: some by name or position, or all in order."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Answer:
+    """The full answer for each row of a table. Arrays of two axes are rows by classes."""
+
+    prediction: NDArray[Any]
+    """The label to decide on: the most probable, or the one of least expected cost."""
+    probability: Floats
+    """Belief, plus an equal share of the ignorance."""
+    belief: Floats
+    ignorance: Floats
+    """The belief that is assigned to no class."""
+    lower: Floats
+    """No exact inputs, and no beliefs inside the rules' intervals, give less probability than this."""
+    upper: Floats
+    settled: NDArray[np.bool_]
+    """Whether the prediction is the only class still possible, and no input is unfamiliar."""
+    possible: NDArray[np.bool_]
+    """Whether each class is the prediction or might overtake it."""
+    flags: dict[str, NDArray[np.bool_]]
+    """For each reason to be careful, such as "out_of_range", the rows that have it."""
+    utility: Floats | None = None
+    """The expected utility, where the classes carry utilities."""
+    utility_lower: Floats | None = None
+    utility_upper: Floats | None = None
+
+
+class Account(Record):
+    """The fields that the command prints as JSON. It prints, and displays, as the command's text."""
+
+    __slots__ = ("_text",)
+
+    def __init__(self, fields: Mapping[str, Any], text: str) -> None:
+        super().__init__(fields)
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(self._text)}</pre>"
+
+
+class Answering:
+    """The methods that an estimator and a rule base share."""
+
+    def _table(self, X: Data) -> Table:
+        raise NotImplementedError
+
+    def _answerer(self) -> tuple[_native.Base, NDArray[Any], int | None]:
+        """The rules, the labels of their classes, and the number of threads."""
+        raise NotImplementedError
+
+    def infer(self, X: Data, *, error_costs: ErrorCosts = None) -> Answer:
+        """The full answer for each row: probabilities with guaranteed bounds, ignorance and flags.
+
+        `error_costs` makes the decision the one of least expected cost. `{"sick": 5}` says that missing a
+        sick case costs 5, and `{("sick", "well"): 5}` that taking it for a well one does. Others cost 1.
+        A matrix gives every cost, with a row for each actual class.
+        """
+        table, (base, labels, n_jobs) = self._table(X), self._answerer()
+        fields = _native.infer(base, table, _errors(base, error_costs), n_jobs)
+        return Answer(labels.take(fields.pop("prediction")), **fields)
+
+    def decide(self, X: Data, error_costs: ErrorCosts) -> NDArray[Any]:
+        """The label of least expected cost for each row, as in `infer` but at the speed of `predict`."""
+        table, (base, labels, n_jobs) = self._table(X), self._answerer()
+        return labels.take(_native.decide(base, table, _errors(base, error_costs), n_jobs))
+
+    def explain(self, X: Data, row: int = 0, *, error_costs: ErrorCosts = None) -> Account:
+        """Why the row at this position gets its answer. Print it, or read its fields, such as `rules`."""
+        table, base = self._table(X), self._answerer()[0]
+        return Account(*_native.explain(base, table, _position(row, table), _errors(base, error_costs)))
+
+    def advise(self, X: Data, costs: Costs = None) -> Floats:
+        """The information, in bits for each unit of cost, that measuring each cell exactly should give.
+
+        The result is rows by attributes, in the order of training. It is 0 where a value is exact, or no rule
+        reads it. An attribute with no cost here has the one in the model file, or else 1.
+        """
+        table, (base, _, n_jobs) = self._table(X), self._answerer()
+        return _native.gains(base, table, _terms(base, costs, None, None), n_jobs)
+
+    def plan(
+        self,
+        X: Data,
+        row: int = 0,
+        *,
+        budget: float | None = None,
+        costs: Costs = None,
+        error_costs: ErrorCosts = None,
+    ) -> Account:
+        """One row's ranked measurements, whether each could change the decision, and a set within `budget`."""
+        table, base = self._table(X), self._answerer()[0]
+        terms = _terms(base, costs, budget, error_costs)
+        return Account(*_native.advise(base, table, _position(row, table), terms))
+
+    def survey(self, X: Data, costs: Costs = None, *, error_costs: ErrorCosts = None) -> Account:
+        """Which attributes and rules leave the table most in doubt, and so where to collect more data."""
+        table, (base, _, n_jobs) = self._table(X), self._answerer()
+        return Account(*_native.survey(base, table, _terms(base, costs, None, error_costs), n_jobs))
+
+
+def _position(row: int, table: Table) -> int:
+    rows = table[2]
+    if not (isinstance(row, int | np.integer) and -rows <= row < rows):
+        raise SettingError(f"row must be a position among the {rows} rows of X, counted from 0, not {row!r}")
+    return operator.index(row) % rows
+
+
+def _numbers(name: str, given: Any, shape: tuple[int, ...]) -> list[float]:
+    try:
+        numbers = np.asarray(given, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise SettingError(f"{name} must hold numbers ({error})") from None
+    if numbers.shape != shape:
+        raise SettingError(f"{name} must have the shape {shape}, not {numbers.shape}")
+    return [float(number) for number in numbers.flat]
+
+
+def _errors(base: _native.Base, costs: ErrorCosts) -> Errors:
+    if costs is None:
+        return []
+    if not isinstance(costs, Mapping):
+        return _numbers("error_costs", costs, (len(base.classes),) * 2)
+    amounts = _numbers("error_costs", list(costs.values()), (len(costs),))
+    return [
+        (name_of(key[0]), name_of(key[1]), cost)
+        if isinstance(key, tuple) and len(key) == 2
+        else (name_of(key), None, cost)
+        for key, cost in zip(costs, amounts, strict=True)
+    ]
+
+
+def _terms(base: _native.Base, costs: Any, budget: float | None, error_costs: ErrorCosts) -> Terms:
+    names = [name for name, _ in base.attributes]
+    if hasattr(costs, "keys"):
+        # A pandas Series counts too, so that its index is not ignored.
+        by_position = {position: name for position, name in enumerate(names) if str(position) not in names}
+        given = dict(costs)
+        names, costs = [by_position.get(key, name_of(key)) for key in given], list(given.values())
+    priced = [] if costs is None else list(zip(names, _numbers("costs", costs, (len(names),)), strict=True))
+    return priced, None if budget is None else _numbers("budget", budget, ())[0], _errors(base, error_costs)

@@ -1,0 +1,177 @@
+//! Full answers, explanations and advice.
+
+use irin::advise::Advisor;
+use irin::answer::{ErrorCosts, Flag};
+use irin::wording::Section;
+use irin::{RuleBase, Utility};
+use irin_formats::write::sections_text;
+use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde::Serialize;
+
+use crate::base::Base;
+use crate::convert::plain;
+use crate::error::Result;
+use crate::table::Cells;
+use crate::threads::Jobs;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(infer, module)?)?;
+    module.add_function(wrap_pyfunction!(decide, module)?)?;
+    module.add_function(wrap_pyfunction!(explain, module)?)?;
+    module.add_function(wrap_pyfunction!(gains, module)?)?;
+    module.add_function(wrap_pyfunction!(advise, module)?)?;
+    module.add_function(wrap_pyfunction!(survey, module)?)
+}
+
+/// The costs of errors: entries by name, of which there may be none, or a flat matrix.
+#[derive(FromPyObject)]
+enum Errors {
+    Named(Vec<(String, Option<String>, f64)>),
+    Matrix(Vec<f64>),
+}
+
+impl Errors {
+    fn costs(self, base: &RuleBase) -> irin::Result<ErrorCosts> {
+        match self {
+            Self::Named(entries) => ErrorCosts::from_names(
+                base,
+                entries.iter().map(|(actual, decided, cost)| (&**actual, decided.as_deref(), *cost)),
+            ),
+            Self::Matrix(matrix) => ErrorCosts::from_matrix(base, matrix),
+        }
+    }
+}
+
+/// The costs of measurements, the budget, and the costs of errors.
+#[derive(FromPyObject)]
+struct Terms(Vec<(String, f64)>, Option<f64>, Errors);
+
+impl Terms {
+    fn advisor(self, base: &RuleBase) -> irin::Result<Advisor<'_>> {
+        let advisor = Advisor::new(base).budget(self.1).error_costs(self.2.costs(base)?);
+        Ok(self.0.into_iter().fold(advisor, |advisor, (name, cost)| advisor.cost(name, cost)))
+    }
+}
+
+/// A result's fields as plain data, and its text.
+type Described<'py> = (Bound<'py, PyAny>, String);
+
+fn described<'py>(py: Python<'py>, value: &impl Serialize, sections: &[Section]) -> Result<Described<'py>> {
+    Ok((plain(py, value)?, sections_text(sections)))
+}
+
+fn matrix<T: Element>(
+    py: Python<'_>,
+    cells: Vec<T>,
+    rows: usize,
+    width: usize,
+) -> PyResult<Bound<'_, PyArray2<T>>> {
+    cells.into_pyarray(py).reshape([rows, width])
+}
+
+fn positions(py: Python<'_>, classes: Vec<usize>) -> Bound<'_, PyArray1<isize>> {
+    classes.into_iter().map(usize::cast_signed).collect::<Vec<_>>().into_pyarray(py)
+}
+
+#[pyfunction]
+fn infer<'py>(
+    py: Python<'py>,
+    base: &Base,
+    table: Cells<'py>,
+    errors: Errors,
+    n_jobs: Jobs,
+) -> Result<Bound<'py, PyDict>> {
+    let (base, table, costs) = (&base.0, table.table_for(&base.0)?, errors.costs(&base.0)?);
+    let (rows, classes) = (table.rows(), base.classes.len());
+    let work = || base.answers(&table, &costs);
+    let answers = if rows <= 1 { py.detach(work)? } else { n_jobs.run(py, work)? };
+
+    let (fields, flags) = (PyDict::new(py), PyDict::new(py));
+    if let Some(utilities) = answers.utilities(base) {
+        let column = |pick: fn(&Utility) -> f64| PyArray1::from_iter(py, utilities.iter().map(pick));
+        fields.set_item("utility", column(|it| it.expected))?;
+        fields.set_item("utility_lower", column(|it| it.lower))?;
+        fields.set_item("utility_upper", column(|it| it.upper))?;
+    }
+    for flag in Flag::ALL {
+        flags.set_item(
+            flag.name(),
+            PyArray1::from_iter(py, answers.flags.iter().map(|own| own.contains(flag))),
+        )?;
+    }
+    fields.set_item("flags", flags)?;
+    fields.set_item("prediction", positions(py, answers.prediction))?;
+    fields.set_item("probability", matrix(py, answers.probability, rows, classes)?)?;
+    fields.set_item("belief", matrix(py, answers.belief, rows, classes)?)?;
+    fields.set_item("ignorance", answers.ignorance.into_pyarray(py))?;
+    fields.set_item("lower", matrix(py, answers.lower, rows, classes)?)?;
+    fields.set_item("upper", matrix(py, answers.upper, rows, classes)?)?;
+    fields.set_item("settled", answers.settled.into_pyarray(py))?;
+    fields.set_item("possible", matrix(py, answers.possible, rows, classes)?)?;
+    Ok(fields)
+}
+
+#[pyfunction]
+fn decide<'py>(
+    py: Python<'py>,
+    base: &Base,
+    table: Cells<'py>,
+    errors: Errors,
+    n_jobs: Jobs,
+) -> Result<Bound<'py, PyArray1<isize>>> {
+    let (base, table, costs) = (&base.0, table.table_for(&base.0)?, errors.costs(&base.0)?);
+    Ok(positions(py, n_jobs.run(py, || base.decide(&table, &costs))?))
+}
+
+#[pyfunction]
+fn explain<'py>(
+    py: Python<'py>,
+    base: &Base,
+    table: Cells<'py>,
+    row: usize,
+    errors: Errors,
+) -> Result<Described<'py>> {
+    let (base, table, costs) = (&base.0, table.table_for(&base.0)?, errors.costs(&base.0)?);
+    let explanation = py.detach(|| base.explain(&table, row, &costs))?;
+    described(py, &explanation, &explanation.sections())
+}
+
+#[pyfunction]
+fn gains<'py>(
+    py: Python<'py>,
+    base: &Base,
+    table: Cells<'py>,
+    terms: Terms,
+    n_jobs: Jobs,
+) -> Result<Bound<'py, PyArray2<f64>>> {
+    let (table, advisor) = (table.table_for(&base.0)?, terms.advisor(&base.0)?);
+    Ok(matrix(py, n_jobs.run(py, || advisor.gains(&table))?, table.rows(), base.0.attributes.len())?)
+}
+
+#[pyfunction]
+fn advise<'py>(
+    py: Python<'py>,
+    base: &Base,
+    table: Cells<'py>,
+    row: usize,
+    terms: Terms,
+) -> Result<Described<'py>> {
+    let (table, advisor) = (table.table_for(&base.0)?, terms.advisor(&base.0)?);
+    let advice = py.detach(|| advisor.advise(&table, row))?;
+    described(py, &advice, &advice.sections())
+}
+
+#[pyfunction]
+fn survey<'py>(
+    py: Python<'py>,
+    base: &Base,
+    table: Cells<'py>,
+    terms: Terms,
+    n_jobs: Jobs,
+) -> Result<Described<'py>> {
+    let (table, advisor) = (table.table_for(&base.0)?, terms.advisor(&base.0)?);
+    let survey = n_jobs.run(py, || advisor.survey(&table))?;
+    described(py, &survey, &survey.sections())
+}
