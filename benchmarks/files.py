@@ -115,13 +115,15 @@ def limits(irin: str) -> None:
     Path("categories.csv").write_text("x,y\n" + "".join(f"c{n // 2},a\n" for n in range(1_000_000)))
     Path("row.csv").write_text("x,y\n" + "1," * 50_000_000)
     Path("rules.toml").write_text(model(100_001, 4))
+    criteria = "".join(f"c{n} = {{ weight = 1 }}\n" for n in range(200_001))
+    Path("criteria.toml").write_text(f'format = 1\ngrades = ["a", "b"]\n[criteria]\n{criteria}')
     with zipfile.ZipFile("packed.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as workbook:
         workbook.writestr("xl/sharedStrings.xml", b" " * GIGABYTE)
     pl.DataFrame({"x": pl.repeat(True, 300_000_000, eager=True)}).with_columns(y="x").write_parquet(
         "cells.parquet"
     )
     for path in sorted(Path().iterdir()):
-        result = run(irin, "rules" if path.suffix == ".toml" else "train", path.name, cap=GIGABYTE)
+        result = run(irin, {"rules": "rules", "criteria": "assess"}.get(path.stem, "train"), path.name, cap=GIGABYTE)
         print("{:5.2f} s {:4.0f} MB  {}".format(*result))
 
 

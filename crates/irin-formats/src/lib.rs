@@ -1,4 +1,16 @@
 //! Tables in and out of CSV, xlsx and Parquet files.
+//!
+//! Every format is first read as a [`Grid`] of text, so that a [`cell`] means the same in all of them.
+//! [`read_training`] works out what a table's columns are. [`read_cases`] and [`read_labelled`] read a table
+//! in a model's terms, and a [`CaseReader`] streams one. Results go out through [`mod@write`].
+//!
+//! ```
+//! use irin_formats::{ReadOptions, read_training};
+//!
+//! let read = read_training("../../examples/iris.csv".as_ref(), &ReadOptions::default())?;
+//! assert_eq!((read.data.rows(), read.data.target_name()), (150, "species"));
+//! # Ok::<(), irin_formats::Error>(())
+//! ```
 
 mod assessment;
 pub mod cell;

@@ -1,6 +1,7 @@
 //! From TOML to a checked assessment. Every fault gets its line.
 
 use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -20,7 +21,19 @@ const CRITERION_KEYS: [&str; 5] = ["parent", "weight", "reliability", "cost", "r
 /// The reliability of a criterion that has none of its own.
 pub(super) const FOLLOWS_WEIGHT: &str = "weight";
 
+/// Refuses a text whose lines already show too much, since parsing takes kilobytes for each.
+fn check_outline(text: &str) -> Result<()> {
+    let names =
+        |prefix| text.lines().filter_map(move |line| line.strip_prefix(prefix)?.split(['.', ']']).next());
+    let section = text.lines().skip_while(|line| !line.starts_with("[criteria]")).skip(1);
+    let keys = section.take_while(|line| !line.starts_with('[')).filter(|line| !line.starts_with(['#', ' ']));
+    let keys = keys.filter_map(|line| line.split_once(['.', '='])).map(|(name, _)| name);
+    let criteria: HashSet<&str> = keys.chain(names("[criteria.")).collect();
+    super::limits::check_size(names("[alternatives.").collect::<HashSet<_>>().len(), criteria.len(), 1)
+}
+
 pub(super) fn read(text: &str) -> Result<Assessment> {
+    check_outline(text)?;
     let document = toml_edit::Document::parse(text).map_err(|error| Error {
         line: line_of(text, error.span()),
         ..Error::new(Fault::Format, error.message())

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, RecordBatch};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
-use arrow_schema::{ArrowError, DataType};
+use arrow_schema::{ArrowError, DataType, Schema};
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
 use parquet::file::reader::ChunkReader;
 use rayon::prelude::*;
@@ -20,7 +20,8 @@ pub(super) struct Parquet {
     batches: ParquetRecordBatchReader,
     /// The column names, until they have been given out as the first row.
     header: Option<Grid>,
-    columns: usize,
+    /// The positions of the columns, in the order in which they are given out.
+    order: Vec<usize>,
     rows: usize,
     rows_read: usize,
 }
@@ -34,19 +35,21 @@ impl Parquet {
         let largest = chunks.map(|chunk| size(chunk.uncompressed_size())).max().unwrap_or(0);
         limits::check_bytes(name, "an unpacked column of one row group", largest, limits::UNPACKED_BYTES)?;
         let mut header = Grid::default();
-        builder.schema().fields().iter().for_each(|field| header.push_cell(field.name()));
+        let order = index_first(builder.schema());
+        order.iter().for_each(|&column| header.push_cell(builder.schema().field(column).name()));
         header.end_row(1);
-        let (columns, rows) =
-            (builder.schema().fields().len(), size(builder.metadata().file_metadata().num_rows()));
-        let batches = builder.with_batch_size((CELLS_IN_A_BATCH / columns.max(1)).max(16)).build();
+        let rows = size(builder.metadata().file_metadata().num_rows());
+        let batches = builder.with_batch_size((CELLS_IN_A_BATCH / order.len().max(1)).max(16)).build();
         let batches = batches.map_err(|error| unreadable(name, error))?;
-        Ok(Self { batches, header: Some(header), columns, rows, rows_read: 0 })
+        Ok(Self { batches, header: Some(header), order, rows, rows_read: 0 })
     }
 
     pub(super) fn next_grids(&mut self, name: &str) -> Result<Vec<Grid>> {
         let mut batches = Vec::new();
         for batch in self.batches.by_ref().take(parts_at_once()) {
-            let batch = batch.map_err(|error| unreadable(name, error))?;
+            let batch = batch
+                .and_then(|batch| batch.project(&self.order))
+                .map_err(|error| unreadable(name, error))?;
             let first_line = self.rows_read + 2;
             self.rows_read += batch.num_rows();
             batches.push((batch, first_line));
@@ -58,12 +61,22 @@ impl Parquet {
     }
 
     pub(super) fn cells(&self) -> usize {
-        self.rows.saturating_mul(self.columns)
+        self.rows.saturating_mul(self.order.len())
     }
 
     pub(super) fn fraction_read(&self) -> f64 {
         self.rows_read as f64 / self.rows.max(1) as f64
     }
+}
+
+/// pandas stores a frame's index after its columns, where it would be taken for the target.
+fn index_first(schema: &Schema) -> Vec<usize> {
+    let pandas = schema.metadata().get("pandas").and_then(|json| json.parse::<serde_json::Value>().ok());
+    let index = pandas.as_ref().and_then(|pandas| pandas["index_columns"].as_array());
+    let is_index = |name: &String| index.is_some_and(|index| index.iter().any(|own| own == name));
+    let mut order: Vec<usize> = (0..schema.fields().len()).collect();
+    order.sort_by_key(|&column| !is_index(schema.field(column).name()));
+    order
 }
 
 fn unreadable(name: &str, reason: impl std::fmt::Display) -> Error {

@@ -28,14 +28,12 @@ pub struct Layout {
 /// A file being read, a few grids at a time.
 pub(crate) struct Source {
     pub(crate) name: String,
-    /// The worksheet being read, if the workbook has others.
-    pub(crate) sheet: Option<String>,
     reader: Reader,
 }
 
 enum Reader {
     Delimited(Delimited),
-    Xlsx(Vec<Grid>),
+    Xlsx(xlsx::Sheet),
     Parquet(Parquet),
 }
 
@@ -81,16 +79,11 @@ impl Source {
             Ok::<_, Error>(bytes::Bytes::from(bytes))
         };
         let refuse = |problem| Err(Error::content(&name, problem));
-        let mut sheet = None;
         let reader = match &start[..] {
-            [b'P', b'K', 3, 4, ..] => {
-                let grids;
-                (grids, sheet) = match file {
-                    Some(file) => xlsx::read(&name, io::BufReader::new(file), layout)?,
-                    None => xlsx::read(&name, Cursor::new(whole(start)?), layout)?,
-                };
-                Reader::Xlsx(grids)
-            }
+            [b'P', b'K', 3, 4, ..] => Reader::Xlsx(match file {
+                Some(file) => xlsx::read(&name, io::BufReader::new(file), layout)?,
+                None => xlsx::read(&name, Cursor::new(whole(start)?), layout)?,
+            }),
             [b'P', b'A', b'R', b'1', next, ..] if next.is_ascii_control() && !b"\t\r\n".contains(next) => {
                 Reader::Parquet(match file {
                     Some(file) => Parquet::open(&name, file)?,
@@ -107,14 +100,16 @@ impl Source {
             }
             _ => Reader::Delimited(Delimited::open(&name, start, input, file, layout)?),
         };
-        Ok(Self { name, sheet, reader })
+        Ok(Self { name, reader })
     }
 
     /// The next rows, in as many parts as suit the threads. `None` is the end.
     pub(crate) fn next_grids(&mut self) -> Result<Option<Vec<Grid>>> {
         let grids = match &mut self.reader {
             Reader::Delimited(reader) => reader.next_grids(&self.name)?,
-            Reader::Xlsx(grids) => grids.drain(..grids.len().min(parts_at_once())).collect(),
+            Reader::Xlsx(xlsx::Sheet { grids, .. }) => {
+                grids.drain(..grids.len().min(parts_at_once())).collect()
+            }
             Reader::Parquet(reader) => reader.next_grids(&self.name)?,
         };
         Ok(Some(grids).filter(|grids| !grids.is_empty()))
@@ -131,6 +126,20 @@ impl Source {
 
     pub(crate) fn delimiter(&self) -> Option<u8> {
         if let Reader::Delimited(reader) = &self.reader { Some(reader.delimiter) } else { None }
+    }
+
+    /// The worksheet being read, if the workbook has others.
+    pub(crate) fn sheet(&self) -> Option<&str> {
+        if let Reader::Xlsx(sheet) = &self.reader { sheet.name.as_deref() } else { None }
+    }
+
+    /// Whether some cells are stored as numbers, and so have a decimal point whatever the text cells use.
+    pub(crate) fn has_own_points(&self) -> bool {
+        match &self.reader {
+            Reader::Delimited(_) => false,
+            Reader::Xlsx(sheet) => sheet.has_fractions,
+            Reader::Parquet(_) => true,
+        }
     }
 
     pub(crate) fn semicolons(&self) -> bool {

@@ -10,12 +10,16 @@ use crate::{Error, Result, limits};
 
 const GRID_BYTES: usize = 1 << 20;
 
-/// The sheet's cells, and its name if there are others.
-pub(super) fn read(
-    name: &str,
-    mut file: impl Read + Seek,
-    layout: &Layout,
-) -> Result<(Vec<Grid>, Option<String>)> {
+/// A worksheet's cells.
+pub(super) struct Sheet {
+    pub(super) grids: Vec<Grid>,
+    /// Its name, if the workbook has others.
+    pub(super) name: Option<String>,
+    /// Whether any cell that is stored as a number has a fraction.
+    pub(super) has_fractions: bool,
+}
+
+pub(super) fn read(name: &str, mut file: impl Read + Seek, layout: &Layout) -> Result<Sheet> {
     check_unpacked_size(name, &mut file)?;
     file.rewind().map_err(|error| Error::reading(name, error))?;
     let mut workbook = Xlsx::new(file).map_err(|error| unreadable(name, error))?;
@@ -24,6 +28,7 @@ pub(super) fn read(
     let mut cells = workbook.worksheet_cells_reader(&sheet).map_err(|error| unreadable(name, error))?;
 
     let (mut grids, mut grid, mut held) = (Vec::new(), Grid::default(), 0);
+    let mut has_fractions = false;
     // The row being filled, and its next free column.
     let mut next: Option<(u32, u32)> = None;
     while let Some(cell) = cells.next_cell().map_err(|error| unreadable(name, error))? {
@@ -44,6 +49,7 @@ pub(super) fn read(
             }
         }
         (next.map_or(0, |(_, free)| free)..column).for_each(|_| grid.end_cell());
+        has_fractions |= matches!(cell.get_value(), DataRef::Float(number) if number.fract() != 0.0);
         push_value(&mut grid.text, cell.get_value());
         grid.end_cell();
         next = Some((row, column + 1));
@@ -54,7 +60,7 @@ pub(super) fn read(
         grid.end_row(row as usize + 1);
     }
     grids.push(grid);
-    Ok((grids, has_others.then_some(sheet)))
+    Ok(Sheet { grids, name: has_others.then_some(sheet), has_fractions })
 }
 
 fn unreadable(name: &str, reason: impl std::fmt::Display) -> Error {

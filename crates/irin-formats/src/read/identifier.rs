@@ -27,11 +27,10 @@ fn is_named_as_one(name: &str, distinct: usize, filled: usize) -> bool {
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
     let ends_with = |wanted: &[&str]| words.last().is_some_and(|word| wanted.contains(&word.as_str()));
     let is_only = |wanted: &[&str]| words.len() == 1 && has(wanted);
-    let surely = has(&["id", "uuid", "guid", "identifier", "unnamed", "date", "timestamp"]);
+    let surely = has(&["id", "uuid", "guid", "identifier", "unnamed", "date", "timestamp"])
+        || is_only(&["subject", "patient", "participant"]);
     let if_distinct = ends_with(&["no", "nr", "num", "number", "name", "code", "key", "serial"])
-        || is_only(&[
-            "index", "idx", "row", "rownames", "case", "sample", "subject", "patient", "record", "obs",
-        ])
+        || is_only(&["index", "idx", "row", "rownames", "case", "sample", "record", "obs"])
         || name == "#"
         || name.starts_with("__index_level_");
     (surely && (distinct > ENOUGH_ROWS || 2 * distinct > filled))
@@ -62,7 +61,7 @@ pub(super) fn among_numbers(
         name.map_or(distinct && in_order && unbroken, |name| is_named_as_one(name, sorted.len(), rows));
     // Whole measurements this close together would repeat. Rows deleted from a file leave gaps.
     let too_tidy = (unbroken && rows >= 5 && (in_order || least <= 1.0))
-        || (distinct && rows >= ENOUGH_ROWS && (span <= 2.0 * rows as f64 || (in_order && is_first)));
+        || (distinct && rows >= ENOUGH_ROWS && (span <= 2.0 * rows as f64 || in_order));
     // Numbering that starts again, as for each class or each file that was joined on.
     let steps = numbers.iter().zip(numbers.iter().skip(1)).filter(|(before, after)| after - before == 1.0);
     let restarts = sorted.len() >= ENOUGH_ROWS && is_first && 20 * steps.count() >= 19 * rows;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use irin::base::Domain;
 use irin::{Column, Definition, Table};
+use rayon::prelude::*;
 
 use super::ReadOptions;
 use super::column::{Cells, Scale};
@@ -101,9 +102,13 @@ impl Matching {
     /// The model's attributes in these blocks. One that no rule uses is left out if it cannot be read.
     pub(super) fn table(&self, heading: &Heading, blocks: &[Block]) -> Result<Table<'static>> {
         let cells = |column| Cells { heading, blocks, column };
+        let read = |input: &Input| input.read(cells(input.column), input.upper.map(cells));
+        // A lone block is small, and is usually one of several that already have a thread each.
+        let at_once = if blocks.len() == 1 { usize::MAX } else { 1 };
+        let results: Vec<_> = self.inputs.par_iter().with_min_len(at_once).map(read).collect();
         let mut columns = Vec::with_capacity(self.inputs.len());
-        for input in &self.inputs {
-            match input.read(cells(input.column), input.upper.map(cells)) {
+        for (input, result) in self.inputs.iter().zip(results) {
+            match result {
                 Ok(column) => columns.push((input.name.as_str(), column)),
                 Err(error) if input.is_used => return Err(error),
                 Err(_) => {}

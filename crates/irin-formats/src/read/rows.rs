@@ -30,6 +30,8 @@ pub(super) struct Heading {
     pub(super) has_lines: bool,
     pub(super) decimal: Decimal,
     pub(super) missing: Vec<String>,
+    /// What to try if the columns are not those expected. It ends a message.
+    pub(super) hint: String,
     /// The guesses that a person should know of.
     pub(super) remarks: Vec<String>,
 }
@@ -37,7 +39,7 @@ pub(super) struct Heading {
 impl Heading {
     pub(super) fn no_column(&self, name: &str) -> Error {
         let nearest = irin::table::nearest(name, &self.names).map(Into::into);
-        let hint = if self.names.len() == 1 { "; if that is several columns, give --delimiter" } else { "" };
+        let hint = &self.hint;
         Error::content(
             &self.file,
             format!("{}{hint}", irin::Error::MissingColumn { name: name.into(), nearest }),
@@ -144,7 +146,9 @@ impl Rows {
         let file = source.name.clone();
         let mut first = Vec::new();
         while first.is_empty() {
-            first = source.next_grids()?.ok_or_else(|| Error::content(&file, "there is no table in it"))?;
+            first = source.next_grids()?.ok_or_else(|| {
+                Error::content(&file, format!("there is no table in it{}", hint(&source, 0)))
+            })?;
             for grid in first.iter_mut().filter(|_| options.skip.is_some()) {
                 grid.keep_rows(|grid, row| Some(grid.line(row)) > options.skip);
             }
@@ -187,7 +191,9 @@ impl Rows {
         }
         let missing = options.missing.iter().chain(&memory.missing).map(|word| word.trim().into()).collect();
         let (has_header, has_lines) = (start.is_header, !source.is_columnar());
-        let heading = Heading { file, names, unnamed, has_header, has_lines, decimal, missing, remarks };
+        let hint = hint(&source, names.len());
+        let heading =
+            Heading { hint, file, names, unnamed, has_header, has_lines, decimal, missing, remarks };
         Ok(Self { heading, keep_empty: false, empty_rows: 0, source, first: Some(first), rows_read: 0 })
     }
 
@@ -259,17 +265,24 @@ fn usual_width(grid: &Grid, first: usize) -> usize {
     widths[widths.len() * 9 / 10].max(grid.width(first))
 }
 
+fn hint(source: &Source, columns: usize) -> String {
+    match (source.sheet(), source.delimiter()) {
+        (Some(sheet), _) => format!("; the sheet {sheet:?} was read, and --sheet chooses another"),
+        (_, Some(_)) if columns == 1 => "; if that is several columns, give --delimiter".into(),
+        _ => String::new(),
+    }
+}
+
 fn decimal(source: &Source, first: &[Grid], options: &ReadOptions, memory: &Memory) -> Decimal {
     let shown = first.iter().find(|grid| grid.rows() > 0).map_or(Decimal::Unknown, Grid::decimal);
     match options.decimal.or(Some(shown).filter(|&it| it != Decimal::Unknown)).or(memory.decimal) {
-        // A workbook's own numbers arrive with points, whatever its text cells use.
-        Some(Decimal::Comma) if source.delimiter().is_none() => Decimal::Either,
+        Some(Decimal::Comma) if source.has_own_points() => Decimal::Either,
         decimal => decimal.unwrap_or_default(),
     }
 }
 
 fn remarks(source: &Source, grid: &Grid, start: Start, options: &ReadOptions) -> Vec<String> {
-    let sheet = source.sheet.as_ref().filter(|_| options.layout.sheet.is_none());
+    let sheet = source.sheet().filter(|_| options.layout.sheet.is_none());
     let remarks = [
         sheet.map(|name| format!("the sheet {name:?} is read (see --sheet)")),
         source.guessed_encoding().map(|name| format!("the text is read as {name} (see --encoding)")),

@@ -54,8 +54,12 @@ pub(super) fn merge_by(categories: &mut Categories, key: impl Fn(&str) -> String
     spellings
 }
 
-/// Merges the spellings that differ only in letter case or spacing.
+/// Merges the spellings that differ only in letter case or spacing. Names too many to be usable even once
+/// merged are left alone, so that their refusal is quick.
 pub(super) fn merge(categories: &mut Categories, keep_case: bool) -> Vec<Vec<String>> {
+    if categories.names.iter().filter(|name| !name.starts_with('{')).count() > 4 * irin::limits::CATEGORIES {
+        return Vec::new();
+    }
     merge_by(categories, |name| key(name, keep_case))
 }
 

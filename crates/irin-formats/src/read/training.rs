@@ -157,13 +157,12 @@ fn roles(heading: &Heading, options: &ReadOptions) -> Result<(Vec<Role>, usize, 
 fn nothing_to_learn_from(heading: &Heading, left_out: &[(String, &str)]) -> Error {
     let problem = match left_out.first() {
         None => format!(
-            "it has only the column {}, and learning needs a target and at least one other; if that is several \
-             columns, give --delimiter",
+            "it has only the column {}, and learning needs a target and at least one other",
             crate::cell::quote(&heading.names[heading.names.len() - 1])
         ),
         Some((name, reason)) => format!(
             "no column is left to learn from: {name:?} was left out ({reason}); keep it with --numeric or --categorical"
         ),
     };
-    Error::content(&heading.file, problem)
+    Error::content(&heading.file, problem + &heading.hint)
 }

@@ -1,9 +1,10 @@
 //! Input past a stated limit.
 
 use irin::limits::{CATEGORIES, CLASSES, COLUMNS};
+use irin_evidence::assessment;
 use irin_formats::limits::{ROW_BYTES, UNPACKED_BYTES};
 
-use crate::{assert_refused, read};
+use crate::{assert_mentions, assert_refused, read};
 
 fn table(rows: usize, row: impl Fn(usize) -> String) -> String {
     "x,y\n".to_string() + &(0..rows).map(|number| row(number) + "\n").collect::<String>()
@@ -46,4 +47,14 @@ fn the_unpacked_size_of_a_workbook() {
     let entry = bytes.windows(4).position(|signature| signature == b"PK\x01\x02").unwrap();
     bytes[entry + 24..][..4].copy_from_slice(&(UNPACKED_BYTES as u32 + 1).to_le_bytes());
     assert_refused(bytes, &["unpacked workbook", "512 MB"]);
+}
+
+/// The texts are not TOML, so only a refusal that comes before parsing names the limit.
+#[test]
+fn rules_and_criteria_are_counted_before_their_file_is_parsed() {
+    let rules: String = (0..=irin::limits::RULES).map(|rule| format!("[rules.R{rule}]\n?\n")).collect();
+    assert_mentions(irin::RuleBase::from_toml(&rules).unwrap_err(), &["too many rules"]);
+    let criteria: String = (0..=assessment::limits::CRITERIA).map(|it| format!("c{it} = ?\n")).collect();
+    let refusal = assessment::Document::parse(format!("[criteria]\n{criteria}")).unwrap_err();
+    assert_mentions(refusal, &["too many criteria"]);
 }

@@ -7,6 +7,7 @@ use irin::Value;
 use irin_formats::{Layout, ReadOptions};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet};
 
@@ -87,4 +88,34 @@ fn parquet_gives_the_same_table_under_every_codec() {
         assert!(read(&bytes).data == read(PENGUINS).data, "{codec}");
         assert_refused(&bytes[..bytes.len() / 2], &["not a readable Parquet"]);
     }
+}
+
+#[test]
+fn a_workbook_of_text_may_mark_thousands_with_points() {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write_column_matrix(0, 0, [["x", "3.750", "2,5"], ["y", "a", "b"]]).unwrap();
+    assert_eq!(
+        read(workbook.save_to_buffer().unwrap()).data.table().columns()[0].value(0),
+        Value::Number(3750.0)
+    );
+}
+
+#[test]
+fn a_cover_sheet_is_named_in_the_refusal() {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().set_name("Cover").unwrap().write(0, 0, "Survey").unwrap();
+    fill(workbook.add_worksheet(), IRIS, 0, 0);
+    assert_refused(workbook.save_to_buffer().unwrap(), &["\"Cover\"", "--sheet"]);
+}
+
+#[test]
+fn a_pandas_index_is_not_the_target() {
+    let texts = |cells: [&str; 2]| Arc::new(StringArray::from(cells.to_vec())) as ArrayRef;
+    let columns = [("x", texts(["1.5", "2"])), ("y", texts(["a", "b"])), ("id", texts(["p", "q"]))];
+    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    let pandas = KeyValue::new("pandas".into(), r#"{"index_columns": ["id"]}"#.to_string());
+    let properties = WriterProperties::builder().set_key_value_metadata(Some(vec![pandas])).build();
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties)).unwrap();
+    writer.write(&batch).unwrap();
+    assert_eq!(read(writer.into_inner().unwrap()).data, read("x,y\n1.5,a\n2,b\n").data);
 }

@@ -23,7 +23,15 @@ const KEYS: &[&str] = &[
 ];
 const NUMERIC_KEYS: [&str; 3] = ["levels", "range", "quantiles"];
 
+/// At least this many rules have headers in the text. Parsing takes kilobytes for each, so too many are
+/// refused before it.
+fn rule_headers(text: &str) -> usize {
+    let ids = text.lines().filter_map(|line| line.strip_prefix("[rules.")?.split(['.', ']']).next());
+    ids.collect::<std::collections::HashSet<_>>().len()
+}
+
 pub(super) fn model_file(text: &str) -> Result<ModelFile> {
+    limits::check("rules", rule_headers(text), limits::RULES)?;
     let lines = Lines::of(text);
     let located = |fault: Fault| fault.on(&lines);
 
