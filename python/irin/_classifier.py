@@ -17,7 +17,15 @@ from irin._columns import ColumnReader
 from irin._labels import labels_from_names, read_labels
 from irin._rule_base import RuleBase, is_plain_matrix
 from irin._settings import learning_settings
-from irin._tables import Frame, as_table, default_names, names_of, read_in_order, shape_of
+from irin._tables import (
+    Frame,
+    as_table,
+    default_names,
+    names_of,
+    notice_numbers_as_text,
+    read_in_order,
+    shape_of,
+)
 from irin._types import Data, Floats, Table
 from irin.errors import DataError
 
@@ -127,7 +135,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
     def fit(self, X: Data, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learns the rules. Ctrl-C stops it, and a fit that fails leaves the estimator as it was.
 
-        Each row counts as `sample_weight` rows, and one of weight zero changes nothing.
+        `sample_weight` says how much each row counts against the others. Weight zero changes nothing.
         """
         table = as_table(X)
         shape = rows, width = shape_of(table)
@@ -140,7 +148,9 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         labels = read_labels(y, sample_weight, self.class_weight, rows, names)
         settings = learning_settings(self.get_params(deep=False), names)
         native = _native.fit(cells, labels.native(), settings, labels.reading(), self.n_jobs)
-        return self._adopt(RuleBase(native), labels.classes, named=own_names is not None)
+        base = RuleBase(native)
+        notice_numbers_as_text(table, base._readers)
+        return self._adopt(base, labels.classes, named=own_names is not None)
 
     def predict(self, X: Data) -> NDArray[Any]:
         """The most probable label, for each row."""

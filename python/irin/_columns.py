@@ -66,6 +66,8 @@ class ColumnReader:
             return self._series(column)
         if nw.dependencies.is_pandas_series(column):
             return self._pandas(column)
+        if (pandas := sys.modules.get("pandas")) and isinstance(column, pandas.Categorical):
+            return self._pandas(pandas.Series(column))
         if nw.dependencies.is_into_series(column):
             return self._series(nw.from_native(column, series_only=True))
         return self._cells(column)

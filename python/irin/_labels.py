@@ -49,7 +49,7 @@ def read_labels(y: Any, sample_weight: Any, class_weight: Any, rows: int, column
     if len(codes) != rows:
         raise DataError(f"X has {rows} rows, but y has {len(codes)} labels")
     weights = None if sample_weight is None else _row_weights(sample_weight, rows)
-    if class_weight is not None:
+    if class_weight is not None and (weights is None or weights.any()):
         each = _class_weights(class_weight, classes, codes, weights)[codes]
         weights = each if weights is None else each * weights
     if weights is not None and weights.any():

@@ -3,6 +3,8 @@
 A table is first a `Frame`, if its columns have names, or else a matrix. Reading it then borrows what it can.
 """
 
+import re
+import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +20,9 @@ from irin.errors import DataError, DataTypeError
 
 # Up to this many cells, copying a frame whole is quicker than taking its columns one by one.
 _SMALL_FRAME = 100_000
+# Text with more categories than this, most of them made of figures, was probably meant as numbers.
+_FEW_CODES = 10
+_FIGURES = re.compile(r"[\d\s.,;eE+\-±<>=≤≥\[\]]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,3 +160,18 @@ def read_in_order(table: Frame | NDArray[Any], readers: Sequence[ColumnReader]) 
     if table.dtype.kind in "fiu":
         return names, as_floats(table), len(table)
     return names, [reader.read(column) for reader, column in zip(readers, table.T, strict=True)], len(table)
+
+
+def notice_numbers_as_text(table: Frame | NDArray[Any], readers: Sequence[ColumnReader]) -> None:
+    """Warns of training columns that became categories only because their numbers arrived as text."""
+    for position, reader in enumerate(readers):
+        figures = [name for name in reader.categories if _FIGURES.fullmatch(name)]
+        if len(figures) <= max(_FEW_CODES, len(reader.categories) / 2):
+            continue
+        column = table.column(position) if isinstance(table, Frame) else table
+        if not re.match("categor|enum|dictionary", str(getattr(column, "dtype", "")), re.IGNORECASE):
+            warnings.warn(
+                f"column {reader.name!r} holds text such as {figures[0]!r}, which was learned as categories; "
+                "convert it to numbers or, if categories are meant, to a categorical type",
+                stacklevel=3,
+            )

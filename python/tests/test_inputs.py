@@ -144,6 +144,15 @@ def test_codes_stay_the_same_categories_as_floats():
         assert model.predict({"ward": ward}).tolist() == ["b", "a"]
 
 
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame])
+def test_numbers_that_arrive_as_text_are_worth_a_warning(iris, library):
+    text, y = [*map(str, iris[0]["petal_width"][1:]), "?"], iris[1]
+    with pytest.warns(UserWarning, match="'width' holds text such as '0.1'"):
+        IrinClassifier().fit(library({"width": text}), y)
+    for declared in (pd.Categorical(text), pl.Series(text, dtype=pl.Categorical)):
+        IrinClassifier().fit({"width": declared}, y)
+
+
 def test_truth_values_are_categories_in_any_form():
     truths, y = [True, False] * 20, ["a", "b"] * 20
     for form in (truths, pd.array(truths), pl.Series(truths), ["True", "False"] * 20):

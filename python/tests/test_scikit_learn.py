@@ -16,7 +16,7 @@ from irin import IrinClassifier
 
 
 def expected_failures(estimator):
-    reason = "seeded sampling draws rows, so a repeated row has more chances than one heavier row"
+    reason = "repeating a row adds evidence and chances of being sampled, and weighting it does not"
     return {"check_sample_weight_equivalence_on_dense_data": reason}
 
 
