@@ -27,6 +27,6 @@ pub use error::{Error, Position, Result};
 pub use file::{NewFile, read_text, write_file};
 pub use grid::{Grid, Layout, display_name};
 pub use read::{
-    Batch, CaseReader, Cases, Origin, Pair, ReadOptions, Summary, Training, read_cases, read_labelled,
-    read_training,
+    Batch, CaseReader, Cases, Origin, Pair, ReadOptions, Sample, Summary, Training, read_cases,
+    read_labelled, read_training,
 };

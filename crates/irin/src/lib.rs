@@ -14,6 +14,7 @@ pub mod edit;
 mod error;
 pub mod evaluate;
 pub mod explain;
+mod importance;
 pub mod infer;
 pub mod learn;
 pub mod limits;

@@ -1,15 +1,22 @@
 //! A fingerprint of a data set's rows.
 
-use super::{Dataset, Value};
+use super::{Dataset, Table, Value};
 use crate::base::TrainedOn;
 
 impl Dataset<'_> {
     /// Identifies these rows' attributes, whatever the order of the rows and columns. If it equals a base's
     /// [`trained_on`](crate::Definition::trained_on), these are the rows that it learned from.
     pub fn identity(&self) -> TrainedOn {
+        self.table().identity()
+    }
+}
+
+impl Table<'_> {
+    /// As [`Dataset::identity`], which takes no account of the outcomes.
+    pub fn identity(&self) -> TrainedOn {
         let mut fingerprint = 0_u64;
         for row in 0..self.rows() {
-            let cells = self.table().columns().iter().map(|column| hash(&column.value(row)));
+            let cells = self.columns().iter().map(|column| hash(&column.value(row)));
             fingerprint = fingerprint.wrapping_add(mix(cells.fold(0, u64::wrapping_add)));
         }
         TrainedOn { rows: self.rows(), fingerprint }

@@ -15,11 +15,11 @@ pub use advice::cases_section;
 pub(crate) use advice::{advice_summary, survey_summary};
 pub use answer::{Section, input, verdict};
 pub(crate) use explanation::explanation_summary;
+pub use page::{Listing, method, scales};
 pub(crate) use parse::{parse_range, parse_series};
 pub(crate) use rules::constraint;
 pub use rules::{conclusion, condition, premise, rule, standing, test};
-pub(crate) use text::series;
-pub use text::{count, exact, is_unprintable, number, percent, printable, significant};
+pub use text::{count, exact, is_unprintable, number, percent, printable, series, significant};
 
 /// The width at which prose and long lists are broken.
 const WIDTH: usize = 100;

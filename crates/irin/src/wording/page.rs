@@ -20,8 +20,7 @@ impl Display for RuleBase {
         for rule in &self.rules {
             write!(out, "\n\n{}", rule_with_margin(self, rule, margin))?;
         }
-        for section in [utilities(self), levels(self), weights(self), importances(self)].into_iter().flatten()
-        {
+        for section in scales(self).into_iter().chain([importances(self)]).filter_map(section) {
             write!(out, "\n\n{section}")?;
         }
         write!(out, "\n\nTo work a case by hand")?;
@@ -31,19 +30,34 @@ impl Display for RuleBase {
     }
 }
 
-/// A heading over names with what is said of each, or nothing if there are none.
-fn section<'n>(heading: &str, entries: impl IntoIterator<Item = (&'n String, String)>) -> Option<String> {
+/// A heading over names, with what is said of each.
+pub type Listing<'b> = (&'static str, Vec<(&'b String, String)>);
+
+/// The utilities, levels and attribute weights that a base has, which its rules do not repeat.
+pub fn scales(base: &Definition) -> Vec<Listing<'_>> {
+    [utilities(base), levels(base), weights(base)]
+        .into_iter()
+        .filter(|(_, entries)| !entries.is_empty())
+        .collect()
+}
+
+fn listing<'b>(heading: &'static str, entries: impl Iterator<Item = (&'b String, String)>) -> Listing<'b> {
+    (heading, entries.collect())
+}
+
+/// A listing as text, or nothing if it is empty.
+fn section((heading, entries): Listing<'_>) -> Option<String> {
     let entries: Vec<_> = entries.into_iter().map(|(name, said)| (printable(name), said)).collect();
     let width = entries.iter().map(|(name, _)| name.chars().count()).max()?.min(WIDTH);
     let lines = entries.iter().map(|(name, said)| format!("\n  {name:width$}  {said}"));
     Some(lines.fold(heading.into(), |section: String, line| section + &line))
 }
 
-fn utilities(base: &Definition) -> Option<String> {
-    section("Utilities", base.classes.iter().filter_map(|class| Some((&class.name, number(class.utility?)))))
+fn utilities(base: &Definition) -> Listing<'_> {
+    listing("Utilities", base.classes.iter().filter_map(|class| Some((&class.name, number(class.utility?)))))
 }
 
-fn levels(base: &Definition) -> Option<String> {
+fn levels(base: &Definition) -> Listing<'_> {
     let digits = if base.combination == Combination::Ends { 6 } else { 15 };
     let entries = base.mentioned().filter_map(|(_, attribute)| {
         let Domain::Numeric { levels, .. } = &attribute.domain else { return None };
@@ -51,14 +65,14 @@ fn levels(base: &Definition) -> Option<String> {
         let terms: Vec<_> = levels.iter().map(|level| term(&level.name, level.value)).collect();
         (!terms.is_empty()).then(|| (&attribute.name, terms.join(", ")))
     });
-    section("Levels", entries)
+    listing("Levels", entries)
 }
 
-fn weights(base: &Definition) -> Option<String> {
+fn weights(base: &Definition) -> Listing<'_> {
     // Where ends are combined, each rule lists the attribute weights itself.
     let shown = base.combination == Combination::Beliefs && is_weighted(base);
     let entries = base.attributes.iter().map(|attribute| (&attribute.name, number(attribute.weight)));
-    section("Attribute weights", entries.filter(|_| shown))
+    listing("Attribute weights", entries.filter(|_| shown))
 }
 
 fn is_weighted(base: &Definition) -> bool {
@@ -67,15 +81,15 @@ fn is_weighted(base: &Definition) -> bool {
         || conditions.any(|condition| condition.weight.is_some())
 }
 
-fn importances(base: &Definition) -> Option<String> {
+fn importances(base: &Definition) -> Listing<'_> {
     let mut shares: Vec<_> =
         base.mentioned().filter_map(|(_, it)| Some((&it.name, it.importance?))).collect();
     shares.sort_by(|a, b| b.1.total_cmp(&a.1));
-    section("Importance", shares.into_iter().map(|(name, share)| (name, format!("{:>4}", percent(share)))))
+    listing("Importance", shares.into_iter().map(|(name, share)| (name, format!("{:>4}", percent(share)))))
 }
 
 /// What a reader needs, beyond the numbers above it, to reach the base's output for exact inputs.
-fn method(base: &Definition) -> Vec<String> {
+pub fn method(base: &Definition) -> Vec<String> {
     let tests = base.rules.iter().flat_map(|rule| &rule.conditions).map(|condition| &condition.test);
     let mut steps = Vec::new();
     for step in tests.filter_map(how_to_match) {

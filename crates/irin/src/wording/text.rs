@@ -64,7 +64,7 @@ pub fn is_unprintable(character: char) -> bool {
 }
 
 /// Joins items as in "a, b or c".
-pub(crate) fn series(items: &[impl AsRef<str>], conjunction: &str) -> String {
+pub fn series(items: &[impl AsRef<str>], conjunction: &str) -> String {
     match items {
         [] => String::new(),
         [only] => only.as_ref().into(),
