@@ -1,6 +1,6 @@
 //! The arguments shared by every command that reads an assessment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use irin::wording::significant;
 use irin_evidence::assessment::{Assessment, Definition};
@@ -35,19 +35,22 @@ impl AssessmentFile {
             let definition = Definition { normalise_weights: false, ..assessment.definition().clone() };
             return Assessment::new(definition).map_err(|error| Failure::in_file(&self.file, error));
         }
-        note_remarks(&self.file, rescaling(assessment.definition()).as_slice());
+        note_rescaling(&self.file, assessment.definition(), "--weights-as-given");
         Ok(assessment)
     }
 }
 
 /// Weights below 1 may have been meant as they stand, so rescaling them is worth a remark.
-fn rescaling(definition: &Definition) -> Option<String> {
+pub(crate) fn note_rescaling(path: &Path, definition: &Definition, remedy: &str) {
     let top = definition.criteria.iter().filter(|criterion| criterion.parent.is_none());
     let mut weights = top.map(|criterion| criterion.weight);
     let sum: f64 = weights.clone().sum();
     let fractions = weights.clone().all(|weight| weight <= 1.0) && weights.any(|weight| weight.fract() > 0.0);
-    (definition.normalise_weights && fractions && (sum - 1.0).abs() > 0.02).then(|| {
+    if definition.normalise_weights && fractions && (sum - 1.0).abs() > 0.02 {
         let sum = significant(sum, 4);
-        format!("the weights sum to {sum} and were scaled to sum to 1; --weights-as-given keeps them")
-    })
+        note_remarks(
+            path,
+            &[format!("the weights sum to {sum} and were scaled to sum to 1; {remedy} keeps them")],
+        );
+    }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use irin::{Definition, ModelFile, RuleBase};
 use irin_formats::cell::Decimal;
-use irin_formats::{Cases, Layout, Pair, ReadOptions, Training, rule_sheet};
+use irin_formats::{Cases, Layout, Pair, ReadOptions, Sample, Training, rule_sheet};
 
 use crate::failure::{Failure, Result};
 use crate::output::note;
@@ -123,6 +123,11 @@ impl DataOptions {
         Ok(irin_formats::read_labelled(path, &self.resolve(), model).inspect(|read| note(&read.summary))?)
     }
 
+    /// Reads a table with any outcomes that it has, and says what was understood.
+    pub fn sample(&self, path: &Path, model: &Definition) -> Result<Sample> {
+        Ok(Sample::read(path, &self.resolve(), model).inspect(|read| read.notes.iter().for_each(note))?)
+    }
+
     /// Reads a whole table of cases for a model, and mentions any guesses.
     pub fn cases(&self, path: &Path, model: &Definition) -> Result<Cases> {
         let cases = irin_formats::read_cases(path, &self.resolve(), model)?;
@@ -138,13 +143,21 @@ pub fn note_remarks(path: &Path, remarks: &[impl std::fmt::Display]) {
 
 /// Reads a model file or a spreadsheet of rules, and mentions whatever it adjusted.
 pub fn load_model(path: &Path) -> Result<RuleBase> {
-    let file = if rule_sheet::is_sheet(path) {
-        rule_sheet::read(path, &Layout::default(), None)?
+    if rule_sheet::is_sheet(path) {
+        Ok(with_notices(path, rule_sheet::read(path, &Layout::default(), None)?))
     } else {
-        ModelFile::parse(&irin_formats::read_text(path)?).map_err(|it| Failure::in_file(path, it))?
-    };
+        parse_model(path, &irin_formats::read_text(path)?)
+    }
+}
+
+/// As [`load_model`], from the text of the model file at `path`.
+pub fn parse_model(path: &Path, text: &str) -> Result<RuleBase> {
+    Ok(with_notices(path, ModelFile::parse(text).map_err(|it| Failure::in_file(path, it))?))
+}
+
+fn with_notices(path: &Path, file: ModelFile) -> RuleBase {
     note_remarks(path, &file.notices);
-    Ok(file.base)
+    file.base
 }
 
 /// The position of the row that `--row` names. A table of one row needs no such option.

@@ -13,6 +13,7 @@ mod models;
 pub mod output;
 mod predictions;
 pub mod progress;
+mod subject;
 
 use std::ffi::OsString;
 

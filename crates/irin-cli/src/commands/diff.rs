@@ -6,7 +6,7 @@ use irin::RuleBase;
 use irin::diff::{Change, Compared, Effect, Report, changes};
 use irin_formats::write::diff_text;
 
-use crate::data::{DataOptions, load_model, locate, note_remarks};
+use crate::data::{DataOptions, load_model};
 use crate::failure::Result;
 use crate::models::needing;
 use crate::output::{Format, Output, note};
@@ -36,34 +36,12 @@ impl Diff {
 
     fn effect(&self, old: &RuleBase, new: &RuleBase, path: &Path) -> Result<Effect> {
         let both = needing(new, new.mentioned().chain(old.mentioned()).map(|(_, attribute)| attribute));
-        let unlabelled = match self.reading.labelled(path, &both) {
-            Ok(read) => {
-                if [old, new].iter().any(|base| base.trained_on == Some(read.data.identity())) {
-                    note(
-                        "note: these are training rows, so the scores flatter a model that was fitted to them",
-                    );
-                }
-                note("");
-                let mut effect =
-                    Effect::on_data(old, new, &read.data).map_err(|it| locate(&read.origin, it))?;
-                // Rows with no outcome were left out, and must still count in the numbering.
-                effect.flips.iter_mut().for_each(|flip| flip.row = read.origin.row(flip.row - 1));
-                return Ok(effect);
-            }
-            Err(failure) if !path.is_file() => return Err(failure),
-            Err(failure) => failure,
-        };
-        match irin_formats::read_cases(path, &self.reading.resolve(), &both)? {
-            cases if cases.labels.iter().flatten().all(|label| irin_formats::cell::is_missing(label)) => {
-                note_remarks(path, &cases.remarks);
-                note_remarks(
-                    path,
-                    &[format!("there are no outcomes under {:?}, so nothing is scored", new.target)],
-                );
-                Effect::on_table(old, new, &cases.table).map_err(|it| locate(&cases.origin, it))
-            }
-            _ => Err(unlabelled),
+        let sample = self.reading.sample(path, &both)?;
+        if sample.data().is_some() && [old, new].iter().any(|base| sample.trained(base)) {
+            note("note: these are training rows, so the scores flatter a model that was fitted to them");
         }
+        note("");
+        Ok(sample.effect(old, new)?)
     }
 }
 

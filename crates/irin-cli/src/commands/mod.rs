@@ -11,7 +11,9 @@ mod explain;
 mod export;
 mod import;
 mod predict;
+mod report;
 mod rules;
+mod serve;
 mod sweep;
 mod train;
 
@@ -29,6 +31,8 @@ pub(crate) enum Command {
     Edit(edit::Edit),
     Diff(diff::Diff),
     Chain(chain::Chain),
+    Report(report::Report),
+    Serve(serve::Serve),
     Export(export::Export),
     Import(import::Import),
     Assess(assess::Assess),
@@ -48,6 +52,8 @@ impl Command {
             Self::Edit(command) => command.run(output),
             Self::Diff(command) => command.run(output),
             Self::Chain(command) => command.run(output),
+            Self::Report(command) => command.run(),
+            Self::Serve(command) => command.run(output),
             Self::Export(command) => command.run(output),
             Self::Import(command) => command.run(output),
             Self::Assess(command) => command.run(output),

@@ -1,0 +1,16 @@
+//! The drawings in reports and in the workbench.
+//!
+//! Each one stretches to its container's width while its text and lines keep their size. It carries no style
+//! but class names, and stands beside words or numbers that say the same.
+
+mod bars;
+mod condition;
+mod distribution;
+mod plots;
+mod svg;
+
+pub(crate) use bars::{grades, interval_bar, range_bar, share_bar, shift_bar, swatch, unknown_bar};
+pub(crate) use condition::condition;
+pub(crate) use distribution::Distribution;
+pub(crate) use plots::{calibration, scatter};
+pub(crate) use svg::{Colour, Scale, Svg};

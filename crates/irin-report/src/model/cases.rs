@@ -1,0 +1,69 @@
+//! The rows that a model is least certain of.
+
+use irin::answer::Answers;
+use irin::wording::{percent, significant};
+use irin::{Definition, RuleBase, Target};
+use irin_formats::Sample;
+
+use super::class_name;
+use crate::draw::{self, Colour};
+use crate::html::Html;
+use crate::table::{Holds, Table, cells};
+use crate::words::{capitalised, span, typed};
+
+const MOST_CASES: usize = 10;
+/// A case is described by no more of its values than this.
+const MOST_VALUES: usize = 4;
+
+pub(super) fn least_certain(base: &RuleBase, sample: &Sample, answers: &Answers) -> Html {
+    let probability = |row: usize| answers.probability[row * base.classes.len() + answers.prediction[row]];
+    let mut rows: Vec<usize> = (0..answers.prediction.len()).collect();
+    rows.sort_by(|&a, &b| probability(a).total_cmp(&probability(b)));
+    let row = |&row: &usize| {
+        let answer = answers.row(base, row);
+        let (class, lower, upper) = (answer.class, answer.lower[answer.class], answer.upper[answer.class]);
+        let flags: Vec<_> = answer.flags.iter().map(|flag| flag.meaning()).collect();
+        let flags = (!flags.is_empty()).then(|| Html::tag("small", "", capitalised(&flags.join("; "))));
+        let outcome = sample.data().map(|data| match data.target() {
+            Target::Numbers(numbers) => significant(numbers[row], 4).into(),
+            Target::Classes(labels) if labels.get(row) == Some(&answer.prediction) => {
+                Html::from(labels.get(row))
+            }
+            Target::Classes(labels) => Html::tag("b", "wrong", Html::from("✕ ") + labels.get(row)),
+        });
+        cells![
+            sample.origin.row(row).to_string(),
+            Html::tag("span", "values", values(base, sample, row)) + flags,
+            class_name(base, class)
+                + Html::tag("small", "", if answer.settled { "settled" } else { "not settled" }),
+            draw::interval_bar(probability(row), lower, upper, Colour::Class(class)),
+            Html::from(percent(probability(row)))
+                + Html::tag("small", "", span(percent(lower), percent(upper))),
+            outcome,
+        ]
+    };
+    let table = Table::new("Row").class("cases").columns(Holds::Text, ["Case", "Decision"]);
+    let table = table.column(Holds::Drawing, "").column(Holds::Number, "Probability");
+    let whose = if sample.trained(base) { "The training rows" } else { "The rows" };
+    let cross =
+        sample.data().is_some_and(|data| data.labels().is_ok()).then_some(" A cross marks a wrong decision.");
+    Html::aside(
+        Html::from(format!(
+            "{whose} whose decisions have the lowest probability. The whisker spans its guaranteed bounds, and a \
+         decision is settled when no other class can overtake it within them."
+        )) + cross,
+    ) + table
+        .columns(Holds::Text, sample.data().map(|_| "Actual"))
+        .rows(rows.iter().take(MOST_CASES).map(row))
+}
+
+/// A row's values of the attributes that matter most.
+fn values(base: &Definition, sample: &Sample, row: usize) -> String {
+    let mut attributes: Vec<_> = base.mentioned().map(|(_, attribute)| attribute).collect();
+    attributes.sort_by(|a, b| b.importance.unwrap_or(b.weight).total_cmp(&a.importance.unwrap_or(a.weight)));
+    let terms = attributes.iter().take(MOST_VALUES).filter_map(|attribute| {
+        let value = typed(&sample.table().column(&attribute.name).ok()?.value(row));
+        Some(format!("{}\u{a0}{}", attribute.name, if value.is_empty() { "missing" } else { &value }))
+    });
+    terms.chain((attributes.len() > MOST_VALUES).then(|| "…".into())).collect::<Vec<_>>().join(", ")
+}

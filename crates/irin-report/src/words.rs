@@ -1,0 +1,69 @@
+//! Numbers and lists, as the pages write them.
+
+use std::path::Path;
+
+use irin::Value;
+use irin::wording::{count, exact, number, series, significant};
+
+/// So many decimals, with a true minus sign and none on zero.
+pub(crate) fn fixed(value: f64, decimals: usize) -> String {
+    if value.abs() >= 1e9 {
+        return significant(value, 4);
+    }
+    let digits = format!("{:.decimals$}", value.abs());
+    if value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit)) {
+        format!("−{digits}")
+    } else {
+        digits
+    }
+}
+
+/// As [`fixed`], with a plus sign on a rise.
+pub(crate) fn signed(value: f64, decimals: usize) -> String {
+    let digits = fixed(value, decimals);
+    if value > 0.0 && digits != fixed(0.0, decimals) { format!("+{digits}") } else { digits }
+}
+
+/// At most so many decimals, with no trailing zeros.
+pub(crate) fn rounded(value: f64, decimals: i32) -> String {
+    let scale = 10_f64.powi(decimals);
+    number(if value.abs() < 1e9 { (value * scale).round() / scale } else { value })
+}
+
+/// Two ends, or one if they read the same.
+pub(crate) fn span(lower: String, upper: String) -> String {
+    if lower == upper { lower } else { format!("{lower} to {upper}") }
+}
+
+/// A few names as in "a, b and c", or else their number.
+pub(crate) fn names_or_count<'n>(names: impl IntoIterator<Item = &'n String>, noun: &str) -> String {
+    let names: Vec<_> = names.into_iter().collect();
+    if (1..=6).contains(&names.len()) { series(&names, "and") } else { count(names.len(), noun) }
+}
+
+/// A file's own name. Its folders mean nothing to a report's reader, and may be private.
+pub(crate) fn file_name(path: impl AsRef<Path>) -> String {
+    let path = path.as_ref();
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A value as it would be typed into a cell.
+pub(crate) fn typed(value: &Value) -> String {
+    match *value {
+        Value::Missing => String::new(),
+        Value::Number(number) => exact(number),
+        Value::Interval(f64::NEG_INFINITY, upper) => format!("<{}", exact(upper)),
+        Value::Interval(lower, f64::INFINITY) => format!(">{}", exact(lower)),
+        Value::Interval(lower, upper) => span(exact(lower), exact(upper)),
+        Value::Category(ref name) => name.clone(),
+        Value::Belief(ref degrees) => {
+            let terms: Vec<_> = degrees.iter().map(|(name, it)| format!("{name}: {}", exact(*it))).collect();
+            format!("{{{}}}", terms.join(", "))
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The workbench: a local server for trying cases, editing rules and exploring an assessment.
+//!
+//! The server holds all the state and draws every page. The page's script only posts a form's fields to an
+//! action, and puts the pieces of page that come back in their places.
+
+mod assessment;
+mod case;
+mod effect;
+mod exchange;
+mod file;
+mod guard;
+mod history;
+mod model;
+mod routes;
+mod rule_form;
+mod session;
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+
+use axum::Router;
+use axum::serve::ListenerExt;
+use irin::RuleBase;
+use irin_evidence::assessment::Document;
+use irin_formats::Sample;
+
+pub use file::SourceFile;
+use session::Session;
+
+/// A model or an assessment, ready to be served.
+#[derive(Debug)]
+pub struct Workbench(Router);
+
+/// A workbench that has its port.
+#[derive(Debug)]
+pub struct Server {
+    listener: TcpListener,
+    port: u16,
+    router: Router,
+}
+
+impl Workbench {
+    /// For trying cases on a model and editing its rules. Edits are scored on the sample, if there is one.
+    pub fn model(base: RuleBase, sample: Option<Sample>, file: SourceFile) -> Self {
+        Self(routes::router(Session::new(model::ModelBench::new(sample), base, file)))
+    }
+
+    /// For exploring an assessment.
+    pub fn assessment(document: Document, file: SourceFile) -> Self {
+        Self(routes::router(Session::new(assessment::AssessmentBench, document, file)))
+    }
+
+    /// Takes a port on the loopback address, which no other machine can reach. Port 0 takes any free one.
+    ///
+    /// # Errors
+    /// The system's refusal.
+    pub fn listen(self, port: u16) -> io::Result<Server> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        listener.set_nonblocking(true)?;
+        let port = listener.local_addr()?.port();
+        Ok(Server { listener, port, router: guard::around(self.0, port) })
+    }
+}
+
+impl Server {
+    /// The address to open in a browser.
+    pub fn url(&self) -> String {
+        format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.port)
+    }
+
+    /// Answers requests until the process ends.
+    ///
+    /// They are answered in turn on the calling thread. There is one user and one document, so each would wait
+    /// for the one before in any case, and the engine's work stays in the caller's thread pool.
+    ///
+    /// # Errors
+    /// The system's refusal to watch the port.
+    pub fn run(self) -> io::Result<()> {
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            // Without this a small reply can wait 40 ms for an acknowledgement. If it fails, that is all it costs.
+            let listener =
+                tokio::net::TcpListener::from_std(self.listener)?.tap_io(|it| drop(it.set_nodelay(true)));
+            axum::serve(listener, self.router).await
+        })
+    }
+}

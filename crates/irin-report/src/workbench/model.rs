@@ -1,0 +1,140 @@
+//! The workbench for a model: one page to try a case, and one to edit the rules.
+
+use askama::Template;
+use irin::base::Rule;
+use irin::learn::Retrain;
+use irin::{Learner, RuleBase};
+use irin_formats::Sample;
+
+use super::case::Case;
+use super::exchange::{Outcome, Refusal, Reply, Request};
+use super::history::History;
+use super::session::Bench;
+use super::{effect, rule_form};
+use crate::html::Html;
+use crate::model::{self, Cards};
+
+pub(super) struct ModelBench {
+    sample: Option<Sample>,
+    /// What was last typed, so that it is still there after a visit to the rules.
+    case: Case,
+}
+
+#[derive(Template)]
+#[template(path = "workbench/rules.html")]
+struct RulesPage {
+    how_to_read: String,
+    rules: Html,
+    effect: Html,
+    glance: String,
+    can_retrain: bool,
+}
+
+#[derive(Template)]
+#[template(path = "workbench/rule_actions.html")]
+struct RuleActions<'r> {
+    position: usize,
+    rule: &'r Rule,
+}
+
+impl ModelBench {
+    pub fn new(sample: Option<Sample>) -> Self {
+        Self { sample, case: Case::default() }
+    }
+
+    fn rules_page(&self, history: &History<RuleBase>) -> Html {
+        let (base, sample) = (history.current(), self.sample.as_ref());
+        let (glance, effect) = effect::since_saving(history.saved(), base, sample);
+        Html::of(&RulesPage {
+            how_to_read: model::how_to_read(base, sample),
+            rules: Cards::new(base, sample).all(|position, rule| Html::of(&RuleActions { position, rule })),
+            effect,
+            glance,
+            can_retrain: sample.and_then(Sample::data).is_some(),
+        })
+    }
+
+    /// The edited rule as it would be drawn, and what it would do.
+    fn preview(&self, base: &RuleBase, request: &Request) -> Outcome<Html> {
+        let (draft, position) = rule_form::apply(base, request)?;
+        let card = Cards::new(&draft, self.sample.as_ref()).one(&draft.rules[position]);
+        Ok(card + self.sample.as_ref().map(|sample| effect::in_brief(base, &draft, sample)))
+    }
+
+    fn retrain(&self, base: &RuleBase) -> Outcome<RuleBase> {
+        let data = self.sample.as_ref().and_then(Sample::data);
+        let data = data.ok_or_else(|| Refusal::new("retraining needs a table with outcomes"))?;
+        Ok(Retrain::from(base).check()?.fit(data)?)
+    }
+}
+
+impl Bench for ModelBench {
+    type Document = RuleBase;
+
+    const TABS: &[(&str, &str)] = &[("/", "Try a case"), ("/rules", "Edit rules")];
+
+    fn title(base: &RuleBase) -> String {
+        model::title(base)
+    }
+
+    fn is_edited(history: &History<RuleBase>) -> bool {
+        history.current() != history.saved()
+    }
+
+    fn text(base: &RuleBase, original: Option<&str>) -> Outcome<String> {
+        Ok(original.map_or_else(|| Ok(base.to_toml()), |original| base.to_toml_over(original))?)
+    }
+
+    fn page(&self, history: &History<RuleBase>, path: &str) -> Option<Html> {
+        let (base, sample) = (history.current(), self.sample.as_ref());
+        Some(match path {
+            "/" => self.case.page(base, sample),
+            "/rules" => self.rules_page(history),
+            _ => Case::of_row(base, sample, path.strip_prefix("/rows/")?).ok()?.page(base, sample),
+        })
+    }
+
+    fn query(&mut self, base: &RuleBase, action: &str, request: &Request) -> Option<Outcome> {
+        let sample = self.sample.as_ref();
+        let case = match action {
+            "case" => {
+                self.case = Case::typed(base, request);
+                return Some(self.case.reply(base));
+            }
+            "row" => Case::of_row(base, sample, request.text("row")),
+            "clear" => Ok(Case::default()),
+            _ => return None,
+        };
+        Some(case.map(|case| {
+            self.case = case;
+            Reply::default().with("main", self.case.page(base, sample))
+        }))
+    }
+
+    fn act(
+        &self,
+        history: &mut History<RuleBase>,
+        action: &str,
+        request: &Request,
+    ) -> Outcome<Option<Reply>> {
+        let base = history.current();
+        let rule = || request.item("rule", &base.rules).map(|(_, rule)| rule);
+        let edited = match action {
+            "open" => {
+                let form = rule_form::form(base, request, &Cards::new(base, self.sample.as_ref()))?;
+                return Ok(Some(Reply::default().with("editor", form)));
+            }
+            "preview" => return Ok(Some(Reply::default().with("preview", self.preview(base, request)?))),
+            "apply" => rule_form::apply(base, request)?.0,
+            "lock" if rule()?.locked => base.edit().unlock(&rule()?.id).apply()?,
+            "lock" => base.edit().lock(&rule()?.id).apply()?,
+            "delete" => base.edit().remove(&rule()?.id).apply()?,
+            "retrain" => self.retrain(base)?,
+            _ => return Err(Refusal::new("there is no such action")),
+        };
+        if edited != *base {
+            history.push(edited, None);
+        }
+        Ok(None)
+    }
+}
