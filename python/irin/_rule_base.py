@@ -1,6 +1,5 @@
 """The rule base as Python sees it."""
 
-import html
 import warnings
 from difflib import get_close_matches
 from functools import cached_property
@@ -154,7 +153,7 @@ class RuleBase(Answering, Editing):
         return f"<RuleBase for {self.target!r}: n_rules={self.n_rules}, n_conditions={self.n_conditions}>"
 
     def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(str(self))}</pre>"
+        return self._native.html()
 
     def __eq__(self, other: object) -> bool:
         return self._native == other._native if isinstance(other, RuleBase) else NotImplemented

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use irin_evidence::assessment::{self, Document, Edit, Surface, Sweep};
 use irin_formats::ReadOptions;
-use irin_report::Figure;
+use irin_report::{Figure, Report};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyMapping, PyString};
@@ -58,6 +58,10 @@ impl Assessment {
             Ok(Document::parse(assessment.to_toml())?)
         });
         document.map(Self)
+    }
+
+    fn html(&self, py: Python<'_>) -> Result<String> {
+        Jobs::default().run(py, || Ok::<_, Error>(Report::assessment(self.0.assessment()).fragment()))
     }
 
     #[getter]

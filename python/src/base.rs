@@ -60,6 +60,10 @@ impl Base {
         py.detach(|| Ok(irin_formats::write_file(&path, self.to_toml(original)?)?))
     }
 
+    fn html(&self, py: Python<'_>) -> String {
+        py.detach(|| irin_report::Report::model(&self.0).fragment())
+    }
+
     fn __str__(&self) -> String {
         self.0.to_string()
     }

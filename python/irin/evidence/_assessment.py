@@ -144,6 +144,9 @@ class Assessment:
     def __str__(self) -> str:
         return self.to_toml()
 
+    def _repr_html_(self) -> str:
+        return self._native.html()
+
     def __repr__(self) -> str:
         return f"<Assessment of {self._native.alternatives}>"
 
