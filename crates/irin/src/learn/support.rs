@@ -9,9 +9,9 @@ use crate::{Dataset, Definition, Result, RuleBase};
 
 /// A rule's ignorance is that of having seen this many rows of unknown class beside its own.
 pub(crate) const UNSEEN_ROWS: f64 = 0.5;
-/// A belief's interval reaches this far on each side, over the square root of the rule's rows. No share's
-/// standard error is greater.
-const REACH: f64 = 0.5;
+/// A belief's interval spans this many standard errors on each side, which is 80% of a normal distribution.
+/// The bounds on an answer let every rule err in the same direction at once, so they are far surer than that.
+const STANDARD_ERRORS: f64 = 1.28;
 
 /// For each rule and class, the rows of that class, each counted by its match or, in a normalised base, by
 /// its activation. The data's classes must be the base's. Row weights are scaled to a mean of 1.
@@ -73,8 +73,14 @@ pub(crate) fn believe(rule: &mut Rule, evidence: &[f64], ignorance: f64, rows: f
     let nearer_end = (odds.min(1.0) / (1.0 + odds)).log10().floor() as i32;
     rule.weight = to_power(odds / (1.0 + odds), nearer_end - 1);
 
-    let reach = REACH / rows.max(1.0).sqrt();
-    let end = |end: f64| to_power(end, if reach < 0.02 { -3 } else { -2 }).clamp(0.0, 1.0);
-    rule.lower = rule.belief.iter().map(|&belief| end(belief - reach).min(belief)).collect();
-    rule.upper = rule.belief.iter().map(|&belief| end(belief + reach).max(belief)).collect();
+    (rule.lower, rule.upper) = rule.belief.iter().map(|&belief| interval(belief, rows.max(1.0))).unzip();
+}
+
+/// Wilson's score interval for a share of so many rows, rounded to the digits that its width leaves.
+fn interval(share: f64, rows: f64) -> (f64, f64) {
+    let added = STANDARD_ERRORS * STANDARD_ERRORS;
+    let centre = (share * rows + added / 2.0) / (rows + added);
+    let reach = STANDARD_ERRORS * (rows * share * (1.0 - share) + added / 4.0).sqrt() / (rows + added);
+    let end = |end: f64| to_power(end, ((reach / 2.0).log10().floor() as i32).min(-2)).clamp(0.0, 1.0);
+    (end(centre - reach).min(share), end(centre + reach).max(share))
 }
