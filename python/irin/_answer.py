@@ -113,7 +113,7 @@ class Answering:
         costs: Costs = None,
         error_costs: ErrorCosts = None,
     ) -> Account:
-        """One row's ranked measurements, whether each could change the decision, and a set within `budget`."""
+        """One row's ranked measurements, which could change the decision, and a set within `budget`."""
         table, base = self._table(X), self._answerer()[0]
         terms = _terms(base, costs, budget, error_costs)
         return Account(*_native.advise(base, table, _position(row, table), terms))

@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 
 use crate::RuleBase;
 use crate::base::{Combination, Rule, unassigned};
-use crate::simd::Lanes;
+use crate::simd::{Lanes, Operand};
 
 /// A rule's belief in one class, and its ignorance.
 #[derive(Debug, Clone, Copy)]
@@ -91,9 +91,17 @@ pub(super) struct Volume<S: Simd> {
     pub free: Lanes<S>,
 }
 
+impl<S: Simd> Volume<S> {
+    /// The rule's factor in P at this plausibility, or in Q at this ignorance.
+    #[inline(always)]
+    pub fn factor(&self, share: impl Operand<S>) -> Lanes<S> {
+        self.weight.mul_add(share, self.free)
+    }
+}
+
 /// Beyond these sizes a product may have overflowed, or lost its digits.
-const LARGEST: f64 = 1e300;
-const SMALLEST: f64 = 1e-290;
+pub(super) const LARGEST: f64 = 1e300;
+pub(super) const SMALLEST: f64 = 1e-290;
 
 /// The range of each class's mass, in each lane.
 pub(super) struct Masses<S: Simd> {
@@ -129,9 +137,8 @@ impl<S: Simd> Masses<S> {
         for (class, (plausible, uncommitted)) in self.ranges.iter_mut().zip(&mut self.uncommitted).enumerate()
         {
             for (end, corner) in leeway.corners(class).into_iter().enumerate() {
-                let Volume { weight, free, .. } = volumes[end];
-                plausible[end] *= weight.mul_add(corner.plausibility(), *free);
-                uncommitted[end] *= weight.mul_add(corner.ignorance, *free);
+                plausible[end] *= volumes[end].factor(corner.plausibility());
+                uncommitted[end] *= volumes[end].factor(corner.ignorance);
             }
         }
         self.residual *= volumes[1].residual;

@@ -21,11 +21,11 @@
 //! ```
 
 mod costs;
+mod duel;
 mod flags;
 mod masses;
 mod pass;
 mod pieces;
-mod ratios;
 mod row;
 mod screen;
 mod spread;

@@ -4,9 +4,9 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::ErrorCosts;
-use super::masses::{Leeway, Volume};
+use super::duel::{Duel, Speaker};
+use super::masses::{Leeway, Masses, Volume};
 use super::pieces::Splitter;
-use super::ratios::Ratios;
 use crate::RuleBase;
 use crate::base::Activation;
 use crate::infer::{Block, FactorKind, Inputs};
@@ -27,7 +27,11 @@ pub(super) struct Spread<S: Simd> {
     matches: Vec<[Lanes<S>; 2]>,
     /// Each rule that can fire, with its least and greatest weight as evidence.
     weights: Vec<(usize, [Lanes<S>; 2])>,
-    ratios: Ratios<S>,
+    speakers: Vec<Speaker<S>>,
+    masses: Masses<S>,
+    duel: Duel<S>,
+    /// For each class, the least and the most of all the masses together, as a multiple of its own.
+    totals: Vec<[Lanes<S>; 2]>,
     /// The range of each class's mass, as a multiple of the prediction's.
     relative: Vec<[Lanes<S>; 2]>,
 }
@@ -38,12 +42,15 @@ impl<S: Simd> Spread<S> {
             splitter: Splitter::default(),
             matches: Vec::new(),
             weights: Vec::new(),
-            ratios: Ratios::new(simd, base.classes.len()),
+            speakers: Vec::new(),
+            masses: Masses::new(simd, base.classes.len()),
+            duel: Duel::new(simd, base.classes.len()),
+            totals: Vec::new(),
             relative: Vec::new(),
         }
     }
 
-    /// Bounds the ratios of the classes' masses for a row, which is in this lane of the block.
+    /// Bounds the classes' masses for a row, which is in this lane of the block.
     #[simd]
     pub fn load(
         &mut self,
@@ -67,35 +74,45 @@ impl<S: Simd> Spread<S> {
         if normalised {
             self.normalise(simd);
         }
-        self.ratios.clear(simd);
+        self.masses.clear(simd);
+        self.speakers.clear();
         for &(position, [least, most]) in &self.weights {
             let (quiet, loud) = (block.residual(simd, position, least), block.residual(simd, position, most));
-            let quiet = Volume { weight: least, residual: quiet, free: quiet };
-            self.ratios.add(
-                &Leeway::new(base, position),
-                [quiet, Volume { weight: most, residual: loud, free: loud }],
+            // Masses compare only at one residual, and just the ratio of weight to residual matters.
+            let scaled = least * quiet.if_above(loud, loud / quiet, 1.0);
+            let (quiet, loud) = (
+                Volume { weight: least, residual: quiet, free: quiet },
+                Volume { weight: most, residual: loud, free: loud },
             );
+            self.masses.add(&Leeway::new(base, position), [&Volume { weight: scaled, ..loud }, &loud]);
+            self.speakers.push((position, [quiet, loud]));
         }
-        self.ratios.finish();
+        self.masses.finish();
     }
 
     /// Widens `reach` to hold every box of the loaded row.
     #[simd]
-    pub fn widen(&mut self, simd: S, costs: &ErrorCosts, reach: Reach<'_>) {
-        let (classes, one) = (reach.lower.len(), Lanes::splat(simd, 1.0));
-        self.relative.clear();
-        self.relative.resize(classes, [one; 2]);
+    pub fn widen(&mut self, simd: S, base: &RuleBase, costs: &ErrorCosts, reach: Reach<'_>) {
+        let (classes, zero) = (reach.lower.len(), Lanes::splat(simd, 0.0));
+        self.totals.clear();
+        self.totals.resize(classes, [zero; 2]);
+        self.relative.resize(classes, [zero; 2]);
         for class in 0..classes {
-            let mut total = [one; 2];
-            for rival in (0..classes).filter(|&rival| rival != class) {
-                let range = [1.0 / self.ratios.most(class, rival), self.ratios.most(rival, class)];
-                total = [total[0] + range[0], total[1] + range[1]];
+            self.duel.champion.fill(zero);
+            self.duel.champion[class] += 1.0;
+            self.duel.fight(simd, base, &self.speakers, &self.masses.ranges);
+            for (rival, &[_, most]) in self.duel.ratios.iter().enumerate() {
+                self.totals[class][1] += most;
+                self.totals[rival][0] += 1.0 / most;
                 if class == reach.prediction {
-                    self.relative[rival] = range;
+                    self.relative[rival][1] = most;
                 }
             }
-            reach.lower[class] = (1.0 / total[1]).to_array().into_iter().fold(reach.lower[class], f64::min);
-            reach.upper[class] = (1.0 / total[0]).to_array().into_iter().fold(reach.upper[class], f64::max);
+            self.relative[class][0] = 1.0 / self.duel.ratios[reach.prediction][1];
+        }
+        for ((lower, upper), &[least, most]) in reach.lower.iter_mut().zip(reach.upper).zip(&self.totals) {
+            *lower = (1.0 / most).to_array().into_iter().fold(*lower, f64::min);
+            *upper = (1.0 / least).to_array().into_iter().fold(*upper, f64::max);
         }
         for (rival, possible) in reach.possible.iter_mut().enumerate() {
             *possible = *possible

@@ -1,13 +1,13 @@
 //! Advice, in sentences and tables.
 
-use super::answer::{Section, names, places, verdict};
+use super::answer::{Section, names, places, small, verdict};
 use super::{count, percent, printable, significant};
 use crate::advise::{Advice, AttributeDoubt, Measurement, Plan, RuleDoubt, Survey};
 
 /// A survey's table shows at most this many rules.
 const MOST_RULES: usize = 10;
 /// Longer premises are cut short.
-const LONGEST_PREMISE: usize = 110;
+const LONGEST_PREMISE: usize = 55;
 
 fn amount(number: f64) -> String {
     significant(number, 6)
@@ -87,7 +87,7 @@ pub(crate) fn survey_summary(survey: &Survey) -> Vec<String> {
         survey.settled,
         count(survey.rows, "row"),
         percent(survey.settled as f64 / survey.rows as f64),
-        places(survey.ignorance)
+        small(survey.ignorance)
     )];
     sentences.push(match survey.attributes.first() {
         None => "No measurement would help: every input that the rules read is exact.".into(),
@@ -104,7 +104,7 @@ pub(crate) fn survey_summary(survey: &Survey) -> Vec<String> {
         Some(chief) => {
             let cases = match chief.premise.as_str() {
                 "always" => "of any kind".into(),
-                premise if premise.chars().count() > 2 * LONGEST_PREMISE => "that match it".into(),
+                premise if premise.chars().count() > 5 * LONGEST_PREMISE => "that match it".into(),
                 premise => format!("where {premise}"),
             };
             format!(

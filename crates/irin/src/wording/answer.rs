@@ -58,6 +58,11 @@ pub(super) fn places(number: f64) -> String {
     format!("{:.3}", (number * 1000.0).round() / 1000.0 + 0.0)
 }
 
+/// As [`places`], with more where a small number would otherwise show as 0.
+pub(super) fn small(number: f64) -> String {
+    if (5e-6..0.0095).contains(&number.abs()) { format!("{number:.5}") } else { places(number) }
+}
+
 /// A range of probabilities, rounded outwards so that it still holds, but not for the last bits.
 pub(super) fn bounds(lower: f64, upper: f64) -> String {
     let (lower, upper) = ((lower * 1000.0 + 1e-6).floor(), (upper * 1000.0 - 1e-6).ceil());

@@ -1,6 +1,6 @@
 //! An explanation, in sentences and tables.
 
-use super::answer::{Section, bounds, names, places, verdict};
+use super::answer::{Section, bounds, names, places, small, verdict};
 use super::{count, printable, significant};
 use crate::Definition;
 use crate::answer::{ErrorCosts, Flag};
@@ -43,9 +43,9 @@ pub(crate) fn explanation_summary(
     if let Some(chief) = chief.filter(|chief| source(chief) >= NEGLIGIBLE) {
         sentences.push(format!(
             "The ignorance is {}; completing {} would lower it most, by {}.",
-            places(answer.ignorance),
+            small(answer.ignorance),
             printable(&chief.id),
-            places(source(&chief))
+            small(source(&chief))
         ));
     }
     for (flag, what) in [
@@ -105,7 +105,7 @@ impl Explanation {
             vec![printable(name).into(), probability, bounds, belief, possible.into()]
         };
         let mut rows: Vec<_> = answer.probability.names().iter().enumerate().map(row).collect();
-        rows.push(vec!["(ignorance)".into(), String::new(), String::new(), places(answer.ignorance)]);
+        rows.push(vec!["(ignorance)".into(), String::new(), String::new(), small(answer.ignorance)]);
         Section::table(&["class", "probability", "bounds", "belief", "possible"], rows)
     }
 
@@ -122,7 +122,10 @@ impl Explanation {
             let mut row = vec![printable(&rule.id).into(), says, places(rule.matched), places(rule.weight)];
             row.extend([signed(rule.shift[class]), places(rule.probability[class])]);
             row.extend(
-                rule.ignorance.iter().flat_map(|source| [source.contribution, source.drop]).map(places),
+                rule.ignorance
+                    .iter()
+                    .flat_map(|source| [source.contribution, source.drop])
+                    .map(|it| format!("{:.5}", it + 0.0)),
             );
             row
         };
