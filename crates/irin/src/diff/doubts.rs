@@ -57,7 +57,8 @@ pub fn unreached(base: &RuleBase, table: &Table<'_>) -> Result<Vec<String>> {
 /// A rule is suspect when the rows that it matches favour another class than it does or, for a numeric
 /// target, average nearer another class's utility. That alone proves little, since a rule may be there to
 /// offset others. So a suspect is reported only if giving it those rows' beliefs makes the data at least
-/// about twenty times as likely. The 200 suspects with most rows against them are tried.
+/// about twenty times as likely, both alone and after the worse ones are mended. The 200 suspects with most
+/// rows against them are tried.
 ///
 /// # Errors
 /// As for [`score`] or, with a numeric target, [`score_numbers`].
@@ -69,18 +70,22 @@ pub fn doubts(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Doubt>> {
     };
     suspects.sort_by(|a, b| b.against.total_cmp(&a.against));
     suspects.truncate(MOST_SUSPECTS);
-    let try_out = |suspect: Suspect| {
-        let mut changed = base.definition().clone();
-        let rule = &mut changed.rules[suspect.position];
-        let exact = Rule::new(rule.id.clone(), rule.conditions.clone(), suspect.beliefs, rule.weight);
-        *rule = Rule { reliability: rule.reliability, ..exact };
-        let gain = before - misfit(&RuleBase::new(changed)?, data)?;
-        let rule = base.rules[suspect.position].id.clone();
-        Ok(Doubt { rule, rows: suspect.rows, says: suspect.says, found: suspect.found, gain })
-    };
-    let mut doubts: Vec<Doubt> = suspects.into_par_iter().map(try_out).collect::<Result<_>>()?;
-    doubts.retain(|doubt| doubt.gain > LEAST_GAIN);
-    doubts.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+    let gain = |suspect: Suspect| Ok((before - misfit(&suspect.mend(base)?, data)?, suspect));
+    let mut tried: Vec<(f64, Suspect)> = suspects.into_par_iter().map(gain).collect::<Result<_>>()?;
+    tried.retain(|(gain, _)| *gain > LEAST_GAIN);
+    tried.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+    // Changing a sound rule can make up for a wrong one, so each must still gain once the worse are mended.
+    let (mut mended, mut so_far, mut doubts) = (base.clone(), before, Vec::new());
+    for (gain, suspect) in tried {
+        let next = suspect.mend(&mended)?;
+        let after = misfit(&next, data)?;
+        if so_far - after > LEAST_GAIN {
+            (mended, so_far) = (next, after);
+            let Suspect { position, rows, says, found, .. } = suspect;
+            doubts.push(Doubt { rule: base.rules[position].id.clone(), rows, says, found, gain });
+        }
+    }
     Ok(doubts)
 }
 
@@ -109,6 +114,17 @@ struct Suspect {
     beliefs: Vec<f64>,
     says: String,
     found: String,
+}
+
+impl Suspect {
+    /// The base with this rule saying what its rows do.
+    fn mend(&self, base: &RuleBase) -> Result<RuleBase> {
+        let mut changed = base.definition().clone();
+        let rule = &mut changed.rules[self.position];
+        let exact = Rule::new(rule.id.clone(), rule.conditions.clone(), self.beliefs.clone(), rule.weight);
+        *rule = Rule { reliability: rule.reliability, ..exact };
+        RuleBase::new(changed)
+    }
 }
 
 fn by_class(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Suspect>> {

@@ -66,6 +66,7 @@ fn data_shows_the_flips_the_scores_and_the_rules_to_look_at() {
     assert!(effect.flips.iter().all(|flip| flip.new == "ok" && flip.actual.as_ref() == Some(&flip.old)));
     assert_eq!(effect.scores.unwrap().named()[0], ("accuracy", 1.0, 0.6));
     assert_eq!(effect.unreached, ["huge"]);
+    assert_eq!(effect.contradicted.len(), 1, "no other rule is blamed for it");
     assert_eq!(
         effect.contradicted[0].to_string(),
         "high says ok, but the 20 rows that it matches are 100% bad and 0% ok"

@@ -10,9 +10,7 @@ use crate::model_file::syntax::{key, list, string, structure};
 
 /// The title and the headings of the section that a row opens, if it opens one.
 pub(super) fn opened_by(row: &Row<'_>) -> Option<(&'static str, &'static [&'static str])> {
-    let mut filled = row.cells.iter().filter(|cell| !cell.is_empty());
-    let only = filled.next().filter(|_| filled.next().is_none())?;
-    SECTIONS.into_iter().find(|(title, _)| only.eq_ignore_ascii_case(title))
+    SECTIONS.into_iter().find(|(title, _)| row.cells.iter().any(|cell| cell.eq_ignore_ascii_case(title)))
 }
 
 /// Adds the sections in `rows`, the first of which opens one, to the draft.
