@@ -132,3 +132,11 @@ fn a_short_file_that_asks_for_a_huge_base_is_refused() {
     let refused = RuleBase::from_toml(&format!("format = 1\nclasses = {classes:?}\n{rules}"));
     assert!(matches!(refused, Err(Error::Limit { got: 20_001_000, .. })));
 }
+
+#[test]
+fn the_manuals_example_is_written_as_irin_would_write_it() {
+    let page = include_str!("../../../../docs/model-file.md");
+    let example = page.split("```toml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let uncommented: String = example.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
+    assert_eq!(RuleBase::from_toml(example).unwrap().to_toml(), uncommented);
+}

@@ -40,7 +40,7 @@ fn a_trip_through_cells_changes_nothing() {
 #[test]
 fn a_sheet_of_rules_alone_takes_the_rest_from_a_model() {
     let cells = typed(
-        "Draft rules\nIF GLUCOSE|Id|smoker|High|Weight|Locked|Who\n>= 140|A|former, current|0.9|0.5|x|me",
+        "Draft rules\nIF GLUCOSE|Id|smoker|High|Weight|Locked|Who\n>= 140|A|former, current|0.9|0.5|x|me\n||||||a remark alone",
     );
     let ModelFile { base, notices, .. } = read(&cells, Some(&clinic())).unwrap();
     assert_eq!(notices[0].to_string(), "line 2: the column \"Who\" is not read");

@@ -77,7 +77,9 @@ pub(super) fn read(
     }
     for row in rows {
         row.check_headed(header)?;
-        rule(draft, header, &columns, row)?;
+        if columns.iter().any(|column| !row.cell(column.position).is_empty()) {
+            rule(draft, header, &columns, row)?;
+        }
     }
     Ok(notices)
 }

@@ -28,8 +28,10 @@ pub(super) fn read(draft: &mut Draft<'_>, rows: &[Row<'_>]) -> Result<()> {
         let columns = headings.iter().map(column).collect::<Result<Vec<_>>>()?;
         for row in body {
             row.check_headed(header)?;
-            let cells = columns.iter().map(|&column| row.cell(column)).collect();
-            reader.row(title, headings, &Row { line: row.line, cells })?;
+            let cells: Vec<&str> = columns.iter().map(|&column| row.cell(column)).collect();
+            if cells.iter().any(|cell| !cell.is_empty()) {
+                reader.row(title, headings, &Row { line: row.line, cells })?;
+            }
         }
     }
     let mut lists: Vec<_> = reader.lists.into_iter().filter_map(|(path, list)| Some((list?, path))).collect();
