@@ -79,11 +79,11 @@ def speed(irin: str) -> None:
     table(10_000_000, 4).write_csv("in.csv")
     Path("model.toml").write_text(model(6, 4))
     predict = (irin, "predict", "model.toml", "in.csv")
-    print("irin, to a file: {:.2f} s, {:.0f} MB".format(*run(*predict, "-o", "out.csv")))
-    print("irin: {:.2f} s, {:.0f} MB".format(*min(run(*predict) for _ in range(2))))
+    print("irin, with bounds: {:.2f} s, {:.0f} MB".format(*run(*predict)))
+    print("irin --plain: {:.2f} s, {:.0f} MB".format(*min(run(*predict, "--plain") for _ in range(2))))
+    print("irin --plain, to a file: {:.2f} s, {:.0f} MB".format(*run(*predict, "--plain", "-o", "out.csv")))
 
     answers = pl.read_csv("out.csv")
-    print(f"{answers.width} columns out")
     reading = seconds(lambda: pl.read_csv("in.csv"), 2)
     writing = seconds(lambda: answers.write_csv(os.devnull), 2)
     print(f"polars: {reading + writing:.2f} s (reading {reading:.2f})")
@@ -99,7 +99,7 @@ def scaling(irin: str) -> None:
     for rows, columns, rules in sizes:
         table(rows, columns).write_csv("in.csv")
         Path("model.toml").write_text(model(rules, columns))
-        streamed = run(irin, "predict", "model.toml", "in.csv")
+        streamed = run(irin, "predict", "model.toml", "in.csv", "--plain")
         whole = run(irin, "evaluate", "in.csv", "--model", "model.toml")
         print(
             f"{rows:>9,} rows {columns:>4} columns {rules:>5} rules:",
@@ -123,7 +123,9 @@ def limits(irin: str) -> None:
         "cells.parquet"
     )
     for path in sorted(Path().iterdir()):
-        result = run(irin, {"rules": "rules", "criteria": "assess"}.get(path.stem, "train"), path.name, cap=GIGABYTE)
+        result = run(
+            irin, {"rules": "rules", "criteria": "assess"}.get(path.stem, "train"), path.name, cap=GIGABYTE
+        )
         print("{:5.2f} s {:4.0f} MB  {}".format(*result))
 
 

@@ -213,6 +213,11 @@ def test_a_class_with_one_row_is_kept(iris, method):
     assert model.classes_.tolist() == model.rule_base_.classes == ["setosa", "versicolor", "virginica"]
 
 
+def test_one_attribute_is_enough_to_beat_the_majority(iris, method):
+    X, y = iris[0][["petal_width"]], iris[1]
+    assert IrinClassifier(method).fit(X[::2], y[::2]).score(X[1::2], y[1::2]) > 0.85
+
+
 @pytest.mark.parametrize(
     "cell", [np.inf, "1.2.3", (5, 1), (1, 2, 3), {"High": 2}, 1j, 10**400, object()], ids=type
 )
@@ -237,6 +242,7 @@ def test_a_bad_cell_is_named(iris, cell):
         ([[1], [2]], ["a", None], DataError, "missing label, in row 1"),
         ([[1], [2]], [0.0, np.nan], DataError, "missing label, in row 1"),
         ([[1], [2]], [0.1, 0.7], DataError, "continuous"),
+        (np.eye(50), np.linspace(0, 9, 50), DataError, "continuous"),
         ([[1], [2]], [1, "1"], DataError, "named more than once"),
         ({"a": [1, 2], "b": [1]}, [0, 1], DataError, "one length"),
         (pd.DataFrame([[1, 2]] * 2, columns=["a", "a"]), [0, 1], DataError, "more than once"),

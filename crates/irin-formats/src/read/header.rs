@@ -9,6 +9,9 @@ use crate::cell::{self, Decimal, Fault};
 /// How far down the header may be, and how many rows are compared with it.
 const SAMPLE_ROWS: usize = 200;
 
+/// How many columns at each end of a row are compared.
+const SAMPLE_COLUMNS: usize = 100;
+
 /// Where a table starts.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Start {
@@ -73,7 +76,10 @@ fn is_data(grid: &Grid, row: usize) -> bool {
     let below = row + 1..grid.rows().min(row + SAMPLE_ROWS);
     let mut numbers = Vec::new();
     let (mut names_numbers, mut recurring, mut strangers) = (0, 0, 0);
-    for (column, own) in grid.row(row).enumerate().filter(|(_, own)| !cell::is_missing(own)) {
+    let is_sampled = |column: usize| column.min(grid.width(row) - column) < SAMPLE_COLUMNS;
+    for (column, own) in
+        grid.row(row).enumerate().filter(|&(at, own)| is_sampled(at) && !cell::is_missing(own))
+    {
         let others = || below.clone().map(|row| grid.cell(row, column)).filter(|it| !cell::is_missing(it));
         if is_measurement(own) {
             numbers.push(cell::number(own, Decimal::Point).unwrap_or(f64::NAN));
@@ -90,7 +96,8 @@ fn is_data(grid: &Grid, row: usize) -> bool {
     }
     // Columns may be named 0, 1, 2, or by year or wavelength.
     let is_ordered = numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b);
-    let counts_up = numbers.len() > 2 && numbers.iter().zip(0..).all(|(&number, n)| number == f64::from(n));
+    let counts_up = numbers.len() > 2
+        && numbers.iter().zip(0..).take(SAMPLE_COLUMNS / 2).all(|(&it, n)| it == f64::from(n));
     let numbered_header = recurring == 0 && (counts_up || (is_ordered && strangers > 0 && numbers.len() > 1));
     !numbered_header && (names_numbers == 0 || (numbers.len() > names_numbers && !is_ordered))
 }

@@ -150,8 +150,8 @@ fn name_by_position(heading: &mut Heading, trained: &[String], model: &Definitio
     let names: Vec<String> = names.cloned().collect();
     if names.len() != width {
         let problem = format!(
-            "without headers to match, it must have the {} columns of the training table in their order, with or \
-             without the target, but it has {width}",
+            "without headers to match, it must have the {} columns of the training table in their order, \
+             with or without the target, but it has {width}",
             trained.len()
         );
         return Err(Error::content(&heading.file, problem));

@@ -62,7 +62,8 @@ pub(super) fn classes(
         .map_err(|error| refuse(format!("{error}; name the target with --target")))?;
     if !is_declared && distinct > 2 * FEW_CLASSES && 10 * distinct > 9 * rows.len() {
         return Err(refuse(format!(
-            "the target {name:?} differs in nearly every row, so it does not hold classes; name another with --target"
+            "the target {name:?} differs in nearly every row, so it does not hold classes; \
+             name another with --target"
         )));
     }
     if numbers.len() == distinct {

@@ -161,7 +161,8 @@ fn nothing_to_learn_from(heading: &Heading, left_out: &[(String, &str)]) -> Erro
             crate::cell::quote(&heading.names[heading.names.len() - 1])
         ),
         Some((name, reason)) => format!(
-            "no column is left to learn from: {name:?} was left out ({reason}); keep it with --numeric or --categorical"
+            "no column is left to learn from: {name:?} was left out ({reason}); \
+             keep it with --numeric or --categorical"
         ),
     };
     Error::content(&heading.file, problem + &heading.hint)

@@ -5,6 +5,9 @@ use irin_formats::ReadOptions;
 
 use crate::{IRIS, assert_mentions, assert_refused, each_line, iris_with, read, read_with};
 
+/// Makes a row's cell from its number.
+type Cell = fn(usize) -> String;
+
 fn cycling(cells: &[&str]) -> String {
     iris_with("extra", |row| cells[(row - 1) % cells.len()].into())
 }
@@ -18,7 +21,7 @@ fn categories(text: &str, options: &ReadOptions) -> Vec<String> {
 
 #[test]
 fn identifiers_are_left_out_and_the_summary_says_so() {
-    let columns: [(&str, fn(usize) -> String); 11] = [
+    let columns: [(&str, Cell); 11] = [
         ("n", |row| row.to_string()),
         ("", |row| (row - 1).to_string()),
         ("shuffled", |row| (row * 7 % 150).to_string()),
@@ -40,7 +43,7 @@ fn identifiers_are_left_out_and_the_summary_says_so() {
 
 #[test]
 fn measurements_that_resemble_identifiers_are_kept() {
-    let columns: [(&str, fn(usize) -> String); 4] = [
+    let columns: [(&str, Cell); 4] = [
         ("price", |row| (row * 7919 % 10_007).to_string()),
         ("sorted", |row| format!("{row}.5")),
         ("site_id", |row| (row % 3).to_string()),
@@ -154,7 +157,7 @@ fn rows_with_no_label_are_left_out_and_counted() {
 
 #[test]
 fn a_target_must_be_classes() {
-    let rows = |label: fn(usize) -> String| {
+    let rows = |label: Cell| {
         (0..50).fold("x,y\n".to_string(), |text, row| format!("{text}{},{}\n", row % 7, label(row)))
     };
     assert_refused(rows(|row| format!("{row}.25")), &["50 distinct numbers", "not classes"]);

@@ -54,14 +54,21 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn any_cell_is_a_valid_value_or_an_error(text in jumble(9), decimal in select(&[Decimal::Unknown, Decimal::Point, Decimal::Comma][..])) {
+    fn any_cell_is_a_valid_value_or_an_error(
+        text in jumble(9),
+        decimal in select(&[Decimal::Unknown, Decimal::Point, Decimal::Comma][..]),
+    ) {
         if let Ok(value) = parse(&text, decimal) {
             prop_assert!(Table::new([("x", Column::Values(vec![value]))]).is_ok());
         }
     }
 
     #[test]
-    fn a_written_interval_is_read_back_exactly(a in finite(), b in finite(), form in select(&["[L; U]", "[L, U]", "L..U", "L to U", "L – U", "L-U"][..])) {
+    fn a_written_interval_is_read_back_exactly(
+        a in finite(),
+        b in finite(),
+        form in select(&["[L; U]", "[L, U]", "L..U", "L to U", "L – U", "L-U"][..]),
+    ) {
         let (lower, upper) = (a.min(b), a.max(b));
         let [least, most] = [lower, upper].map(|end| format!("{end:?}"));
         let text = form.replace('L', &least).replace('U', &most);
@@ -77,7 +84,8 @@ proptest! {
     #[test]
     fn quoted_cells_are_read_back_on_their_lines(rows in vec(vec(jumble(5), 1..4), 1..5)) {
         let quoted = |cell: &String| format!("\"<{}>\"", cell.replace('"', "\"\""));
-        let lines: Vec<String> = rows.iter().map(|row| row.iter().map(quoted).collect::<Vec<_>>().join(",") + "\n").collect();
+        let line = |row: &Vec<String>| row.iter().map(quoted).collect::<Vec<_>>().join(",") + "\n";
+        let lines: Vec<String> = rows.iter().map(line).collect();
         let layout = Layout { delimiter: Some(b','), ..Layout::default() };
         let grid = Grid::from_bytes("rows", lines.concat().into(), &layout).unwrap();
         prop_assert_eq!(grid.rows(), rows.len());
@@ -94,13 +102,17 @@ proptest! {
         let rows = |first: &str| {
             let layout = Layout { delimiter: Some(b','), ..Layout::default() };
             let grid = Grid::from_bytes("rows", format!("{first}\n{text}").into(), &layout).unwrap();
-            (0..grid.rows()).map(|row| (grid.line(row), grid.row(row).collect::<Vec<_>>().join("|"))).collect::<Vec<_>>()
+            let cells = |row| grid.row(row).collect::<Vec<_>>().join("|");
+            (0..grid.rows()).map(|row| (grid.line(row), cells(row))).collect::<Vec<_>>()
         };
         prop_assert_eq!(rows("x"), rows("\"x\""));
     }
 
     #[test]
-    fn any_text_is_a_table_with_rows_or_an_error(start in select(&["", "a,b\n", "a;b;c\n1;2;x\n"][..]), text in jumble(40)) {
+    fn any_text_is_a_table_with_rows_or_an_error(
+        start in select(&["", "a,b\n", "a;b;c\n1;2;x\n"][..]),
+        text in jumble(40),
+    ) {
         if let Ok(read) = read_with(format!("{start}{text}"), &ReadOptions::default()) {
             prop_assert!(read.data.rows() > 0);
         }
