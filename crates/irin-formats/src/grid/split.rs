@@ -153,8 +153,8 @@ impl<'t> Records<'t> {
     }
 }
 
-/// The delimiter that splits most of the first rows into the same number of cells. A comma loses a tie,
-/// since it may be a decimal mark.
+/// The delimiter that splits most of the first rows into the same number of cells. A tie goes to the one
+/// that stands beside quotation marks, and then against the comma, which may be a decimal mark.
 pub(super) fn guess_delimiter(start: &[u8], earlier: Option<u8>) -> u8 {
     let end = memchr::memchr2_iter(b'\n', b'\r', start).nth(400).unwrap_or(start.len());
     let sample = String::from_utf8_lossy(&start[..end]);
@@ -166,7 +166,11 @@ pub(super) fn guess_delimiter(start: &[u8], earlier: Option<u8>) -> u8 {
         // Empty cells at their ends shorten rows, so a row that splits at all counts for something.
         counts.values().sum::<usize>() + counts.values().max().unwrap_or(&0)
     };
+    let beside_quotes = |delimiter: u8| {
+        start[..end].windows(2).filter(|&pair| pair == [b'"', delimiter] || pair == [delimiter, b'"']).count()
+    };
     let candidates = [b',', b'|', b';', b'\t'].into_iter().chain(earlier);
-    let best = candidates.map(|delimiter| (agreement(delimiter), delimiter)).max_by_key(|(score, _)| *score);
-    best.filter(|(score, _)| *score > 0).map_or(b',', |(_, delimiter)| delimiter)
+    let scored =
+        candidates.map(|delimiter| (agreement(delimiter), delimiter)).filter(|(score, _)| *score > 0);
+    scored.max_by_key(|&(score, delimiter)| (score, beside_quotes(delimiter))).map_or(b',', |best| best.1)
 }

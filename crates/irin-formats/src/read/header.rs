@@ -9,6 +9,8 @@ use crate::cell::{self, Decimal, Fault};
 /// How far down the header may be, and how many rows are compared with it.
 const SAMPLE_ROWS: usize = 200;
 
+/// How many titles there may be that are as wide as the table.
+const TITLE_ROWS: usize = 30;
 /// How many columns at each end of a row are compared.
 const SAMPLE_COLUMNS: usize = 100;
 
@@ -33,6 +35,7 @@ pub(super) fn find(grid: &Grid, known: &HashSet<String>) -> Start {
         }
     }
     let row = first_full_row(grid, sample);
+    let row = header_below_wide_titles(grid, row).unwrap_or(row);
     Start { row, is_header: !is_data(grid, row) }
 }
 
@@ -67,7 +70,23 @@ fn first_full_row(grid: &Grid, sample: std::ops::Range<usize>) -> usize {
     (full..sample.end - 1).find(|row| !is_comment(row)).unwrap_or(full)
 }
 
-fn is_measurement(text: &str) -> bool {
+/// A header further down than `first`, if a gap or a line such as `Date:` sets it off from the rows above,
+/// and none of those has numbers where the table does.
+fn header_below_wide_titles(grid: &Grid, first: usize) -> Option<usize> {
+    let pattern = |row: usize| grid.row(row).map(is_measurement);
+    (first + 1..(grid.rows() - 1).min(first + TITLE_ROWS)).find(|&row| {
+        let is_gap = grid.width(row - 1) == 0 || grid.line(row) > grid.line(row - 1) + 1;
+        (is_gap || grid.cell(row - 1, 0).ends_with(':'))
+            && grid.width(row) >= grid.width(row + 1)
+            && grid.row(row).skip(1).all(|name| !cell::is_missing(name))
+            && !pattern(row).any(|is_number| is_number)
+            && pattern(row + 1).any(|is_number| is_number)
+            && !is_data(grid, row)
+            && !(first..row).any(|above| pattern(above).eq(pattern(row + 1)))
+    })
+}
+
+pub(super) fn is_measurement(text: &str) -> bool {
     !cell::is_missing(text) && cell::measurement(text, Decimal::Point) != Err(Fault::NotANumber)
 }
 
@@ -98,7 +117,8 @@ fn is_data(grid: &Grid, row: usize) -> bool {
     let is_ordered = numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b);
     let counts_up = numbers.len() > 2
         && numbers.iter().zip(0..).take(SAMPLE_COLUMNS / 2).all(|(&it, n)| it == f64::from(n));
-    let numbered_header = recurring == 0 && (counts_up || (is_ordered && strangers > 0 && numbers.len() > 1));
+    let is_series = numbers.len() > 5 || (numbers.len() > 1 && numbers.iter().all(|it| it.fract() == 0.0));
+    let numbered_header = recurring == 0 && (counts_up || (is_ordered && is_series && strangers > 0));
     !numbered_header && (names_numbers == 0 || (numbers.len() > names_numbers && !is_ordered))
 }
 

@@ -187,7 +187,7 @@ impl Rows {
 
         let decimal = decimal(&source, &first, options, memory);
         if decimal == Decimal::Comma && options.decimal.is_none() {
-            remarks.push("commas are read as decimal marks (see --decimal)".into());
+            remarks.push("1,234 is read with a decimal comma, and 1.234 as 1234 (see --decimal)".into());
         }
         let missing = options.missing.iter().chain(&memory.missing).map(|word| word.trim().into()).collect();
         let (has_header, has_lines) = (start.is_header, !source.is_columnar());
@@ -283,10 +283,14 @@ fn decimal(source: &Source, first: &[Grid], options: &ReadOptions, memory: &Memo
 
 fn remarks(source: &Source, grid: &Grid, start: Start, options: &ReadOptions) -> Vec<String> {
     let sheet = source.sheet().filter(|_| options.layout.sheet.is_none());
+    let numbers = grid.row(start.row).filter(|cell| header::is_measurement(cell)).count();
     let remarks = [
         sheet.map(|name| format!("the sheet {name:?} is read (see --sheet)")),
         source.guessed_encoding().map(|name| format!("the text is read as {name} (see --encoding)")),
         (start.row > 0).then(|| format!("the table starts on line {} (see --skip)", grid.line(start.row))),
+        (start.is_header && options.header.is_none() && 2 * numbers > grid.width(start.row)).then(|| {
+            format!("the numbers on line {} are read as names (see --no-header)", grid.line(start.row))
+        }),
         (!start.is_header && options.header.is_none())
             .then(|| "there is no header, so columns go by position (see --header)".into()),
     ];

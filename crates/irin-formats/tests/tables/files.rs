@@ -38,6 +38,8 @@ fn ordinary_ways_of_saving_give_the_same_table() {
             ("no last line break", clean.trim_end().into()),
             ("titles", format!("Field survey, 2024\nExported:,2024-05-01\n\n{clean}")),
             ("padded titles", format!("Survey, part 1;;;;\n;;;;\n{}", european(clean))),
+            ("wide titles and a gap", format!("Run,17,B,C,D,E,F\n\n{clean}")),
+            ("wide labelled titles", format!("Lab:,a,b,c,d,e,f\nStaff:,g,h,i,j,k,l\n{clean}")),
             ("a wide comment", format!("# a, b, c, d, e, f, g\n{clean}")),
             (
                 "empty rows",
@@ -100,7 +102,9 @@ fn without_a_header_the_first_row_is_data() {
 #[test]
 fn a_header_may_be_made_of_numbers() {
     for header in ["0,1,2,3,4", "400,410,420,430,kind", "0,1,2,3,target"] {
-        assert_eq!(read(format!("{header}\n{}", headless(IRIS))).data.rows(), 150, "{header}");
+        let found = read(format!("{header}\n{}", headless(IRIS)));
+        assert_eq!(found.data.rows(), 150, "{header}");
+        assert_mentions(found.summary, &["--no-header"]);
     }
 }
 
@@ -157,4 +161,15 @@ fn a_broken_file_is_refused_with_its_line() {
     assert_refused("a,b\n", &["no rows"]);
     assert_refused([0x1f, 0x8b, 8, 0], &["gzip"]);
     assert_refused([0xd0, 0xcf, 0x11, 0xe0], &[".xlsx"]);
+}
+
+#[test]
+fn semicolons_inside_quotes_are_not_the_delimiter() {
+    let found = read("\"a;b\",\"c;d\"\n\"x;0\",\"0;y\"\n\"x;1\",\"1;y\"\n").data;
+    assert_eq!((found.table().names()[0].as_str(), found.target_name()), ("a;b", "c;d"));
+}
+
+#[test]
+fn a_first_row_of_a_rare_class_is_not_a_header() {
+    assert_eq!(read(format!("5.1,3.5,1.4,0.2,rare\n{}", headless(IRIS))).data.rows(), 151);
 }
