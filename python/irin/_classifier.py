@@ -163,7 +163,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         return self.rule_base_._native.probabilities(table, self.n_jobs)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes the model file that the `irin` command reads."""
+        """Writes the model file that the `irin` command reads, or another form as `RuleBase.save` does."""
         check_is_fitted(self)
         self.rule_base_.save(path)
 

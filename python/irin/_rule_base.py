@@ -63,12 +63,16 @@ class RuleBase(Answering, Editing):
         return cls(native, text)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes the model file that the `irin` command reads, or a spreadsheet for `.xlsx` or `.csv`."""
+        """Writes the model file that the `irin` command reads, a spreadsheet (`.xlsx`, `.csv`) or `.onnx`."""
         self._native.write(path, self._source)
 
     def to_toml(self) -> str:
         """The text of its model file, with the comments of the text that it was read from."""
         return self._native.to_toml(self._source)
+
+    def to_onnx(self) -> bytes:
+        """An ONNX model of its probabilities, with one input for each attribute that a rule mentions."""
+        return self._native.to_onnx()
 
     @property
     def target(self) -> str:

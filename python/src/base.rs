@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use irin::base::Domain;
 use irin::{ModelFile, RuleBase};
-use irin_formats::{Layout, rule_sheet};
+use irin_formats::{Layout, onnx, rule_sheet};
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 
@@ -53,7 +53,15 @@ impl Base {
         Ok(original.map_or_else(|| Ok(self.0.to_toml()), |original| self.0.to_toml_over(original))?)
     }
 
+    fn to_onnx(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        py.detach(|| onnx::encode(&self.0)).map_err(|refusal| ModelError::new_err(refusal.to_string()))
+    }
+
     fn write(&self, py: Python<'_>, path: PathBuf, original: Option<&str>) -> Result<()> {
+        if onnx::is_onnx(&path) {
+            let written = py.detach(|| onnx::write(&self.0, &path));
+            return written.map_err(|error| Error::in_file(error, ModelError::new_err));
+        }
         if rule_sheet::is_sheet(&path) {
             return Jobs::default().run(py, || rule_sheet::write(&self.0, &path));
         }

@@ -1,4 +1,4 @@
-//! Tables in and out of CSV, xlsx and Parquet files.
+//! Tables in and out of CSV, xlsx and Parquet files, and rule bases out to [`onnx`].
 //!
 //! Every format is first read as a [`Grid`] of text, so that a [`cell`] means the same in all of them.
 //! [`read_training`] works out what a table's columns are. [`read_cases`] and [`read_labelled`] read a table
@@ -18,6 +18,7 @@ mod error;
 mod file;
 mod grid;
 pub mod limits;
+pub mod onnx;
 mod read;
 pub mod rule_sheet;
 pub mod write;

@@ -162,6 +162,23 @@ impl RuleBase {
         &self.definition
     }
 
+    /// What multiplies the match of the rule at this position. In a normalised base that is its weight over the
+    /// largest weight, and in an absolute one weight / (1 - reliability).
+    ///
+    /// # Panics
+    /// If there is no such rule.
+    pub fn scale(&self, rule: usize) -> f64 {
+        self.engine.pieces[rule].scale
+    }
+
+    /// The exponent on each match of the rule at this position: the IRIN paper's equation 7.
+    ///
+    /// # Panics
+    /// If there is no such rule.
+    pub fn exponents(&self, rule: usize) -> impl Iterator<Item = f64> {
+        self.engine.factors[self.engine.pieces[rule].factors.clone()].iter().map(|factor| factor.exponent)
+    }
+
     /// Gives up the definition, for editing.
     pub fn into_definition(self) -> Definition {
         self.definition
