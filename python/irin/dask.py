@@ -1,0 +1,88 @@
+"""Scoring and model selection on a Dask cluster. It needs the extra `irin[dask]`."""
+
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import joblib
+
+from irin._rule_base import RuleBase
+from irin.errors import DataError
+
+if TYPE_CHECKING:
+    from irin._classifier import IrinClassifier
+
+try:
+    import dask.dataframe as dd
+    import distributed
+    import pandas as pd
+except ImportError as error:
+    raise ImportError("irin.dask needs Dask: pip install 'irin[dask]'") from error
+
+__all__ = ["predict", "workers"]
+
+
+def predict(
+    model: "IrinClassifier | RuleBase", data: dd.DataFrame | str | PathLike[str], *, keep: Sequence[str] = ()
+) -> dd.DataFrame:
+    """A lazy frame of each row's `prediction`, and its `probability_CLASS` for each class.
+
+    `data` is a Dask frame or the path of a Parquet data set, of which only the columns that the rules use are
+    read. The result has its index and partitions, and starts with the columns named in `keep`.
+    """
+    frame = dd.read_parquet(data) if isinstance(data, str | PathLike) else data
+    # A copy, so that an edit made before the result is computed cannot change it.
+    base = (model if isinstance(model, RuleBase) else model.rule_base_).copy()
+    labels = pd.Index(base.classes if isinstance(model, RuleBase) else model.classes_)
+    keep = [keep] if isinstance(keep, str) else list(keep)
+    if absent := [name for name in keep if name not in frame.columns]:
+        raise DataError(f"the data have no column {absent[0]!r} to keep")
+    # Answering no rows finds a missing column now, and not on a worker.
+    columns = _answer(frame._meta, base, labels, keep)
+    needed = [name for name in frame.columns if name in base._used or name in keep]
+    return frame[needed].map_partitions(_answer, base, labels, keep, meta=columns)
+
+
+def _answer(rows: pd.DataFrame, base: RuleBase, labels: pd.Index, keep: list[str]) -> pd.DataFrame:
+    probabilities = base.predict_proba(rows if len(rows.columns) else rows.assign(_=0))
+    answers = {f"probability_{name}": it for name, it in zip(base.classes, probabilities.T, strict=True)}
+    answers = {"prediction": labels.take(probabilities.argmax(axis=1)), **answers}
+    if taken := [name for name in keep if name in answers]:
+        raise DataError(f"the column {taken[0]!r} cannot be kept, as the answers have one of that name")
+    return rows[keep].assign(**answers)
+
+
+def workers(client: distributed.Client | None = None) -> joblib.parallel_config:
+    """A context in which scikit-learn's cross-validation and searches run their fits on a cluster.
+
+    `client` defaults to the current one. A fit whose worker dies is run again on another.
+    """
+    return joblib.parallel_config(backend=_Backend(client or distributed.get_client()), n_jobs=-1)
+
+
+class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
+    """Sends each task with its data. joblib's own backend leaves them on a worker, whose death loses them."""
+
+    supports_retrieve_callback = True
+
+    def __init__(self, client: distributed.Client) -> None:
+        super().__init__()
+        self._client = client
+        self._running: set[distributed.Future] = set()
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        # Given 1, joblib would run the fits in this process.
+        return max(2, sum(self._client.nthreads().values()))
+
+    def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> distributed.Future:
+        future = self._client.submit(func, pure=False)
+        self._running.add(future)
+        future.add_done_callback(callback)
+        return future
+
+    def retrieve_result_callback(self, future: distributed.Future) -> Any:
+        self._running.discard(future)
+        return future.result()
+
+    def abort_everything(self, ensure_ready: bool = True) -> None:
+        self._client.cancel(list(self._running))
