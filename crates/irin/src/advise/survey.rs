@@ -73,7 +73,8 @@ pub struct RuleDoubt {
     pub support: Option<f64>,
     /// Its share of how far the rules' intervals can move the probabilities, to first order.
     pub width_share: f64,
-    /// Its share of the falls in ignorance that completing each rule alone would bring.
+    /// Its share of the falls in ignorance that completing each rule alone would bring, leaving out what
+    /// is due to incomplete inputs.
     pub ignorance_share: f64,
 }
 
@@ -190,6 +191,9 @@ fn weigh_rules<S: Simd>(
                     }
                 });
                 let drop = trace.as_ref().map_or(0.0, |trace| trace.drop[index].max(0.0));
+                // What incomplete inputs add to its ignorance is no fault of the rule's.
+                let own = rule.completeness * base.rules[rule.position].ignorance();
+                let drop = if own > 0.0 { drop * own / (own + 1.0 - rule.completeness) } else { 0.0 };
                 add(&mut sums[rule.position], [1.0, widths.sum(), drop]);
             }
         }

@@ -40,8 +40,7 @@ pub(crate) use pieces::ends;
 pub(crate) use row::alone;
 pub use row::{Answer, PerClass};
 
-use crate::infer::Inputs;
-use crate::simd::LANES;
+use crate::infer::{Inputs, task_rows};
 use crate::{Result, RuleBase, Table};
 
 /// A full answer takes about this many times the work of a plain one.
@@ -124,7 +123,7 @@ impl RuleBase {
         costs.check(self)?;
         let inputs = Inputs::bind_used(&self.attributes, &self.engine.used, table)?;
         let mut answers = Answers::blank(table.rows(), self.classes.len());
-        let rows = (self.rows_per_task() / WORK).next_multiple_of(LANES);
+        let rows = task_rows(table.rows(), self.rows_per_task() / WORK);
         let mut parts = answers.parts(rows, self.classes.len());
         let finite = match &mut parts[..] {
             [only] => only.fill(self, &inputs, costs),

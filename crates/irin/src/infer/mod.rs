@@ -21,6 +21,7 @@ pub(crate) use input::Source;
 pub use input::{Input, Inputs};
 pub(crate) use join::{Join, Voice};
 pub(crate) use matches::{gather, trapezoid_extremes};
+pub(crate) use predict::task_rows;
 
 /// The position of the largest number, or of the first among equals.
 pub fn argmax(numbers: &[f64]) -> usize {

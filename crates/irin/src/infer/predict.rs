@@ -69,12 +69,7 @@ impl RuleBase {
 
     /// As `fill`, for inputs that are already bound.
     pub(crate) fn fill_from(&self, inputs: &Inputs<'_>, width: usize, out: &mut [f64]) -> Result<()> {
-        // Each task sets up its own buffers, so there are only enough tasks to keep the threads evenly busy.
-        let mut rows = self.rows_per_task();
-        if inputs.rows() > rows {
-            let even = inputs.rows().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads());
-            rows = rows.max(even.next_multiple_of(LANES));
-        }
+        let rows = task_rows(inputs.rows(), self.rows_per_task());
         let task = |(index, out): (usize, &mut [f64])| dispatch!(Level::new(), simd => fill_rows(simd, self, inputs, index * rows, width, out));
         let finite = if inputs.rows() <= rows {
             task((0, out))
@@ -83,6 +78,14 @@ impl RuleBase {
         };
         if finite { Ok(()) } else { inputs.check_finite(&self.attributes) }
     }
+}
+
+/// How many of `rows` to give each task: whole blocks, and at least `least`. Each task sets up its own buffers,
+/// so there are only enough to keep the threads evenly busy.
+pub(crate) fn task_rows(rows: usize, least: usize) -> usize {
+    // Even counting the threads starts them, which a small table need not wait for.
+    let even = if rows > least { rows.div_ceil(TASKS_PER_THREAD * rayon::current_num_threads()) } else { 0 };
+    least.max(even).next_multiple_of(LANES)
 }
 
 #[simd]

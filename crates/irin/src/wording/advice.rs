@@ -21,6 +21,9 @@ fn rate(number: f64) -> String {
 pub(crate) fn advice_summary(advice: &Advice) -> Vec<String> {
     let Advice { answer, measurements, plan, .. } = advice;
     let mut sentences = verdict(answer).to_vec();
+    if answer.flags.iter().any(|flag| flag.is_unfamiliar()) {
+        sentences.push("Check the unfamiliar value before all else.".into());
+    }
     let Some(best) = measurements.first() else {
         sentences.push("No measurement would help: every input that the rules read is exact.".into());
         if answer.possible.len() > 1 {

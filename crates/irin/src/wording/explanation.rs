@@ -9,6 +9,8 @@ use crate::infer::argmax;
 
 /// The table of rules shows at most this many, and sums the shifts of the rest.
 const MOST_RULES: usize = 15;
+/// The table of conditions takes no further rule once it has this many.
+const MOST_CONDITIONS: usize = 40;
 /// A rule whose conditions take more characters than this is shown by its matches alone.
 const LONGEST_CONDITION: usize = 70;
 /// What rounds to 0 at three places.
@@ -154,7 +156,14 @@ impl Explanation {
     }
 
     fn condition_table(&self) -> Section {
-        let rows = self.rules.iter().take(MOST_RULES).flat_map(|rule| {
+        // The rules of a published base each mention every attribute, which would fill many screens.
+        let mut room = MOST_CONDITIONS;
+        let shown = self.rules.iter().take(MOST_RULES).take_while(|rule| {
+            let any = room > 0;
+            room = room.saturating_sub(rule.conditions.len());
+            any
+        });
+        let rows = shown.flat_map(|rule| {
             let id = |index| if index == 0 { printable(&rule.id).into() } else { String::new() };
             let row = |(index, met): (usize, &Met)| {
                 let brief = met.text.chars().count() <= LONGEST_CONDITION;

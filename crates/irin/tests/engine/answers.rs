@@ -229,6 +229,16 @@ fn a_survey_finds_the_attribute_and_the_rule_that_leave_most_doubt() {
 }
 
 #[test]
+fn a_survey_does_not_blame_a_rule_for_the_ignorance_of_a_missing_input() {
+    let mut base = machine();
+    base.rules[1] = Rule::new("loud", base.rules[1].conditions.clone(), vec![0.0, 1.0], 0.2);
+    base.attributes[1] = Attribute::with_levels("noise", [("low", 0.0), ("high", 10.0)]);
+    let base = RuleBase::new(base).unwrap();
+    let survey = Advisor::new(&base).survey(&cases(&[(1.0, NAN, "used", 5.0)])).unwrap();
+    assert!(survey.ignorance > 0.0 && survey.rules.is_empty(), "{survey:?}");
+}
+
+#[test]
 fn evaluation_reports_calibration_and_the_settled_rows() {
     // The default rule gives 0.8 to each row, and the last is unsettled by its age.
     let mut rows = [(1.0, 1.0, "used", 5.0); 4];
