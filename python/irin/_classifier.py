@@ -14,9 +14,9 @@ from sklearn.utils.validation import check_is_fitted
 from irin import _native
 from irin._answer import Answering
 from irin._columns import ColumnReader
-from irin._labels import labels_from_names, read_labels
+from irin._labels import Labels, labels_from_names, read_labels
 from irin._rule_base import RuleBase, is_plain_matrix
-from irin._settings import learning_settings
+from irin._settings import learning_settings, retraining_settings
 from irin._tables import (
     Frame,
     as_table,
@@ -27,7 +27,7 @@ from irin._tables import (
     shape_of,
 )
 from irin._types import Data, Floats, Table
-from irin.errors import DataError
+from irin.errors import DataError, SettingError
 
 
 class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -66,7 +66,12 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
     epochs : int, optional
         Published method: the most passes over the rows.
     error_target : float, optional
-        Published method: training stops once its error is this low.
+        Published method: training stops once its error is below this.
+    start : RuleBase, optional
+        Go on learning from a copy of this base, as `RuleBase.retrain` does, whatever the `method`. It takes
+        `rate`, `epochs` and `error_target` too.
+    caution : float, optional
+        With `start`: how many rows each rule's present values count as.
 
     Attributes
     ----------
@@ -116,6 +121,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         rate: float | None = None,
         epochs: int | None = None,
         error_target: float | None = None,
+        start: RuleBase | None = None,
+        caution: float | None = None,
     ) -> None:
         self.method = method
         self.max_rules = max_rules
@@ -131,6 +138,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         self.rate = rate
         self.epochs = epochs
         self.error_target = error_target
+        self.start = start
+        self.caution = caution
 
     def fit(self, X: Data, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learns the rules. Ctrl-C stops it, and a fit that fails leaves the estimator as it was.
@@ -144,6 +153,9 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
             raise DataError(f"X has 0 {lacking} (shape={shape}) while a minimum of 1 is required.")
         own_names = names_of(table)
         names = own_names or default_names(width)
+        if self.start is not None:
+            labels = read_labels(y, sample_weight, self.class_weight, rows, names)
+            return self._adopt(*self._retrain(X, labels), named=own_names is not None)
         cells = read_in_order(table, [ColumnReader(name) for name in names])
         labels = read_labels(y, sample_weight, self.class_weight, rows, names)
         settings = learning_settings(self.get_params(deep=False), names)
@@ -181,6 +193,17 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         """A fitted estimator that answers with `base`."""
         named = base.attributes != default_names(len(base.attributes))
         return cls()._adopt(base, labels_from_names(base.classes, base._native.reading), named=named)
+
+    def _retrain(self, X: Data, labels: Labels) -> tuple[RuleBase, NDArray[Any]]:
+        """What `start` learns from these rows, and a label for each of its classes."""
+        if not isinstance(self.start, RuleBase):
+            raise SettingError(f"start must be None or a RuleBase, as from RuleBase.load, not {self.start!r}")
+        names = labels.native()[1]
+        settings = retraining_settings(self.get_params(deep=False))
+        base = self.start.retrain(X, np.array(names).take(labels.codes), labels.weights, **settings)
+        if sorted(names) == sorted(base.classes):
+            return base, labels.classes.take([names.index(name) for name in base.classes])
+        return base, labels_from_names(base.classes, labels.reading() or base._native.reading)
 
     def _adopt(self, base: RuleBase, classes: NDArray[Any], *, named: bool) -> Self:
         self.rule_base_, self.classes_, self.n_features_in_ = base, classes, len(base.attributes)

@@ -45,12 +45,12 @@ def diff(old: "RuleBase", new: "RuleBase", X: Data | None, y: Any, n_jobs: int |
         table = None
     else:
         table = new._table(X) if names_of(as_table(X)) is None else read_for_all([old, new], X)
-    known = None if y is None else _outcomes(new, y)
+    known = None if y is None else read_outcomes(new, y)
     fields, text = _native.diff(old._native, new._native, table, known, n_jobs)
     return Diff(text=text.rstrip("\n"), **fields)
 
 
-def _outcomes(base: "RuleBase", y: Any) -> Floats | list[str]:
+def read_outcomes(base: "RuleBase", y: Any) -> Floats | list[str]:
     """Numbers, if the classes carry utilities and `y` does not name them, and otherwise names."""
     labels = np.asarray(y)
     if labels.ndim != 1:

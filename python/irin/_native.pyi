@@ -42,6 +42,14 @@ def run_command(arguments: list[str]) -> int: ...
 def fit(
     table: Table, outcomes: Outcomes, settings: dict[str, Any], reading: Reading, n_jobs: int | None
 ) -> Base: ...
+def retrain(
+    base: Base,
+    table: Table,
+    known: Floats | list[str],
+    weights: Floats | None,
+    settings: dict[str, Any],
+    n_jobs: int | None,
+) -> Base: ...
 
 # Assessments
 @final

@@ -7,13 +7,13 @@ from os import PathLike
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from irin import _native
 from irin._answer import Answering
 from irin._chain import Utility
 from irin._columns import ColumnReader
-from irin._diff import Diff, diff
+from irin._diff import Diff, diff, read_outcomes
 from irin._editing import Editing
 from irin._tables import Frame, as_table, names_of, read_in_order, shape_of
 from irin._types import Data, Floats, Table
@@ -118,6 +118,30 @@ class RuleBase(Answering, Editing):
         bases' scores and the rules that the data contradicts.
         """
         return diff(self, new, X, y, n_jobs)
+
+    def retrain(
+        self,
+        X: Data,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        caution: float | None = None,
+        rate: float | None = None,
+        epochs: int | None = None,
+        error_target: float | None = None,
+        n_jobs: int | None = None,
+    ) -> Self:
+        """A new base, whose beliefs and weights have gone on learning from these rows.
+
+        Conditions, locked rules, constraints, notes and comments are kept. `y` names classes or, if the
+        classes carry utilities, may hold numbers. `caution` is how many rows each rule's present values count
+        as, 3 by default. The other options are as for `IrinClassifier`.
+        """
+        weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64).ravel()
+        settings = {"caution": caution, "rate": rate, "epochs": epochs, "error_target": error_target}
+        table, known = self._table(X), read_outcomes(self, y)
+        native = _native.retrain(self._native, table, known, weights, settings, n_jobs)
+        return type(self)(native, self._source)
 
     def _answerer(self) -> tuple[_native.Base, NDArray[Any], int | None]:
         return self._native, np.array(self.classes), None

@@ -10,9 +10,10 @@ from sklearn.utils import check_random_state
 from irin._columns import name_of
 from irin.errors import SettingError
 
+_DESCENT = ("rate", "epochs", "error_target")
 _OWN_OPTIONS = {
     "compact": ("max_conditions", "monotone"),
-    "published": ("levels", "placement", "reference_values", "width", "rate", "epochs", "error_target"),
+    "published": ("levels", "placement", "reference_values", "width", *_DESCENT),
 }
 
 
@@ -29,12 +30,24 @@ def learning_settings(parameters: dict[str, Any], names: list[str]) -> dict[str,
     return settings
 
 
+def retraining_settings(parameters: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `RuleBase.retrain`."""
+    if parameters["monotone"]:
+        raise SettingError("learning from `start` cannot keep to a monotone trend")
+    unused = {"max_rules"}.union(*_OWN_OPTIONS.values()).difference(_DESCENT)
+    if given := sorted(option for option in unused if parameters[option] is not None):
+        warnings.warn(f"{', '.join(given)}: ignored when learning from `start`", stacklevel=4)
+    return {option: parameters[option] for option in ("caution", *_DESCENT, "n_jobs")}
+
+
 def _notice_unused(parameters: dict[str, Any]) -> None:
     method = parameters["method"]
     if not isinstance(method, str) or method not in _OWN_OPTIONS:
         return
     if parameters["monotone"] and method != "compact":
         raise SettingError("only method='compact' can keep to a monotone trend")
+    if parameters["caution"] is not None:
+        warnings.warn("caution: ignored unless `start` is given", stacklevel=4)
     for owner, options in _OWN_OPTIONS.items():
         given = [option for option in options if parameters[option] is not None]
         if given and owner != method:

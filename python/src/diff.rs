@@ -17,9 +17,18 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// Each row's number or the name of its class.
 #[derive(FromPyObject)]
-enum Known<'py> {
+pub enum Known<'py> {
     Numbers(PyReadonlyArray1<'py, f64>),
     Classes(Vec<String>),
+}
+
+impl Known<'_> {
+    pub fn target(self) -> Target {
+        match self {
+            Self::Numbers(numbers) => Target::Numbers(numbers.as_array().to_vec()),
+            Self::Classes(names) => Target::classes(names.iter().map(String::as_str)),
+        }
+    }
 }
 
 /// The comparison as plain data, and in words. Rows count from 0.
@@ -34,10 +43,7 @@ fn diff<'py>(
 ) -> Result<(Bound<'py, PyAny>, String)> {
     let (old, new) = (&old.0, &new.0);
     let table = table.as_ref().map(|cells| cells.table_for(new)).transpose()?;
-    let target = known.map(|known| match known {
-        Known::Numbers(numbers) => Target::Numbers(numbers.as_array().to_vec()),
-        Known::Classes(names) => Target::classes(names.iter().map(String::as_str)),
-    });
+    let target = known.map(Known::target);
     let mut effect = n_jobs.run(py, || match (table, target) {
         (Some(table), Some(target)) => {
             Effect::on_data(old, new, &Dataset::new(table, "y", target)?).map(Some)

@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::table::Cells;
 use crate::threads::Jobs;
 
-const COUNT: &str = "None or a whole number from 0 up";
-const NUMBER: &str = "None or a number";
+pub const COUNT: &str = "None or a whole number from 0 up";
+pub const NUMBER: &str = "None or a number";
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(fit, module)?)
@@ -61,7 +61,7 @@ fn fit(
 }
 
 /// The options that the user gave, by name.
-struct Settings<'py>(Bound<'py, PyDict>);
+pub struct Settings<'py>(pub Bound<'py, PyDict>);
 
 impl<'py> Settings<'py> {
     fn get<T: FromPyObjectOwned<'py>>(&self, name: &'static str, allowed: &str) -> Result<Option<T>> {
@@ -69,7 +69,7 @@ impl<'py> Settings<'py> {
     }
 
     /// Applies a setter if its option was given.
-    fn set<S, T: FromPyObjectOwned<'py>>(
+    pub fn set<S, T: FromPyObjectOwned<'py>>(
         &self,
         learner: S,
         name: &'static str,

@@ -17,6 +17,7 @@ mod edit;
 mod error;
 mod evidence;
 mod learn;
+mod retrain;
 mod table;
 mod threads;
 
@@ -35,5 +36,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     edit::register(module)?;
     evidence::register(module)?;
     learn::register(module)?;
+    retrain::register(module)?;
     Ok(())
 }

@@ -10,10 +10,12 @@ use crate::scratch::{Scratch, assert_mentions, repository};
 /// A file of the shared data, or `None` where that is absent.
 fn shared(name: &str) -> Option<String> {
     let path = repository().join("../shared/data").join(name);
-    // The test harness hides what `eprintln!` writes.
-    fs::read_to_string(&path)
-        .inspect_err(|_| writeln!(std::io::stderr(), "skipped: no {}", path.display()).unwrap())
-        .ok()
+    let text = fs::read_to_string(&path).ok();
+    if text.is_none() {
+        // The test harness hides what `eprintln!` writes.
+        std::io::stderr().write_all(format!("skipped: no {}\n", path.display()).as_bytes()).unwrap();
+    }
+    text
 }
 
 fn rule(scratch: &Scratch, model: &str, id: &str) -> Value {

@@ -10,8 +10,9 @@ use super::parameters::Parameters;
 use super::{Goal, Gradient};
 use crate::base::{Activation, Attribute, Class, Combination, Condition, Constraint, Rule, Test, Trapezoid};
 use crate::infer::{Block, Engine, Input, Inputs, argmax};
+use crate::learn::Retrain;
 use crate::table::Categories;
-use crate::{Column, Dataset, Definition, Table, Target};
+use crate::{Column, Dataset, Definition, Learner, RuleBase, Table, Target};
 
 fn gradient(base: &Definition, data: &Dataset<'_>) -> (f64, Parameters) {
     let (inputs, goal) = (Inputs::bind(base, data.table()).unwrap(), Goal::new(base, data).unwrap());
@@ -249,6 +250,30 @@ fn the_gradient_matches_finite_differences_for_every_kind_of_base() {
         }
         for (i, slope) in by_attribute_weight(&base, &slopes).into_iter().enumerate() {
             check(slope, &|it| &mut it.attributes[i].weight);
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_base_stays_valid_and_keeps_its_locks_and_constraints() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    for _ in 0..300 {
+        let mut base = random_base(&mut rng);
+        for rule in &mut base.rules {
+            rule.locked = rng.random_bool(0.2);
+            for class in 0..rule.belief.len() {
+                let at_least = rule.lower[class] * [0.0, 0.7, 1.0].choose(&mut rng).unwrap();
+                let at_most = *[rule.upper[class], 1.0].choose(&mut rng).unwrap();
+                rule.constraints.push(Constraint { class, at_least, at_most });
+            }
+        }
+        let (data, before) = (random_data(&mut rng, base.classes.len()), RuleBase::new(base).unwrap());
+        let caution = *[0.0, 0.5].choose(&mut rng).unwrap();
+        // Fitting ends by checking the base, and that includes its constraints.
+        let after =
+            Retrain::from(&before).caution(caution).rate(0.2).epochs(10).check().unwrap().fit(&data).unwrap();
+        for (new, old) in after.rules.iter().zip(&before.rules) {
+            assert!(new.constraints == old.constraints && (!old.locked || new == old));
         }
     }
 }
