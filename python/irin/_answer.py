@@ -147,12 +147,13 @@ def _errors(base: _native.Base, costs: ErrorCosts) -> Errors:
     if not isinstance(costs, Mapping):
         return _numbers("error_costs", costs, (len(base.classes),) * 2)
     amounts = _numbers("error_costs", list(costs.values()), (len(costs),))
-    return [
-        (name_of(key[0]), name_of(key[1]), cost)
-        if isinstance(key, tuple) and len(key) == 2
-        else (name_of(key), None, cost)
-        for key, cost in zip(costs, amounts, strict=True)
-    ]
+    return [(*_error(key), cost) for key, cost in zip(costs, amounts, strict=True)]
+
+
+def _error(key: object) -> tuple[str, str | None]:
+    if isinstance(key, tuple) and len(key) == 2:
+        return name_of(key[0]), name_of(key[1])
+    return name_of(key), None
 
 
 def _terms(base: _native.Base, costs: Any, budget: float | None, error_costs: ErrorCosts) -> Terms:
