@@ -133,12 +133,14 @@ def advice(split: Split) -> Figures:
 
     # No rule reads the other columns, so measuring one changes nothing.
     used = np.flatnonzero(split.model.advise(only(test.head(1), []))[0]).tolist()
-    pairs = [list(pair) for pair in itertools.combinations(used, 2)] or [used]
+    fixed: list[int] = []
+    for _ in range(min(2, len(used))):
+        fixed = max(([*fixed, column] for column in used if column not in fixed), key=in_training)
     draws = split.random().random((10, *test.shape)).argsort(axis=2).argsort(axis=2) < 2
     return {
         "advised": split.accuracy(test.where(advised)),
         "random": np.mean([split.accuracy(test.where(known)) for known in draws]),
-        "best fixed pair": split.accuracy(only(test, max(pairs, key=in_training))),
+        "best fixed order": split.accuracy(only(test, fixed)),
         "all known": split.accuracy(test),
     }
 
