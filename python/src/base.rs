@@ -30,13 +30,13 @@ pub fn with_notices(file: ModelFile) -> (Base, Vec<String>) {
 impl Base {
     /// The base in a model file's text, and the reader's notices.
     #[staticmethod]
-    fn parse(py: Python<'_>, text: &str) -> Result<(Self, Vec<String>)> {
+    fn parse(py: Python<'_>, text: &str) -> Result<Noticed> {
         Ok(with_notices(py.detach(|| ModelFile::parse(text))?))
     }
 
     /// The base in a model file or a spreadsheet of rules, the reader's notices, and a model file's text.
     #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf) -> Result<((Self, Vec<String>), Option<String>)> {
+    fn read(py: Python<'_>, path: PathBuf) -> Result<(Noticed, Option<String>)> {
         let fault = |error| Error::in_file(error, ModelError::new_err);
         if rule_sheet::is_sheet(&path) {
             let read = || rule_sheet::read(&path, &Layout::default(), None).map_err(fault);
