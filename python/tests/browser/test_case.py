@@ -26,7 +26,7 @@ def test_numbers_ranges_and_blanks_get_the_engines_answer(irin, page):
         enter(page, "petal_length", length)
         enter(page, "petal_width", width)
         assert_shows(page, answer)
-    expect(page.locator(".notice")).to_contain_text("far outside the range")
+    expect(page.locator("#answer")).to_contain_text("far outside the range")
 
 
 def test_a_case_shows_the_rules_that_fire_and_what_to_measure(irin, page):

@@ -9,7 +9,7 @@ const TOP: f64 = 3.0;
 const FLOOR: f64 = 41.0;
 const LABELS: f64 = 54.0;
 /// The width of a letter, as a share of the narrowest drawing.
-const LETTER: f64 = 0.026;
+const LETTER: f64 = 0.031;
 /// With more categories than this there is no room to name them.
 const MOST_NAMED: usize = 10;
 

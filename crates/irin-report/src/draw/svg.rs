@@ -38,7 +38,8 @@ impl Scale {
 
     /// Where a value falls, from 0 to 1. Halving keeps the widest scales finite.
     pub fn at(self, value: f64) -> f64 {
-        ((value / 2.0 - self.least / 2.0) / (self.most / 2.0 - self.least / 2.0)).clamp(0.0, 1.0)
+        let width = (self.most / 2.0 - self.least / 2.0).max(f64::MIN_POSITIVE);
+        ((value / 2.0 - self.least / 2.0) / width).clamp(0.0, 1.0)
     }
 }
 

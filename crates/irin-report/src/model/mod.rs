@@ -88,10 +88,11 @@ pub(crate) fn title(base: &Definition) -> String {
     // A column called "class" says nothing of what is decided, and the classes' own names do.
     let unnamed =
         ["", "class", "label", "outcome", "target", "y"].contains(&base.target.to_lowercase().as_str());
-    match &base.classes[..] {
+    let classes: Vec<_> = base.classes.iter().map(|class| &class.name).collect();
+    match classes.len() {
         _ if !unnamed => format!("Rules for {}", base.target),
-        [first, second] => format!("Rules for {} or {}", first.name, second.name),
-        classes => format!("Rules for {}", count(classes.len(), "class")),
+        ..=4 => format!("Rules for {}", wording::series(&classes, "or")),
+        many => format!("Rules for {}", count(many, "class")),
     }
 }
 

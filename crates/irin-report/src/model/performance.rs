@@ -78,7 +78,17 @@ fn matrix(evaluation: &Evaluation) -> Html {
     let table = Table::new("Actual ↓  Decided →").class("matrix");
     let table = table.columns(Holds::Glyph, evaluation.classes.iter().map(|class| &class.name));
     table.rows(evaluation.confusion.iter().enumerate().map(row))
-        + Html::aside("The right decisions lie on the diagonal, in bold.")
+        + Html::aside(Html::from("The right decisions lie on the diagonal, in bold.") + settled(evaluation))
+}
+
+/// Being settled is no promise of being right, and this shows how far the two go together.
+fn settled(evaluation: &Evaluation) -> Option<String> {
+    let (settled, others) = evaluation.settled.accuracy.zip(evaluation.settled.unsettled_accuracy)?;
+    Some(format!(
+        " Of the settled decisions {} were right, and of the others {}.",
+        percent(settled),
+        percent(others)
+    ))
 }
 
 fn errors(evaluation: &Evaluation) -> Html {

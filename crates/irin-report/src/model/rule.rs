@@ -107,7 +107,7 @@ pub(crate) fn condition_in_words(base: &Definition, condition: &Condition) -> Ht
     let weight = condition.weight.map(|weight| format!(" (attribute weight {})", number(weight)));
     let detail = detail + &weight.unwrap_or_default();
     let class = if matches!(condition.test, Test::Likeness { .. }) { "detail intervals" } else { "detail" };
-    let detail = (!detail.is_empty()).then(|| Html::from(" ") + Html::tag("span", class, detail));
+    let detail = (!detail.is_empty()).then(|| Html::tag("span", class, format!(" {}", detail.trim_start())));
     Html::tag("b", "", &attribute.name) + " is " + main + detail
 }
 

@@ -136,13 +136,14 @@ impl Case {
         let probability = percent(answer.probability[answer.class]);
         let settled = if answer.settled { "settled" } else { "not settled" };
         let glance = format!("{} {probability}, {settled}", answer.prediction);
-        let flags: Vec<_> = answer.flags.iter().map(|flag| flag.meaning()).collect();
+        let [_, standing] = verdict(answer);
+        let flags: Vec<_> =
+            answer.flags.iter().map(|flag| flag.meaning()).filter(|it| !standing.contains(it)).collect();
         let utility = answer.utility.map(|it| {
             let range = (it.lower < it.upper)
                 .then(|| format!(", from {} to {}", significant(it.lower, 4), significant(it.upper, 4)));
             format!("The expected value is {}{}.", significant(it.expected, 4), range.unwrap_or_default())
         });
-        let [_, standing] = verdict(answer);
         let panel = AnswerPanel {
             answer,
             decision: class_name(base, answer.class),
@@ -238,12 +239,13 @@ fn firings(base: &RuleBase, explanation: &Explanation) -> Html {
     let greatest = fired.iter().map(|it| it.shift[class].abs()).fold(0.25, f64::max);
     let row = |firing: &Firing| {
         let rule = &base.rules[firing.position];
-        let conditions = rule.conditions.iter().take(MOST_CONDITIONS).enumerate();
+        let shown = if rule.conditions.len() > MOST_CONDITIONS { 2 } else { MOST_CONDITIONS };
+        let conditions = rule.conditions.iter().take(shown).enumerate();
         let conditions = conditions
             .map(|(at, it)| Html::from(if at > 0 { " and " } else { "" }) + condition_in_words(base, it));
         let rest = match rule.conditions.len() {
             0 => Some("In every case".into()),
-            all => (all > MOST_CONDITIONS).then(|| format!(", and {} more", all - MOST_CONDITIONS)),
+            all => (all > shown).then(|| format!(", and {} more", all - shown)),
         };
         cells![
             Html::tag("b", "", &rule.id),

@@ -16,7 +16,7 @@ mod rule_form;
 mod session;
 
 use std::io;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
 use axum::Router;
 use axum::serve::ListenerExt;
@@ -35,7 +35,7 @@ pub struct Workbench(Router);
 #[derive(Debug)]
 pub struct Server {
     listener: TcpListener,
-    port: u16,
+    address: SocketAddr,
     router: Router,
 }
 
@@ -57,15 +57,15 @@ impl Workbench {
     pub fn listen(self, port: u16) -> io::Result<Server> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
-        let port = listener.local_addr()?.port();
-        Ok(Server { listener, port, router: guard::around(self.0, port) })
+        let address = listener.local_addr()?;
+        Ok(Server { listener, address, router: guard::around(self.0, address.port()) })
     }
 }
 
 impl Server {
     /// The address to open in a browser.
     pub fn url(&self) -> String {
-        format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.port)
+        format!("http://{}/", self.address)
     }
 
     /// Answers requests until the process ends.

@@ -192,7 +192,7 @@ pub(super) fn hint(attribute: &Attribute) -> String {
         .span()
         .map(|(least, most)| format!("{} to {}", significant(least, 4), significant(most, 4)));
     match (&attribute.domain, span, named) {
-        (Domain::Numeric { .. }, Some(span), Some(named)) => format!("{span}; {named}"),
+        (Domain::Numeric { range: None, .. }, Some(span), Some(named)) => format!("{span}; {named}"),
         (_, span, named) => span.or(named).unwrap_or_default(),
     }
 }
