@@ -25,7 +25,7 @@ def test_an_edit_shows_what_diff_finds_and_is_saved_with_the_comments(irin, rule
     enter(rules, "petal_width", "at least 1.35")
     enter(rules, "Belief in virginica", "0.99")
     expect(rules.locator("#preview")).to_contain_text("petal_width is at least 1.35")
-    expect(rules.locator("#preview")).to_contain_text("The decision changes on")
+    expect(rules.locator("#brief")).to_contain_text("The decision changes on")
     expect(rules.get_by_text("No unsaved changes")).to_be_visible()
     press(rules, "Apply")
     scores, flips = rows(rules, "scores"), rows(rules, "flips")

@@ -59,7 +59,8 @@ fn on_sample(base: &RuleBase, sample: &Sample) -> irin::Result<Report> {
 }
 
 fn outline(base: &RuleBase, sample: Option<&Sample>, importance: Html, findings: Vec<Section>) -> Report {
-    let rules = Html::aside(how_to_read(base, sample)) + Cards::new(base, sample).all(|_, _| Html::default());
+    let cards: Html = Cards::new(base, sample).all(|_, _| Html::default()).into_iter().collect();
+    let rules = Html::aside(how_to_read(base, sample)) + Html::tag("div", "rules", cards);
     let mut sections = vec![
         Section { title: "What matters", content: importance },
         Section { title: "The rules", content: rules },

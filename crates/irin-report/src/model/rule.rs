@@ -44,18 +44,17 @@ impl<'b> Cards<'b> {
     }
 
     /// Every rule, each with the controls that `actions` gives it.
-    pub fn all(&self, actions: impl Fn(usize, &Rule) -> Html) -> Html {
+    pub fn all(&self, actions: impl Fn(usize, &Rule) -> Html) -> Vec<Html> {
         let mut drawn = 0;
         let card = |(position, rule): (usize, &Rule)| {
             drawn += rule.conditions.len();
             self.card(rule, drawn <= MOST_DRAWN, actions(position, rule))
         };
-        Html::tag("div", "rules", self.base.rules.iter().enumerate().map(card).collect::<Html>())
+        self.base.rules.iter().enumerate().map(card).collect()
     }
 
-    /// One rule, with no controls.
-    pub fn one(&self, rule: &Rule) -> Html {
-        self.card(rule, true, Html::default())
+    pub fn one(&self, rule: &Rule, actions: Html) -> Html {
+        self.card(rule, true, actions)
     }
 
     fn card(&self, rule: &Rule, drawn: bool, actions: Html) -> Html {

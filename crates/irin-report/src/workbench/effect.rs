@@ -31,17 +31,15 @@ pub(super) fn since_saving(saved: &RuleBase, now: &RuleBase, sample: Option<&Sam
     };
     (
         if saved == now { String::new() } else { glance },
-        findings + Html::part("Changes since saving", listed(&changes)),
+        Html::tag("h2", "", "Before and after")
+            + findings
+            + Html::part("Changes since saving", listed(&changes)),
     )
 }
 
 /// What a draft would do, in a line.
-pub(super) fn in_brief(old: &RuleBase, new: &RuleBase, sample: &Sample) -> Html {
-    Html::tag(
-        "p",
-        "brief",
-        sample.effect(old, new).map_or_else(|error| error.to_string(), |effect| summary(&effect)),
-    )
+pub(super) fn in_brief(old: &RuleBase, new: &RuleBase, sample: &Sample) -> String {
+    sample.effect(old, new).map_or_else(|error| error.to_string(), |effect| summary(&effect))
 }
 
 fn summary(effect: &Effect) -> String {

@@ -24,7 +24,7 @@ pub(super) struct ModelBench {
 #[template(path = "workbench/rules.html")]
 struct RulesPage {
     how_to_read: String,
-    rules: Html,
+    rules: Vec<Html>,
     effect: Html,
     glance: String,
     can_retrain: bool,
@@ -55,10 +55,22 @@ impl ModelBench {
     }
 
     /// The edited rule as it would be drawn, and what it would do.
-    fn preview(&self, base: &RuleBase, request: &Request) -> Outcome<Html> {
-        let (draft, position) = rule_form::apply(base, request)?;
-        let card = Cards::new(&draft, self.sample.as_ref()).one(&draft.rules[position]);
-        Ok(card + self.sample.as_ref().map(|sample| effect::in_brief(base, &draft, sample)))
+    fn preview(&self, base: &RuleBase, request: &Request) -> Outcome {
+        let (sample, (draft, position)) = (self.sample.as_ref(), rule_form::apply(base, request)?);
+        let card = Cards::new(&draft, sample).one(&draft.rules[position], Html::default());
+        Ok(Reply::default()
+            .with("preview", card)
+            .with("brief", sample.map(|it| effect::in_brief(base, &draft, it))))
+    }
+
+    /// The parts of the page that a change to one rule touches. A large base is slow to lay out again.
+    fn redraw_rule(&self, history: &History<RuleBase>, position: usize) -> Reply {
+        let (base, sample) = (history.current(), self.sample.as_ref());
+        let rule = &base.rules[position];
+        let card = Cards::new(base, sample).one(rule, Html::of(&RuleActions { position, rule }));
+        let (glance, effect) = effect::since_saving(history.saved(), base, sample);
+        let reply = Reply::default().with(format!("rule-{position}"), card).with("editor", "");
+        reply.with("effect", effect).with("glance", glance)
     }
 
     fn retrain(&self, base: &RuleBase) -> Outcome<RuleBase> {
@@ -124,7 +136,7 @@ impl Bench for ModelBench {
                 let form = rule_form::form(base, request, &Cards::new(base, self.sample.as_ref()))?;
                 return Ok(Some(Reply::default().with("editor", form)));
             }
-            "preview" => return Ok(Some(Reply::default().with("preview", self.preview(base, request)?))),
+            "preview" => return self.preview(base, request).map(Some),
             "apply" => rule_form::apply(base, request)?.0,
             "lock" if rule()?.locked => base.edit().unlock(&rule()?.id).apply()?,
             "lock" => base.edit().lock(&rule()?.id).apply()?,
@@ -132,9 +144,11 @@ impl Bench for ModelBench {
             "retrain" => self.retrain(base)?,
             _ => return Err(Refusal::new("there is no such action")),
         };
+        let in_place = request.item("rule", &base.rules).ok().filter(|_| ["apply", "lock"].contains(&action));
+        let in_place = in_place.map(|(position, _)| position);
         if edited != *base {
             history.push(edited, None);
         }
-        Ok(None)
+        Ok(in_place.map(|position| self.redraw_rule(history, position)))
     }
 }

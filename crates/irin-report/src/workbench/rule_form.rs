@@ -68,7 +68,7 @@ pub(super) fn form(base: &RuleBase, request: &Request, cards: &Cards<'_>) -> Out
         texts: belief_texts(&rule, class),
     });
     let [weight, reliability] = standing_texts(&rule);
-    let (position, preview) = (request.text("rule"), cards.one(&rule));
+    let (position, preview) = (request.text("rule"), cards.one(&rule, Html::default()));
     Ok(Html::of(&Form {
         position,
         rule: &rule,
@@ -155,15 +155,16 @@ fn condition_text(base: &RuleBase, rule: &Rule, position: usize) -> String {
     match rule.conditions.iter().find(|it| it.attribute == position).map(|it| &it.test) {
         None => String::new(),
         Some(Test::Likeness { lower, upper }) => {
-            let term = |(at, name)| {
+            let term = |(at, name): (usize, &str)| {
                 format!(
                     "{} = [{}, {}]",
-                    serde_json::Value::from(name),
+                    toml_edit::Key::new(name),
                     rounded(lower[at], 4),
                     rounded(upper[at], 4)
                 )
             };
-            let terms: Vec<_> = attribute.level_names().into_iter().enumerate().map(term).collect();
+            let levels = attribute.level_names().into_iter().enumerate().filter(|&(at, _)| upper[at] > 0.0);
+            let terms: Vec<_> = levels.map(term).collect();
             format!("{{ like = {{ {} }} }}", terms.join(", "))
         }
         Some(test) => wording::test(attribute, test),
