@@ -23,6 +23,8 @@ pub struct Cases {
     /// Their mean is 1.
     pub weights: Vec<f32>,
     pub classes: usize,
+    /// The rows of each class.
+    pub by_class: Vec<Vec<usize>>,
 }
 
 impl Cases {
@@ -61,7 +63,11 @@ impl Cases {
         let weight = |(&row, &label): (&usize, &usize)| data.weight(row) * stands_for[label];
         let mean = rows.iter().zip(&labels).map(|case| weight(case) / rows.len() as f64).sum::<f64>();
         let weights = rows.iter().zip(&labels).map(|case| (weight(case) / mean) as f32).collect();
-        Ok(Self { axes, lower, upper, labels, weights, classes })
+        let mut by_class = vec![Vec::new(); classes];
+        for (row, &label) in labels.iter().enumerate() {
+            by_class[label].push(row);
+        }
+        Ok(Self { axes, lower, upper, labels, weights, classes, by_class })
     }
 
     pub fn len(&self) -> usize {
@@ -73,6 +79,18 @@ impl Cases {
     pub fn value(&self, row: usize, attribute: usize) -> f32 {
         let cell = row * self.axes.len() + attribute;
         self.upper.get(cell).map_or(self.lower[cell], |upper| 0.5 * (self.lower[cell] + upper))
+    }
+
+    /// The number of rows, in units of a typical small table. Prices and effort grow as powers of this.
+    pub fn size(&self) -> f32 {
+        self.len() as f32 / 300.0
+    }
+
+    /// The log loss of knowing only the classes' shares.
+    pub fn entropy(&self) -> f32 {
+        let share =
+            |rows: &Vec<usize>| rows.iter().map(|&row| self.weights[row]).sum::<f32>() / self.len() as f32;
+        self.by_class.iter().map(share).filter(|&share| share > 0.0).map(|share| -share * share.ln()).sum()
     }
 
     /// The values, column by column.

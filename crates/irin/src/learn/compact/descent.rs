@@ -30,7 +30,13 @@ struct Moments {
 }
 
 const MEAN_DECAY: f32 = 0.9;
-const SQUARE_DECAY: f32 = 0.99;
+const SQUARE_DECAY: f32 = 0.999;
+/// A ramp's ends move by this share of their scale for each unit that a rule's strength moves.
+const RAMP_RATE: f32 = 0.2;
+/// The default rule is drawn towards even beliefs, as if by this many rows of each class.
+const PRIOR_ROWS: f32 = 0.3;
+/// Its least belief, as a share of an even one.
+const LEAST_DEFAULT: f32 = 0.01;
 
 impl Moments {
     #[inline(always)]
@@ -107,7 +113,7 @@ fn descend_with<S: Simd>(
                     let (by_foot, by_full) =
                         by_ends(simd, &ramp.line(simd, scale), &batch.values[clause.attribute], &by_match);
                     let by_width = objective.steepness(*ramp).1 * (ramp.full - ramp.foot).signum();
-                    let rate = rate * 0.25 * scale.end().max(3.0);
+                    let rate = rate * RAMP_RATE * scale.end().max(3.0);
                     let foot = ramp.foot + moments[0].step(by_foot * scale.at(ramp.foot).1 - by_width, rate);
                     let full = ramp.full + moments[1].step(by_full * scale.at(ramp.full).1 + by_width, rate);
                     *ramp = within(ramp.rises(), foot, full, scale.end());
@@ -130,9 +136,9 @@ fn step_default(rule: &mut Draft, by_evidence: &[f32], moments: &mut [Moments], 
     let (total, classes) = (rule.evidence.iter().sum::<f32>(), rule.evidence.len() as f32);
     let mean = rule.evidence.iter().zip(by_evidence).map(|(evidence, by)| evidence * by).sum::<f32>() / total;
     for ((evidence, by_evidence), moments) in rule.evidence.iter_mut().zip(by_evidence).zip(moments) {
-        let pull = 0.1 * (*evidence * classes / total - 1.0);
+        let pull = PRIOR_ROWS * (*evidence * classes / total - 1.0);
         *evidence *= 1.0 + moments.step((by_evidence - mean) * *evidence + pull, rate);
-        *evidence = evidence.max(total / classes * 0.01);
+        *evidence = evidence.max(total / classes * LEAST_DEFAULT);
     }
     rule.scale_evidence(total / rule.evidence.iter().sum::<f32>());
 }
@@ -234,3 +240,6 @@ fn by_ends<S: Simd>(simd: S, line: &Line, values: &Strip, by_match: &Strip) -> (
     let by_foot = -by_full - (over_height.reduce_sum() + by_mean * line.sloping.0);
     (by_foot * line.slope, by_full * line.slope)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,16 +1,28 @@
-//! The changes of structure that gradient descent cannot make: adding, cutting and merging.
+//! The changes of structure that gradient descent cannot make: adding and cutting rules and clauses.
 
 use fearless_simd::Simd;
-use fearless_simd_macros::simd;
 use rand::prelude::*;
 use rand::rngs::ChaCha8Rng;
 
 use super::draft::{Clause, Draft, Ramp, Shape};
 use super::objective::Objective;
 use super::proposal::{Stakes, propose};
-use super::sample::Batch;
-use super::strip::{BATCH, Strip};
+use super::strip::BATCH;
 use super::vacancy::Vacancy;
+
+/// A rule's rows must favour its leading class by these odds over all rows, or it would read as false.
+const LEAST_LIFT: f32 = 1.5;
+/// The same, for each of its lesser beliefs.
+const LEAST_LESSER_LIFT: f32 = 0.3;
+/// A belief with less than this share of the leading one's strength is not worth reading.
+const SLIGHT: f32 = 0.05;
+/// The best so many proposals are tried exactly.
+const FINALISTS: usize = 2;
+const FIRST_EVIDENCE: f32 = 0.7;
+/// The share of new rules that start from a random clause.
+const BLIND_STARTS: f64 = 0.6;
+/// The share of the price of its length that a class's only rule pays, since a reader expects to find one.
+const SOLE_RULE_FEE: f32 = 0.1;
 
 pub struct Editor<'a, S: Simd> {
     vacancy: Vacancy<'a, S>,
@@ -36,8 +48,28 @@ impl<'a, S: Simd> Editor<'a, S> {
     fn trial(&mut self, mut rule: Draft, refits: usize) -> Trial {
         let change = self.vacancy.try_rule(&mut rule, refits);
         // Forgoing its gain, a rule that reads as false survives only by being changed into one that does not.
-        let change = if self.vacancy.rings_true(&rule) { change } else { change.max(0.0) + 1e-3 };
+        let lift = || self.vacancy.lift(self.vacancy.simd, rule.leading_class(), rule.coverage);
+        let change =
+            if !self.objective.for_reading || lift() >= LEAST_LIFT { change } else { change.max(0.0) + 1e-3 };
         (rule, change)
+    }
+
+    /// Drops the rules that are worth least while there are too many, and a class's only rule last.
+    pub fn trim(&mut self, rules: &mut Vec<Draft>) {
+        if rules.len() <= self.objective.max_rules {
+            return;
+        }
+        let mut worths: Vec<f32> = rules.iter().map(|rule| self.vacancy.worth(rule)).collect();
+        while rules.len() > self.objective.max_rules {
+            let leaders: Vec<usize> = rules.iter().map(Draft::leading_class).collect();
+            let is_sole =
+                |index: usize| leaders[1..].iter().filter(|&&class| class == leaders[index]).count() == 1;
+            let order =
+                |&a: &usize, &b: &usize| is_sole(a).cmp(&is_sole(b)).then(worths[a].total_cmp(&worths[b]));
+            let Some(weakest) = (1..rules.len()).min_by(order) else { return };
+            worths.remove(weakest);
+            self.vacancy.shift(self.vacancy.simd, &rules.remove(weakest), false);
+        }
     }
 
     /// Takes out each rule in turn, and puts back its best variant if that pays its way.
@@ -49,7 +81,7 @@ impl<'a, S: Simd> Editor<'a, S> {
             if !rule.is_heard() {
                 continue;
             }
-            let rule = without_asides(rule);
+            let rule = self.without_asides(rule);
             self.vacancy.open_for(simd, &rule);
             let mut best = self.trial(rule, 0);
             best = self.regroup(best);
@@ -59,8 +91,9 @@ impl<'a, S: Simd> Editor<'a, S> {
             }
             if growing {
                 self.vacancy.set_match(simd, &best.0.clauses);
+                // One condition too many lets the next round choose which to give up.
                 let longer = self.lengthen(&best.0, self.objective.max_conditions + 1);
-                let share = 0.3;
+                let share = self.objective.prices.deposit;
                 best = longer
                     .filter(|longer| self.charged(longer, share) < self.charged(&best, share))
                     .unwrap_or(best);
@@ -70,7 +103,27 @@ impl<'a, S: Simd> Editor<'a, S> {
         }
     }
 
-    /// Drops the clause that earns least if it does not pay its way, and more while the rule is too long.
+    /// Drops, from the rule last matched, the lesser beliefs that are slight or that its rows speak against.
+    fn without_asides(&self, mut rule: Draft) -> Draft {
+        let leader = rule.leading_class();
+        let least = (SLIGHT * rule.evidence[leader].ln_1p()).exp_m1();
+        for (class, evidence) in rule
+            .evidence
+            .iter_mut()
+            .enumerate()
+            .filter(|(class, evidence)| *class != leader && **evidence > 0.0)
+        {
+            if *evidence < least
+                || (self.objective.for_reading
+                    && self.vacancy.lift(self.vacancy.simd, class, rule.coverage) < LEAST_LESSER_LIFT)
+            {
+                *evidence = 0.0;
+            }
+        }
+        rule
+    }
+
+    /// Drops the clause that earns least, for as long as it does not pay its way or the rule is too long.
     fn shorten(&mut self, mut best: Trial) -> Trial {
         while best.0.clauses.len() > 1 {
             let variants: Vec<Trial> = (0..best.0.clauses.len())
@@ -90,9 +143,6 @@ impl<'a, S: Simd> Editor<'a, S> {
                     best = shorter
                 }
                 _ => break,
-            }
-            if !too_long(&best) {
-                break;
             }
         }
         best
@@ -137,7 +187,7 @@ impl<'a, S: Simd> Editor<'a, S> {
             propose(self.vacancy.simd, self.objective, rule, &self.vacancy.batches, &self.stakes, |at| {
                 has_room || rule.mentions(at)
             });
-        let trials = proposals.into_iter().take(2).map(|proposal| {
+        let trials = proposals.into_iter().take(FINALISTS).map(|proposal| {
             let mut longer = rule.clone();
             longer.clauses.push(proposal.clause);
             longer.order_sides();
@@ -153,21 +203,22 @@ impl<'a, S: Simd> Editor<'a, S> {
         let unspoken: Vec<usize> =
             (0..rules[0].evidence.len()).filter(|&class| fee(rules, class) < 1.0).collect();
         for attempt in 0..attempts {
-            if rules.len() >= self.objective.max_rules {
+            // A few too many let the next round choose which to give up.
+            if rules.len() > self.objective.max_rules + self.objective.max_rules / 10 {
                 return;
             }
             let (batch, row, class) = self.badly_served();
             let (class, is_first) = unspoken.get(attempt).map_or((class, false), |&class| (class, true));
             let mut rule =
                 Draft { clauses: Vec::new(), evidence: vec![0.0; rules[0].evidence.len()], coverage: 1.0 };
-            rule.evidence[class] = 0.7;
+            rule.evidence[class] = FIRST_EVIDENCE;
             // A start that ignores the gain finds what no single condition shows, such as an exclusive or.
-            if !is_first && self.rng.random_bool(0.6) {
+            if !is_first && self.rng.random_bool(BLIND_STARTS) {
                 rule.clauses.extend(self.clause_around(batch, row, class));
             }
             self.vacancy.open_for(simd, &rule);
             let mut best = self.trial(rule, 0);
-            let share = 0.3;
+            let share = self.objective.prices.deposit;
             for _ in 0..=self.objective.max_conditions {
                 self.vacancy.set_match(simd, &best.0.clauses);
                 let Some(longer) = self.lengthen(&best.0, self.objective.max_conditions) else { break };
@@ -222,67 +273,7 @@ impl<'a, S: Simd> Editor<'a, S> {
     }
 }
 
-/// The share of the price of its length that a rule for this class must earn. A class's only rule pays little,
-/// since a reader expects to find one.
+/// The share of the price of its length that a rule for this class must earn.
 fn fee(others: &[Draft], class: usize) -> f32 {
-    if others[1..].iter().any(|rule| rule.leading_class() == class) { 1.0 } else { 0.1 }
-}
-
-/// Drops the beliefs that are slight beside a rule's main one.
-fn without_asides(mut rule: Draft) -> Draft {
-    let least = (0.1 * rule.evidence[rule.leading_class()].ln_1p()).exp_m1();
-    rule.evidence.iter_mut().filter(|evidence| **evidence < least).for_each(|evidence| *evidence = 0.0);
-    rule
-}
-
-/// Merges rules that match nearly the same rows into the shorter of them.
-#[simd]
-pub fn merge_twins<S: Simd>(simd: S, objective: &Objective<'_>, batches: &[&Batch], rules: &mut Vec<Draft>) {
-    let batches = &batches[..batches.len().min(4)];
-    let mut matches = vec![vec![Strip::ONE; batches.len()]; rules.len()];
-    for (rule, matches) in rules.iter().zip(&mut matches) {
-        for (batch, matched) in batches.iter().zip(matches) {
-            for clause in &rule.clauses {
-                clause.apply(simd, objective.axes, batch, matched);
-            }
-        }
-    }
-    let mut norms = Vec::new();
-    for own in &matches {
-        norms.push(overlap(simd, own, own).sqrt());
-    }
-    let mut merged = vec![false; rules.len()];
-    for later in 2..rules.len() {
-        for earlier in 1..later {
-            let overlap = overlap(simd, &matches[earlier], &matches[later]);
-            if merged[earlier] || overlap <= 0.97 * norms[earlier] * norms[later] {
-                continue;
-            }
-            let (kept, lost) = if rules[later].clauses.len() < rules[earlier].clauses.len() {
-                (later, earlier)
-            } else {
-                (earlier, later)
-            };
-            for (class, evidence) in rules[lost].clone().believed() {
-                if objective.permits(&rules[kept], class) {
-                    let own = &mut rules[kept].evidence[class];
-                    *own += (1.0 + *own) * evidence * norms[lost] / norms[kept];
-                }
-            }
-            rules[kept].scale_evidence(1.0);
-            merged[lost] = true;
-            break;
-        }
-    }
-    let mut merged = merged.into_iter();
-    rules.retain(|_| merged.next() == Some(false));
-}
-
-#[inline(always)]
-fn overlap<S: Simd>(simd: S, first: &[Strip], second: &[Strip]) -> f32 {
-    let mut sum = 0.0;
-    for (first, second) in first.iter().zip(second) {
-        sum += first.dot(simd, second);
-    }
-    sum
+    if others[1..].iter().any(|rule| rule.leading_class() == class) { 1.0 } else { SOLE_RULE_FEE }
 }

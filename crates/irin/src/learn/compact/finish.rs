@@ -1,14 +1,12 @@
 //! From drafts to a rule base that a person can read: rounded, measured and sorted.
 
-use fearless_simd::{Level, dispatch};
-
 use super::axis::{AxisKind, Scale};
 use super::descent::{Run, descend};
 use super::draft::{Draft, Ramp, Shape};
 use super::objective::Objective;
 use super::sample::Sample;
+use super::search::worths;
 use super::teacher::probabilities;
-use super::vacancy::Vacancy;
 use crate::base::{Activation, Condition, Definition, Rule, Test, Trapezoid};
 use crate::learn::rounding::{roundest, to_power};
 use crate::learn::support::{believe, matched_rows, support};
@@ -16,6 +14,8 @@ use crate::{Dataset, Result, RuleBase};
 
 /// A rule that matches less than this, summed over the training rows, is dead.
 const LEAST_ROWS: f64 = 0.25;
+/// A threshold may move by this share of its ramp's width to become rounder.
+const ROUNDING: f64 = 0.06;
 /// Importances are measured on this many batches.
 const WINDOW: usize = 8;
 
@@ -48,7 +48,7 @@ pub fn finish(
     let run = Run { steps: 100, rate: 0.03, move_ramps: false, open_steps: 0 };
     descend(objective, sample, &mut drafts, &mut 0, run);
 
-    let worth = worth(objective, sample, &drafts);
+    let worth = worths(objective, sample, WINDOW, &drafts);
     let mut order: Vec<usize> = (1..drafts.len()).filter(|&index| drafts[index].is_heard()).collect();
     order.sort_by(|&a, &b| worth[b].total_cmp(&worth[a]));
     order.push(0);
@@ -108,7 +108,7 @@ fn round_ramp(ramp: &mut Ramp, scale: &Scale, range: (f64, f64)) -> (f64, f64) {
     let width = number(end) - number(start);
     let round = |position: f32| {
         let nearby = (number(position + 0.25) - number(position - 0.25)) / 2.0;
-        roundest(number(position), nearby.min(width * f64::from(0.08)), scale.resolution, range)
+        roundest(number(position), nearby.min(width * ROUNDING), scale.resolution, range)
     };
     let (mut low, mut high) = (round(start), round(end));
     if low >= high {
@@ -122,21 +122,6 @@ fn round_ramp(ramp: &mut Ramp, scale: &Scale, range: (f64, f64)) -> (f64, f64) {
         *ramp = if ramp.rises() { Ramp { foot: start, full: end } } else { Ramp { foot: end, full: start } };
     }
     (low, high)
-}
-
-/// How far the loss would rise without each rule.
-fn worth(objective: &Objective<'_>, sample: &Sample, drafts: &[Draft]) -> Vec<f32> {
-    dispatch!(Level::new(), simd => {
-        let mut vacancy = Vacancy::new(simd, objective, sample.batches.iter().take(WINDOW).collect(), drafts);
-        let worth = drafts.iter().map(|draft| {
-            vacancy.shift(simd, draft, false);
-            vacancy.open_for(simd, draft);
-            let change = vacancy.try_rule(&mut draft.clone(), 0);
-            vacancy.shift(simd, draft, true);
-            objective.boldness(draft) - change
-        });
-        worth.collect()
-    })
 }
 
 /// Each attribute's share of how far the probabilities move when one attribute at a time is hidden.

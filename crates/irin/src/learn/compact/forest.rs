@@ -8,6 +8,9 @@ use super::sample::Batch;
 use super::strip::{BATCH, Strip};
 use crate::{Monitor, Result};
 
+/// Trees in one forest. The committee holds a forest for each fold.
+const TREES: usize = 14;
+
 /// Sends a value right if it lies in `low..=high`. A leaf's `left` is itself, and it sends nothing right.
 #[derive(Debug, Clone, Copy)]
 struct Node {
@@ -32,13 +35,12 @@ impl Forest {
         cases: &Cases,
         columns: &[Vec<f32>],
         rows: &mut [usize],
-        trees: usize,
         rng: &mut ChaCha8Rng,
         monitor: &dyn Monitor,
     ) -> Result<Self> {
         let grow =
-            |tree| monitor.check(tree as f64 / trees as f64).map(|()| Tree::grow(cases, columns, rows, rng));
-        (0..trees).map(grow).collect::<Result<_>>().map(Self)
+            |tree| monitor.check(tree as f64 / TREES as f64).map(|()| Tree::grow(cases, columns, rows, rng));
+        (0..TREES).map(grow).collect::<Result<_>>().map(Self)
     }
 
     pub fn predict(&self, batch: &Batch) -> Vec<Strip> {
@@ -63,7 +65,7 @@ impl Tree {
         let leaf = |index: usize| Node { attribute: 0, low: 1.0, high: 0.0, left: index as u32 };
         let mut tree = Self { nodes: vec![leaf(0)], leaves: vec![(0, 0)], votes: Vec::new() };
         let mut attributes: Vec<usize> = (0..columns.len()).collect();
-        let tries = ((columns.len() as f32).sqrt() * 1.0).ceil() as usize;
+        let tries = (columns.len() as f32).sqrt().ceil() as usize;
         let (mut whole, mut right) = (vec![0.0; cases.classes], vec![0.0; cases.classes]);
         let mut pending = vec![(0, rows)];
         while let Some((index, rows)) = pending.pop() {
@@ -73,7 +75,7 @@ impl Tree {
             }
             let total: f32 = whole.iter().sum();
             let (mut best, mut purest, mut tried) = (None, 0.0, 0);
-            let mixed = rows.len() > 1 && whole.iter().filter(|&&weight| weight > 0.0).count() > 1;
+            let mixed = whole.iter().filter(|&&weight| weight > 0.0).count() > 1;
             for next in 0..if mixed { attributes.len() } else { 0 } {
                 let pick = rng.random_range(next..attributes.len());
                 attributes.swap(next, pick);

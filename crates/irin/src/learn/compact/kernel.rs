@@ -3,11 +3,19 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
+use rand::prelude::*;
 use rand::rngs::ChaCha8Rng;
 
 use super::cases::Cases;
 use super::sample::Batch;
 use super::strip::{BATCH, Strip, VECTORS, exp, normalise, zero};
+
+/// Training costs the square of the rows, so it takes at most this many.
+const MOST_CENTRES: usize = 512;
+/// The kernel is exp(-this times the mean squared distance over standardised attributes).
+const INVERSE_WIDTH: f32 = 0.5;
+/// The prior variance of a class's log odds.
+const PRIOR_VARIANCE: f32 = 10.0;
 
 /// How one attribute counts towards the distance between rows.
 #[derive(Debug, Clone, Copy)]
@@ -39,10 +47,12 @@ pub struct KernelMachine {
 }
 
 impl KernelMachine {
-    pub fn fit(cases: &Cases, rows: &[usize], rng: &mut ChaCha8Rng) -> Self {
+    pub fn fit(cases: &Cases, rows: &mut [usize], rng: &mut ChaCha8Rng) -> Self {
+        rows.shuffle(rng);
+        let rows = &rows[..rows.len().min(MOST_CENTRES)];
         let metrics: Vec<Metric> = (cases.axes.iter())
             .map(|axis| {
-                let weight = 0.5 / cases.axes.len() as f32;
+                let weight = INVERSE_WIDTH / cases.axes.len() as f32;
                 let Some(scale) = axis.scale() else {
                     let unequal = 1.0 - axis.shares.iter().map(|share| share * share).sum::<f32>();
                     return Metric::Categorical(2.0 * weight / unequal.max(0.3));
@@ -122,7 +132,6 @@ impl KernelMachine {
     /// Nesterov's method towards coefficients that equal the residuals times the prior variance.
     #[simd]
     fn solve<S: Simd>(&mut self, simd: S, batches: &[Batch]) {
-        let variance = 10.0;
         let kernels: Vec<Vec<Strip>> = batches.iter().map(|batch| self.kernels(simd, batch)).collect();
         let row_sum = |centre: usize| {
             kernels
@@ -132,7 +141,7 @@ impl KernelMachine {
                 .sum::<f32>()
         };
         let greatest = (0..kernels[0].len()).map(row_sum).fold(0.0, f32::max) * BATCH as f32;
-        let condition = 1.0 + 0.5 * variance * greatest;
+        let condition = 1.0 + 0.5 * PRIOR_VARIANCE * greatest;
         let momentum = (condition.sqrt() - 1.0) / (condition.sqrt() + 1.0);
         let mut previous = self.coefficients.clone();
         let mut probabilities = vec![vec![Strip::ZERO; self.classes]; batches.len()];
@@ -147,7 +156,7 @@ impl KernelMachine {
                 for (class, (ahead, previous)) in ahead.iter_mut().zip(previous).enumerate() {
                     let residual = batch.targets[class].0[place]
                         - batch.weights.0[place] * probabilities[row / BATCH][class].0[place];
-                    let next = *ahead + (variance * BATCH as f32 * residual - *ahead) / condition;
+                    let next = *ahead + (PRIOR_VARIANCE * BATCH as f32 * residual - *ahead) / condition;
                     (*ahead, *previous) = (next + momentum * (next - *previous), next);
                 }
             }

@@ -16,12 +16,14 @@ mod kernel;
 mod objective;
 mod odds;
 mod plan;
+mod prices;
 mod proposal;
 mod sample;
 mod search;
 mod settings;
 mod strip;
 mod teacher;
+mod twins;
 mod vacancy;
 mod vote;
 
@@ -33,6 +35,7 @@ pub use settings::{Compact, Trend};
 use self::cases::Cases;
 use self::objective::Objective;
 use self::plan::Plan;
+use self::prices::Prices;
 use self::sample::Sample;
 use self::teacher::Teacher;
 use super::{Learner, describe};
@@ -49,46 +52,63 @@ impl Learner for CheckedCompact {
         let base = describe(&data)?;
         let rng = &mut ChaCha8Rng::seed_from_u64(settings.seed);
         let cases = Cases::new(&base, &data, rng)?;
-        let mut plan = Plan::new(&cases);
-        let usual_rules = 40 + 5 * cases.classes;
-        let objective = Objective {
+        let plan = Plan::new(&cases);
+        let usual = Objective {
             axes: &cases.axes,
             rows: cases.len() as f32,
-            prices: plan.member_prices,
-            least_lift: 1.5,
-            max_rules: settings.max_rules.unwrap_or(usual_rules),
-            max_conditions: settings.max_conditions,
+            prices: Prices::SCEPTICAL,
+            for_reading: false,
+            max_rules: 40 + 5 * cases.classes,
+            max_conditions: Compact::default().max_conditions,
             monotone: &trends(settings, &base, &data)?,
         };
 
         let teaching = if plan.taught { 0.5 } else { 0.0 };
-        let teacher = plan.taught.then(|| {
-            let max_conditions = 4;
-            let objective =
-                Objective { least_lift: 0.0, max_rules: usual_rules, max_conditions, ..objective };
-            Teacher::train(&cases, &plan, objective, rng, &|done| monitor.progress(teaching * done))
-        });
-        let teacher = teacher.transpose()?;
-        if let Some(teacher) = &teacher {
-            plan.heed(&cases, teacher.vote.loss);
-        }
-        let objective = Objective { prices: plan.prices, ..objective };
-        let rows: Vec<usize> = (0..cases.len()).collect();
-        let sample = Sample::new(&cases, &rows, plan.batches, rng, |batch, rng| {
-            if let Some(teacher) = &teacher {
-                let real = (plan.real * strip::BATCH as f32) as usize;
-                batch.mix(&cases, real, plan.swap, rng);
-                batch.assign_bins(&cases.axes);
-                batch.relabel(real, &teacher.predict(batch));
-            } else {
-                batch.assign_bins(&cases.axes);
-            }
-            batch.hide(&cases.axes, plan.hide, rng);
-        });
+        let teach = || Teacher::train(&cases, &plan, usual, rng, &|done| monitor.progress(teaching * done));
+        let teacher = plan.taught.then(teach).transpose()?;
+        // How many times over the teacher beats a guess from the classes' shares.
+        let ease =
+            teacher.as_ref().map_or(1.0, |it| (cases.entropy() / it.vote.loss.max(1e-6)).clamp(1.0, 12.0));
+        let sample = examples(&cases, plan.batches, teacher.as_ref(), ease, rng);
+
+        let objective = Objective {
+            prices: Prices::last(&cases, ease),
+            for_reading: true,
+            max_rules: settings.max_rules.unwrap_or(usual.max_rules),
+            max_conditions: settings.max_conditions,
+            ..usual
+        };
         let searching = |done| monitor.progress(teaching + (1.0 - teaching) * done);
         let drafts = search::search(&objective, &sample, plan.effort, rng, &searching)?;
         finish::finish(base, &data, &objective, &sample, drafts)
     }
+}
+
+/// The rows that the final rules learn from. The more training rows there are, the more of these are real
+/// and the less the others are disturbed.
+fn examples(
+    cases: &Cases,
+    batches: usize,
+    teacher: Option<&Teacher<'_>>,
+    ease: f32,
+    rng: &mut ChaCha8Rng,
+) -> Sample {
+    let real = strip::BATCH * cases.len() / (cases.len() + 4000);
+    let swapped = 0.16 * cases.size().powf(-0.15).min(1.5) / ease.powf(0.2);
+    let hidden = 0.025 * cases.size().max(1.0).powf(-0.3);
+    let rows: Vec<usize> = (0..cases.len()).collect();
+    Sample::new(cases, &rows, batches, rng, |batch, rng| {
+        if let Some(teacher) = teacher {
+            batch.shift(cases, real, 0.5, rng);
+            batch.mix(cases, real, swapped, rng);
+            batch.assign_bins(&cases.axes);
+            batch.relabel(real, &teacher.predict(batch));
+        } else {
+            batch.jitter(&cases.axes, 0.025, rng);
+            batch.assign_bins(&cases.axes);
+        }
+        batch.hide(&cases.axes, hidden, rng);
+    })
 }
 
 /// For each attribute, the class whose trend is declared, and whether it rises.

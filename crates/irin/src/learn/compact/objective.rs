@@ -1,29 +1,11 @@
 //! What the search minimises: the log loss summed over the training rows, plus a price on each part of a rule.
 
+use std::f32::consts::LN_2;
+
 use super::axis::Axis;
 use super::draft::{Draft, Ramp, Shape};
-
-/// In nats, like the loss.
-#[derive(Debug, Clone, Copy)]
-pub struct Prices {
-    pub condition: f32,
-    pub rule: f32,
-    /// On a rule's strength ln(1 + g), and on its square.
-    pub strength: (f32, f32),
-    /// On the inverse of a ramp's width.
-    pub sharpness: f32,
-}
-
-impl Prices {
-    pub fn times(self, length: f32, boldness: f32) -> Self {
-        Self {
-            condition: self.condition * length,
-            rule: self.rule * length,
-            strength: (self.strength.0 * boldness, self.strength.1 * boldness),
-            sharpness: self.sharpness * boldness,
-        }
-    }
-}
+use super::prices::Prices;
+use crate::learn::support::UNSEEN_ROWS;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Objective<'a> {
@@ -31,8 +13,8 @@ pub struct Objective<'a> {
     /// The number of training rows, which turns a mean loss into a sum.
     pub rows: f32,
     pub prices: Prices,
-    /// A rule's rows must favour its leading class by these odds over all rows, or it would read as false.
-    pub least_lift: f32,
+    /// Whether a person will read the rules, so that each must be true of the rows that it matches.
+    pub for_reading: bool,
     pub max_rules: usize,
     pub max_conditions: usize,
     /// For each attribute, a class and whether its probability may only rise with the attribute, or only fall.
@@ -44,7 +26,7 @@ impl Objective<'_> {
     pub fn unseen(&self, rule: &Draft) -> f32 {
         // Ignorance is shared among all classes, so any at all would bend a monotone attribute's trend.
         let monotone = rule.clauses.iter().any(|clause| self.monotone[clause.attribute].is_some());
-        if monotone { 0.0 } else { crate::learn::support::UNSEEN_ROWS as f32 }
+        if monotone { 0.0 } else { UNSEEN_ROWS as f32 }
     }
 
     /// A rule's doubt for each unit of its evidence.
@@ -88,7 +70,19 @@ impl Objective<'_> {
     pub fn length(&self, rule: &Draft) -> f32 {
         let conditions = rule.conditions() as f32;
         let second_sides = rule.clauses.len() as f32 - conditions;
-        self.prices.rule + self.prices.condition * (conditions + 0.5 * second_sides)
+        let choices: f32 = rule.clauses.iter().map(|clause| self.choices(clause.attribute)).sum();
+        self.prices.rule
+            + self.prices.condition * (conditions + second_sides / 2.0)
+            + self.prices.choice * choices
+    }
+
+    /// The logarithm of the number of clauses that could have been chosen in place of one on this attribute.
+    /// The more there are, the likelier it is that the best fits by chance.
+    pub fn choices(&self, attribute: usize) -> f32 {
+        let axis = &self.axes[attribute];
+        let within =
+            if axis.scale().is_some() { 0.0 } else { LN_2 * (axis.shares.len() as f32 - 3.0).max(0.0) };
+        within + (self.axes.len() as f32 / 8.0).ln().max(0.0)
     }
 
     /// The price of a rule's strength and steepness.

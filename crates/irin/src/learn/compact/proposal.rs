@@ -10,6 +10,9 @@ use super::objective::Objective;
 use super::sample::Batch;
 use super::strip::{BATCH, zero};
 
+/// Added to each curvature, so that a few rows cannot call for a huge strength.
+const RIDGE: f32 = 0.5;
+
 /// If a row's match is multiplied by m, the rule changes its loss by about `curvature` m^2 / 2 - `gain` m.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Stake {
@@ -24,7 +27,7 @@ impl Stake {
 
     /// The fall in loss at the best strength, and that strength relative to the present one.
     fn best(self) -> (f32, f32) {
-        let strength = self.gain.max(0.0) / (self.curvature + 0.5);
+        let strength = self.gain.max(0.0) / (self.curvature + RIDGE);
         (0.5 * strength * self.gain, strength)
     }
 }
@@ -85,7 +88,7 @@ pub fn propose<S: Simd>(
             };
             proposals.extend(best.map(|(shape, worth, strength)| Proposal {
                 clause: Clause { attribute, shape },
-                worth,
+                worth: worth - objective.prices.choice * objective.choices(attribute),
                 strength,
             }));
         }
@@ -115,7 +118,8 @@ fn best_ramp<S: Simd>(
         let width = (-feet + sign * scale.knots[bin(full)]).max(0.0);
         let inverse = width.max(1e-12).approximate_recip();
         let own_gain = gain.mul_add(inverse, plateau.gain).max(0.0);
-        let strength = own_gain / ((curvature * inverse).mul_add(inverse, plateau.curvature.max(0.0)) + 0.5);
+        let strength =
+            own_gain / ((curvature * inverse).mul_add(inverse, plateau.curvature.max(0.0)) + RIDGE);
         let steepness = (-steps + (full + 1) as f32).approximate_recip() * objective.prices.sharpness;
         let worth = (strength * own_gain).mul_sub(0.5, steepness);
         let better = worth.simd_gt(most) & width.simd_gt(0.0);

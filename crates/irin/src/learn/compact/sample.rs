@@ -58,15 +58,41 @@ impl Batch {
 
     /// Gives each row from `first` on a share of the cells of another training row.
     pub fn mix(&mut self, cases: &Cases, first: usize, share: f32, rng: &mut ChaCha8Rng) {
-        let others: [usize; BATCH] = std::array::from_fn(|place| {
-            let mut draws = (0..1 + usize::from(rng.random::<f32>() < 0.3) * 4 * cases.classes)
-                .map(|_| rng.random_range(0..cases.len()));
-            let first = draws.next().unwrap_or(0);
-            draws.find(|&other| self.targets[cases.labels[other]].0[place] > 0.0).unwrap_or(first)
-        });
+        let others: [usize; BATCH] = std::array::from_fn(|_| rng.random_range(0..cases.len()));
         for (attribute, values) in self.values.iter_mut().enumerate() {
             for (place, _) in choose(share, rng).enumerate().skip(first).filter(|&(_, chosen)| chosen) {
                 values.0[place] = cases.draw(others[place], attribute, rng);
+            }
+        }
+    }
+
+    /// Moves each row from `first` on by part of the difference between two rows of its class. That gives new
+    /// values, and keeps the attributes' correlations.
+    pub fn shift(&mut self, cases: &Cases, first: usize, share: f32, rng: &mut ChaCha8Rng) {
+        for place in first..BATCH {
+            let class = self.targets.iter().position(|targets| targets.0[place] > 0.0).unwrap_or(0);
+            let [from, to] = [(); 2].map(|()| cases.by_class[class].choose(rng).copied().unwrap_or(0));
+            for (attribute, (values, axis)) in self.values.iter_mut().zip(&cases.axes).enumerate() {
+                let Some([least, .., most]) = axis.scale().map(|scale| scale.knots.as_slice()) else {
+                    continue;
+                };
+                let change = share * (cases.value(to, attribute) - cases.value(from, attribute));
+                if !change.is_nan() {
+                    values.0[place] = (values.0[place] + change).clamp(*least, *most);
+                }
+            }
+        }
+    }
+
+    /// Moves each number by up to a share `reach` of its scale, so that no threshold can hug one row's value.
+    pub fn jitter(&mut self, axes: &[Axis], reach: f32, rng: &mut ChaCha8Rng) {
+        for (values, axis) in self.values.iter_mut().zip(axes) {
+            let Some(scale) = axis.scale().filter(|scale| scale.knots.len() > 1) else { continue };
+            let mut bytes = [0_i8; BATCH];
+            rng.fill(&mut bytes);
+            for (value, byte) in values.0.iter_mut().zip(bytes).filter(|(value, _)| !value.is_nan()) {
+                let position = scale.position(*value) + f32::from(byte) * (reach * scale.end() / 128.0);
+                *value = scale.at(position.clamp(0.0, scale.end())).0;
             }
         }
     }
@@ -110,6 +136,12 @@ impl Sample {
             batch
         });
         Self { batches: batches.collect() }
+    }
+
+    /// The `index`th run of up to `length` batches, going round as often as needed.
+    pub fn window(&self, index: usize, length: usize) -> Vec<&Batch> {
+        let length = length.min(self.batches.len());
+        self.batches.iter().cycle().skip(index * length % self.batches.len()).take(length).collect()
     }
 
     pub fn classes(&self) -> usize {

@@ -1,7 +1,10 @@
 //! A committee that is more accurate than any page of rules, for the page to imitate.
 //!
-//! Its members are of three kinds, which err in different ways. Each is trained without one fold of the
+//! Its members are of four kinds, which err in different ways. Each is trained without one fold of the
 //! rows, and the folds left out decide how much each kind counts and how confident the committee should be.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::{Level, dispatch};
 use rand::prelude::*;
@@ -15,13 +18,43 @@ use super::kernel::KernelMachine;
 use super::objective::Objective;
 use super::odds::Odds;
 use super::plan::Plan;
+use super::prices::Prices;
 use super::sample::{Batch, Sample};
 use super::search::search;
-use super::strip::{BATCH, Strip};
+use super::strip::{BATCH, Strip, normalise};
 use super::vote::{Ballots, Vote};
 use crate::{Monitor, Result};
 
-const KINDS: usize = 3;
+const FOLDS: usize = 5;
+/// Raises the committee's confidence, so that the rules spend their length on the borders between classes.
+const EMPHASIS: f32 = 1.35;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// Many soft rules, which lean on every useful attribute.
+    Broad,
+    /// Only the rules that chance cannot explain, for noisy or wide tables.
+    Sceptic,
+    Forest,
+    Kernel,
+}
+
+impl Kind {
+    const ALL: [Self; 4] = [Self::Broad, Self::Sceptic, Self::Forest, Self::Kernel];
+
+    /// The sceptic must earn its say on the held-out rows. The others start with an equal one.
+    fn prior(self) -> f32 {
+        if self == Self::Sceptic { 0.25 } else { 2.0 }
+    }
+}
+
+/// What every member learns from.
+struct Lesson<'a> {
+    cases: &'a Cases,
+    columns: Vec<Vec<f32>>,
+    plan: &'a Plan,
+    objective: Objective<'a>,
+}
 
 enum Member {
     Rules(Vec<Draft>),
@@ -30,6 +63,42 @@ enum Member {
 }
 
 impl Member {
+    fn train(
+        kind: Kind,
+        lesson: &Lesson<'_>,
+        mut rows: Vec<usize>,
+        rng: &mut ChaCha8Rng,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
+        let Lesson { cases, plan, .. } = *lesson;
+        let (prices, hidden) = match kind {
+            Kind::Broad => (Prices::broad(cases), 0.15),
+            Kind::Sceptic => (Prices::SCEPTICAL, 0.03),
+            Kind::Forest => {
+                return Forest::grow(cases, &lesson.columns, &mut rows, rng, monitor).map(Self::Forest);
+            }
+            Kind::Kernel => return Ok(Self::Kernel(KernelMachine::fit(cases, &mut rows, rng))),
+        };
+        let sample = Sample::new(cases, &rows, plan.member_batches, rng, |batch, rng| {
+            batch.assign_bins(&cases.axes);
+            batch.hide(&cases.axes, hidden, rng);
+        });
+        search(&Objective { prices, ..lesson.objective }, &sample, plan.member_effort, rng, monitor)
+            .map(Self::Rules)
+    }
+
+    /// Row after row, each class's probability for these training rows.
+    fn opinions(&self, lesson: &Lesson<'_>, rows: &[usize], rng: &mut ChaCha8Rng) -> Vec<f32> {
+        let mut opinions = Vec::new();
+        for rows in rows.chunks(BATCH) {
+            let mut batch = Batch::of(lesson.cases, rows, rng);
+            batch.assign_bins(&lesson.cases.axes);
+            let strips = self.predict(&lesson.objective, &batch);
+            opinions.extend((0..rows.len()).flat_map(|place| strips.iter().map(move |strip| strip.0[place])));
+        }
+        opinions
+    }
+
     fn predict(&self, objective: &Objective<'_>, batch: &Batch) -> Vec<Strip> {
         match self {
             Self::Rules(rules) => probabilities(objective, rules, batch),
@@ -51,7 +120,7 @@ pub fn probabilities(objective: &Objective<'_>, rules: &[Draft], batch: &Batch) 
 pub struct Teacher<'a> {
     objective: Objective<'a>,
     /// For each kind, one member for each fold.
-    members: Vec<Vec<Member>>,
+    members: Vec<Member>,
     pub vote: Vote,
 }
 
@@ -63,7 +132,7 @@ impl<'a> Teacher<'a> {
         rng: &mut ChaCha8Rng,
         monitor: &dyn Monitor,
     ) -> Result<Self> {
-        let folds = (5).min(cases.len());
+        let folds = FOLDS.min(cases.len());
         let mut order: Vec<usize> = (0..cases.len()).collect();
         order.shuffle(rng);
         order.sort_by_key(|&row| cases.labels[row]);
@@ -71,67 +140,36 @@ impl<'a> Teacher<'a> {
             let chosen = order.iter().enumerate().filter(|(place, _)| (place % folds == fold) == held_out);
             chosen.map(|(_, &row)| row).collect()
         };
-        let columns = cases.columns();
-        let jobs: Vec<(usize, usize, u64)> = (0..KINDS)
-            .flat_map(|kind| (0..folds).map(move |fold| (kind, fold)))
-            .map(|(kind, fold)| (kind, fold, rng.random()))
-            .collect();
-        let finished = std::sync::atomic::AtomicUsize::new(0);
-        let done = || finished.load(std::sync::atomic::Ordering::Relaxed) as f64 / jobs.len() as f64;
-        let trained: Vec<(Member, Vec<f32>)> = (jobs.par_iter().with_max_len(1))
-            .map(|&(kind, fold, seed)| {
-                let (mut rows, rng) = (split(fold, false), &mut ChaCha8Rng::seed_from_u64(seed));
-                let monitor: &dyn Monitor = &|_| monitor.progress(done());
-                let member = match kind {
-                    0 => {
-                        let sample = Sample::new(cases, &rows, plan.member_batches, rng, |batch, rng| {
-                            batch.assign_bins(&cases.axes);
-                            batch.hide(&cases.axes, 0.15, rng);
-                        });
-                        Member::Rules(search(&objective, &sample, plan.member_effort, rng, monitor)?)
-                    }
-                    1 => Member::Forest(Forest::grow(
-                        cases,
-                        &columns,
-                        &mut rows,
-                        plan.trees / folds,
-                        rng,
-                        monitor,
-                    )?),
-                    _ => {
-                        rows.shuffle(rng);
-                        Member::Kernel(KernelMachine::fit(cases, &rows[..rows.len().min(plan.centres)], rng))
-                    }
-                };
-                let mut held_out = Vec::new();
-                for rows in split(fold, true).chunks(BATCH) {
-                    let mut batch = Batch::of(cases, rows, rng);
-                    batch.assign_bins(&cases.axes);
-                    let strips = member.predict(&objective, &batch);
-                    held_out.extend(
-                        (0..rows.len()).flat_map(|place| strips.iter().map(move |strip| strip.0[place])),
-                    );
-                }
-                finished.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-                Ok((member, held_out))
-            })
-            .collect::<Result<_>>()?;
-
-        let mut members: Vec<Vec<Member>> = (0..KINDS).map(|_| Vec::new()).collect();
-        let mut opinions = vec![Vec::new(); KINDS];
-        for ((member, held_out), &(kind, ..)) in trained.into_iter().zip(&jobs) {
-            members[kind].push(member);
-            opinions[kind].extend(held_out);
-        }
-        let rows = (0..folds).flat_map(|fold| split(fold, true)).collect();
-        Ok(Self { objective, members, vote: Vote::fit(&Ballots { cases, rows, opinions }) })
+        let lesson = Lesson { cases, columns: cases.columns(), plan, objective };
+        let seeds: Vec<u64> = (0..Kind::ALL.len() * folds).map(|_| rng.random()).collect();
+        let finished = AtomicUsize::new(0);
+        let monitor: &dyn Monitor = &|_| monitor.progress(finished.load(Relaxed) as f64 / seeds.len() as f64);
+        let trained = seeds.par_iter().enumerate().with_max_len(1).map(|(job, &seed)| {
+            let (kind, fold, rng) =
+                (Kind::ALL[job / folds], job % folds, &mut ChaCha8Rng::seed_from_u64(seed));
+            let member = Member::train(kind, &lesson, split(fold, false), rng, monitor)?;
+            let opinions = member.opinions(&lesson, &split(fold, true), rng);
+            finished.fetch_add(1, Relaxed);
+            Ok((member, opinions))
+        });
+        let (members, opinions): (Vec<Member>, Vec<Vec<f32>>) = trained.collect::<Result<_>>()?;
+        let vote = Vote::fit(&Ballots {
+            cases,
+            rows: (0..folds).flat_map(|fold| split(fold, true)).collect(),
+            opinions: opinions.chunks(folds).map(<[_]>::concat).collect(),
+            priors: Kind::ALL.map(Kind::prior).to_vec(),
+        });
+        Ok(Self { objective, members, vote })
     }
 
     /// The committee's probability for each class. The batch's bins must be up to date.
     pub fn predict(&self, batch: &Batch) -> Vec<Strip> {
         let mut sums = vec![Strip::ZERO; batch.targets.len()];
-        for (members, &weight) in
-            self.members.iter().zip(&self.vote.weights).filter(|(_, weight)| **weight > 0.0)
+        for (members, &weight) in self
+            .members
+            .chunks(self.members.len() / Kind::ALL.len())
+            .zip(&self.vote.weights)
+            .filter(|(_, weight)| **weight > 0.0)
         {
             for member in members {
                 for (sum, own) in sums.iter_mut().zip(member.predict(&self.objective, batch)) {
@@ -141,7 +179,7 @@ impl<'a> Teacher<'a> {
                 }
             }
         }
-        dispatch!(Level::new(), simd => super::strip::normalise(simd, &mut sums, self.vote.power * 1.0));
+        dispatch!(Level::new(), simd => normalise(simd, &mut sums, self.vote.power * EMPHASIS));
         sums
     }
 }

@@ -20,6 +20,8 @@ pub struct Vacancy<'a, S: Simd> {
     pub objective: &'a Objective<'a>,
     pub batches: Vec<&'a Batch>,
     pub odds: Vec<Odds>,
+    /// Each class's share of the window.
+    shares: Vec<f32>,
     /// The classes that the rules on trial believe in.
     classes: Vec<usize>,
     /// The sum of the evidence that `responses` was found for.
@@ -39,11 +41,18 @@ impl<'a, S: Simd> Vacancy<'a, S> {
             odds.combine(simd, objective, rules, batch, &mut damped);
         }
         let matched = vec![Strip::ZERO; batches.len()];
+        let mut shares = vec![0.0; rules[0].evidence.len()];
+        for batch in &batches {
+            for (share, targets) in shares.iter_mut().zip(&batch.targets) {
+                *share += targets.dot(simd, &Strip::ONE) / batches.len() as f32;
+            }
+        }
         Self {
             simd,
             objective,
             batches,
             odds,
+            shares,
             classes: Vec::new(),
             evidence: 1.0,
             responses: Vec::new(),
@@ -54,6 +63,15 @@ impl<'a, S: Simd> Vacancy<'a, S> {
     /// What turns a sum over the window into a sum over the training rows.
     fn per_batch(&self) -> f32 {
         self.objective.rows / self.batches.len() as f32
+    }
+
+    /// How far the loss would rise without one of the rules in place.
+    pub fn worth(&mut self, rule: &Draft) -> f32 {
+        self.shift(self.simd, rule, false);
+        self.open_for(self.simd, rule);
+        let change = self.try_rule(&mut rule.clone(), 0);
+        self.shift(self.simd, rule, true);
+        self.objective.boldness(rule) - change
     }
 
     /// Finds the clauses' joint match, and returns its coverage.
@@ -70,21 +88,14 @@ impl<'a, S: Simd> Vacancy<'a, S> {
         coverage / self.batches.len() as f32
     }
 
-    /// The odds of a class among the rows that the rule last tried matches, over its odds among all rows.
+    /// The odds of a class among the rows of the last match, over its odds among all rows.
     #[simd]
-    fn lift(&self, simd: S, class: usize, coverage: f32) -> f32 {
-        let (mut matched, mut all) = (0.0, 0.0);
+    pub fn lift(&self, simd: S, class: usize, coverage: f32) -> f32 {
+        let mut matched = 0.0;
         for (own, batch) in self.matched.iter().zip(&self.batches) {
             matched += own.dot(simd, &batch.targets[class]) / self.batches.len() as f32;
-            all += Strip::ONE.dot(simd, &batch.targets[class]) / self.batches.len() as f32;
         }
-        matched * (1.0 - all) / ((coverage - matched) * all).max(1e-12)
-    }
-
-    /// Whether the rule last tried would read as true: its rows must favour its leading class.
-    pub fn rings_true(&self, rule: &Draft) -> bool {
-        let least = self.objective.least_lift;
-        least == 0.0 || self.lift(self.simd, rule.leading_class(), rule.coverage) >= least
+        matched * (1.0 - self.shares[class]) / ((coverage - matched) * self.shares[class]).max(1e-12)
     }
 
     /// Puts a rule in place, or takes one out. The ignorance stays as it was, which is close enough.

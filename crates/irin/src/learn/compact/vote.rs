@@ -10,12 +10,20 @@ use super::strip::{BATCH, Strip, VECTORS, ln, normalise, zero};
 /// More held-out rows than this would not change the choice.
 const MOST_BATCHES: usize = 16;
 
+/// Averaging makes a committee timid, so a power somewhat above 1 is expected.
+const USUAL_POWER: f32 = 1.2;
+const GREATEST_POWER: f32 = 3.0;
+/// How firmly the prior holds the power's logarithm, in nats.
+const POWER_PRIOR: f32 = 3.0;
+
 /// Held-out opinions.
 pub struct Ballots<'a> {
     pub cases: &'a Cases,
     pub rows: Vec<usize>,
     /// For each kind of member, row after row, each class's probability.
     pub opinions: Vec<Vec<f32>>,
+    /// For each kind, the rows that are imagined to have favoured it.
+    pub priors: Vec<f32>,
 }
 
 /// Probabilities are averaged with `weights`, raised to `power` and normalised.
@@ -52,21 +60,22 @@ impl Vote {
             })
             .collect();
 
-        // A prior towards equal weights and plain averaging keeps a few rows from deciding.
+        // The priors keep a few rows from deciding.
         let cost = |vote: &mut Self| {
             let loss = dispatch!(Level::new(), simd => vote.summed_loss(simd, &counts));
             vote.loss = loss / places.len() as f32;
-            let unevenness: f32 = vote.weights.iter().map(|weight| -weight.ln()).sum();
-            loss + 1.0 * unevenness + 3.0 * (vote.power / 1.2).ln().powi(2)
+            let unevenness: f32 =
+                vote.weights.iter().zip(&ballots.priors).map(|(weight, prior)| -prior * weight.ln()).sum();
+            loss + unevenness + POWER_PRIOR * (vote.power / USUAL_POWER).ln().powi(2)
         };
         let mut best = Self { weights: vec![1.0 / kinds as f32; kinds], power: 1.0, loss: 0.0 };
         let mut least = cost(&mut best);
-        for stride in [2.0, 2.0, 2.0, 1.4, 1.4, 1.15_f32] {
+        for stride in [2.5, 2.5, 2.0, 2.0, 1.4, 1.4, 1.15_f32] {
             for (part, factor) in (0..=kinds).flat_map(|part| [(part, stride), (part, stride.recip())]) {
                 let mut other = best.clone();
                 match other.weights.get_mut(part) {
                     Some(weight) => *weight *= factor,
-                    None => other.power = (other.power * factor.sqrt()).min(3.0),
+                    None => other.power = (other.power * factor.sqrt()).min(GREATEST_POWER),
                 }
                 let total: f32 = other.weights.iter().sum();
                 other.weights.iter_mut().for_each(|weight| *weight /= total);

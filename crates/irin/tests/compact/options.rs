@@ -1,0 +1,101 @@
+//! Each option does what it says, and the seed alone decides the result.
+
+use std::ops::ControlFlow;
+
+use irin::learn::{Compact, Trend};
+use irin::{Error, Learner, Table};
+use rand::prelude::*;
+
+use crate::tables::{Cells, Rng, accuracy, fit, fit_with, generate, three_classes};
+
+#[test]
+fn limits_on_rules_and_conditions_hold() {
+    let data = three_classes(1, 600);
+    assert!(fit(&data).rules.len() > 4);
+    for rules in [2, 4] {
+        assert_eq!(fit_with(Compact::default().max_rules(rules), &data).rules.len(), rules);
+    }
+    let single = fit_with(Compact::default().max_conditions(1), &data);
+    assert!(single.rules.iter().all(|rule| rule.conditions.len() <= 1) && accuracy(&single, &data) > 0.55);
+}
+
+#[test]
+fn settings_out_of_range_are_refused() {
+    let settings = Compact::default;
+    for bad in [
+        settings().max_rules(1),
+        settings().max_rules(100_001),
+        settings().max_conditions(0),
+        settings().max_conditions(17),
+    ] {
+        assert!(matches!(bad.check(), Err(Error::Setting { .. })));
+    }
+    let fit = |attribute, class| {
+        settings().monotone(attribute, class, Trend::Rising).check()?.fit(&three_classes(1, 20))
+    };
+    assert!(matches!(fit("x9", "c0"), Err(Error::MissingColumn { .. })));
+    assert!(matches!(fit("x0", "c9"), Err(Error::Setting { .. })));
+}
+
+#[test]
+fn a_monotone_attribute_keeps_its_trend_against_the_data() {
+    // Class c2 rises with x0, and then falls again.
+    let data = generate(1, 600, 3, Cells::Uniform, |x, _| {
+        if (0.0..0.7).contains(&x[0]) { 2 } else { usize::from(x[1] > 0.0) }
+    });
+    let greatest_fall = |settings: Compact, sign: f64| {
+        let (base, rng) = (fit_with(settings, &data), &mut Rng::seed_from_u64(2));
+        let falls = (0..50).map(|_| {
+            let others = [rng.random_range(-1.0..1.0), rng.random_range(-1.0..1.0)];
+            let cells: Vec<f64> =
+                (-25..=25).flat_map(|step| [sign * f64::from(step) / 20.0, others[0], others[1]]).collect();
+            let probabilities =
+                base.probabilities(&Table::from_rows(&["x0", "x1", "x2"], &cells).unwrap()).unwrap();
+            probabilities.windows(4).skip(2).step_by(3).map(|pair| pair[0] - pair[3]).fold(0.0, f64::max)
+        });
+        falls.fold(0.0, f64::max)
+    };
+    assert!(greatest_fall(Compact::default(), 1.0) > 0.1);
+    assert!(greatest_fall(Compact::default().monotone("x0", "c2", Trend::Rising), 1.0) < 1e-12);
+    assert!(greatest_fall(Compact::default().monotone("x0", "c2", Trend::Falling), -1.0) < 1e-12);
+}
+
+#[test]
+fn the_seed_decides_the_model_at_any_thread_count() {
+    let data = three_classes(1, 300);
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| fit(&data))
+    };
+    assert_eq!(on(1), on(3));
+    assert_ne!(on(1), fit_with(Compact::default().seed(1), &data));
+}
+
+#[test]
+fn a_row_of_weight_zero_changes_nothing() {
+    let data = three_classes(1, 200);
+    let weighted = data.clone().with_weights((0..200).map(|row| f64::from(row < 150)).collect()).unwrap();
+    assert_eq!(fit(&weighted), fit(&data.take(&(0..150).collect::<Vec<_>>())));
+}
+
+#[test]
+fn a_heavier_class_is_predicted_more_often() {
+    let data = three_classes(1, 300);
+    let weights =
+        data.labels().unwrap().codes.iter().map(|&code| if code == 1 { 10.0 } else { 1.0 }).collect();
+    let count = |base: irin::RuleBase| {
+        base.predict(data.table()).unwrap().iter().filter(|&&class| class == 1).count()
+    };
+    assert!(count(fit(&data.clone().with_weights(weights).unwrap())) > count(fit(&data)) + 20);
+}
+
+#[test]
+fn a_monitor_can_stop_the_fit_at_any_stage() {
+    for limit in [0.0, 0.3, 0.7] {
+        let monitor =
+            |done: f64| if done > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        assert_eq!(
+            Compact::default().check().unwrap().fit_with(&three_classes(1, 100), &monitor),
+            Err(Error::Interrupted)
+        );
+    }
+}
