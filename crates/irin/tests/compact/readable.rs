@@ -49,9 +49,19 @@ fn rules_are_short_distinct_and_alive_and_every_class_has_one() {
         for (position, rule) in rules.iter().enumerate() {
             assert!((1..=4).contains(&rule.conditions.len()) && rule.support.unwrap().rows > 0.0, "{base}");
             assert!(rules[..position].iter().all(|earlier| earlier.conditions != rule.conditions), "{base}");
-            assert!(rule.support.unwrap().precision > 0.3, "{base}");
         }
         assert!((0..3).all(|class| rules.iter().any(|rule| rule.leading_class() == class)), "{base}");
+    }
+}
+
+#[test]
+fn a_rule_finds_its_class_more_often_than_chance_would() {
+    for data in [iris(), three_classes(2, 1500)] {
+        let (base, codes) = (fit(&data), &data.labels().unwrap().codes);
+        for rule in base.rules.iter().filter(|rule| !rule.conditions.is_empty()) {
+            let own = codes.iter().filter(|&&code| code as usize == rule.leading_class()).count();
+            assert!(rule.support.unwrap().precision > own as f64 / codes.len() as f64, "{}\n{base}", rule.id);
+        }
     }
 }
 

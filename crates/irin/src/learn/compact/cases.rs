@@ -23,8 +23,6 @@ pub struct Cases {
     /// Their mean is 1.
     pub weights: Vec<f32>,
     pub classes: usize,
-    /// The rows of each class.
-    pub by_class: Vec<Vec<usize>>,
 }
 
 impl Cases {
@@ -63,11 +61,7 @@ impl Cases {
         let weight = |(&row, &label): (&usize, &usize)| data.weight(row) * stands_for[label];
         let mean = rows.iter().zip(&labels).map(|case| weight(case) / rows.len() as f64).sum::<f64>();
         let weights = rows.iter().zip(&labels).map(|case| (weight(case) / mean) as f32).collect();
-        let mut by_class = vec![Vec::new(); classes];
-        for (row, &label) in labels.iter().enumerate() {
-            by_class[label].push(row);
-        }
-        Ok(Self { axes, lower, upper, labels, weights, classes, by_class })
+        Ok(Self { axes, lower, upper, labels, weights, classes })
     }
 
     pub fn len(&self) -> usize {
@@ -88,9 +82,11 @@ impl Cases {
 
     /// The log loss of knowing only the classes' shares.
     pub fn entropy(&self) -> f32 {
-        let share =
-            |rows: &Vec<usize>| rows.iter().map(|&row| self.weights[row]).sum::<f32>() / self.len() as f32;
-        self.by_class.iter().map(share).filter(|&share| share > 0.0).map(|share| -share * share.ln()).sum()
+        let mut shares = vec![0.0; self.classes];
+        for (&label, weight) in self.labels.iter().zip(&self.weights) {
+            shares[label] += weight / self.len() as f32;
+        }
+        shares.into_iter().filter(|&share| share > 0.0).map(|share| -share * share.ln()).sum()
     }
 
     /// The values, column by column.

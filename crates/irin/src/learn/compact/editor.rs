@@ -11,7 +11,7 @@ use super::strip::BATCH;
 use super::vacancy::Vacancy;
 
 /// A rule's rows must favour its leading class by these odds over all rows, or it would read as false.
-const LEAST_LIFT: f32 = 1.5;
+const LEAST_LIFT: f32 = 1.25;
 /// The same, for each of its lesser beliefs.
 const LEAST_LESSER_LIFT: f32 = 0.3;
 /// A belief with less than this share of the leading one's strength is not worth reading.

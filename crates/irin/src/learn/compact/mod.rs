@@ -23,6 +23,7 @@ mod search;
 mod settings;
 mod strip;
 mod teacher;
+mod temper;
 mod twins;
 mod vacancy;
 mod vote;
@@ -36,8 +37,8 @@ use self::cases::Cases;
 use self::objective::Objective;
 use self::plan::Plan;
 use self::prices::Prices;
-use self::sample::Sample;
 use self::teacher::Teacher;
+use self::temper::Temper;
 use super::{Learner, describe};
 use crate::base::{Definition, Domain};
 use crate::{Dataset, Error, Monitor, Result, RuleBase};
@@ -66,13 +67,11 @@ impl Learner for CheckedCompact {
         let teaching = if plan.taught { 0.5 } else { 0.0 };
         let teach = || Teacher::train(&cases, &plan, usual, rng, &|done| monitor.progress(teaching * done));
         let teacher = plan.taught.then(teach).transpose()?;
-        // How many times over the teacher beats a guess from the classes' shares.
-        let ease =
-            teacher.as_ref().map_or(1.0, |it| (cases.entropy() / it.vote.loss.max(1e-6)).clamp(1.0, 12.0));
-        let sample = examples(&cases, plan.batches, teacher.as_ref(), ease, rng);
+        let temper = teacher.as_ref().map_or(Temper::UNKNOWN, |teacher| teacher.temper(&cases));
+        let sample = temper.examples(&cases, plan.batches, teacher.as_ref(), rng);
 
         let objective = Objective {
-            prices: Prices::last(&cases, ease),
+            prices: Prices::last(&cases, temper),
             for_reading: true,
             max_rules: settings.max_rules.unwrap_or(usual.max_rules),
             max_conditions: settings.max_conditions,
@@ -82,33 +81,6 @@ impl Learner for CheckedCompact {
         let drafts = search::search(&objective, &sample, plan.effort, rng, &searching)?;
         finish::finish(base, &data, &objective, &sample, drafts)
     }
-}
-
-/// The rows that the final rules learn from. The more training rows there are, the more of these are real
-/// and the less the others are disturbed.
-fn examples(
-    cases: &Cases,
-    batches: usize,
-    teacher: Option<&Teacher<'_>>,
-    ease: f32,
-    rng: &mut ChaCha8Rng,
-) -> Sample {
-    let real = strip::BATCH * cases.len() / (cases.len() + 4000);
-    let swapped = 0.16 * cases.size().powf(-0.15).min(1.5) / ease.powf(0.2);
-    let hidden = 0.025 * cases.size().max(1.0).powf(-0.3);
-    let rows: Vec<usize> = (0..cases.len()).collect();
-    Sample::new(cases, &rows, batches, rng, |batch, rng| {
-        if let Some(teacher) = teacher {
-            batch.shift(cases, real, 0.5, rng);
-            batch.mix(cases, real, swapped, rng);
-            batch.assign_bins(&cases.axes);
-            batch.relabel(real, &teacher.predict(batch));
-        } else {
-            batch.jitter(&cases.axes, 0.025, rng);
-            batch.assign_bins(&cases.axes);
-        }
-        batch.hide(&cases.axes, hidden, rng);
-    })
 }
 
 /// For each attribute, the class whose trend is declared, and whether it rises.

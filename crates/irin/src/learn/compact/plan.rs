@@ -34,13 +34,13 @@ impl Plan {
                 window: one_pass.clamp(4, 8),
                 attempts: 6 + cases.classes,
             },
-            batches: (if taught { 6 } else { 3 } * one_pass).clamp(32, 256).max(one_pass),
+            batches: (if taught { 10 } else { 3 } * one_pass).clamp(56, 256).max(one_pass),
             effort: Effort {
-                rounds: 17,
+                rounds: 24,
                 closing: 3,
                 steps: grown(60.0, 0.3) as usize,
                 rate: grown(0.085, -0.2),
-                window: grown(8.0, 0.4) as usize,
+                window: grown(12.0, 0.4) as usize,
                 attempts: 5 + cases.classes,
             },
         }

@@ -1,6 +1,7 @@
 //! What each part of a rule must earn. The numbers were chosen by cross-validation over many data sets.
 
 use super::cases::Cases;
+use super::temper::Temper;
 
 /// In nats, like the summed log loss.
 #[derive(Debug, Clone, Copy)]
@@ -36,12 +37,11 @@ impl Prices {
     }
 
     /// For the rules that the user gets. These are low, since the teacher has already set the noise aside.
-    ///
-    /// `ease` is 1 or more. Where it is high, more rules would buy confidence and hardly any right answers.
-    pub fn last(cases: &Cases, ease: f32) -> Self {
+    /// Length costs more in an easy table, where it would buy confidence and hardly any right answers.
+    pub fn last(cases: &Cases, Temper { ease, locality, .. }: Temper) -> Self {
         let prices = Self {
-            condition: 0.105,
-            rule: 0.32,
+            condition: 0.1,
+            rule: 0.52,
             choice: 0.015,
             deposit: 0.2,
             strength: (0.015, 0.025),
@@ -51,7 +51,10 @@ impl Prices {
         let (length, boldness) =
             if size < 1.0 { (size.powf(0.8), size.powf(0.6)) } else { (size.powf(0.25), size.powf(0.2)) };
         let crowding = (cases.classes as f32 / 2.0).powf(0.6);
-        let mut prices = prices.times(length * ease.powf(0.3), boldness * crowding / ease.powf(0.3));
+        let mut prices = prices.times(
+            (1.0 - 0.4 * locality) * length * ease.powf(0.3),
+            (1.0 - 0.5 * locality) * boldness * crowding / ease.powf(0.3),
+        );
         // In an easy table with few attributes, further rules can only repeat the same conditions.
         let easy = ((ease - 2.0) / 6.0).clamp(0.0, 1.0) * (2.0 * size).min(1.0);
         prices.rule += 12.0 * easy * (4.0 / cases.axes.len() as f32).min(1.0).powi(2);

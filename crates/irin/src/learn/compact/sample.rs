@@ -10,6 +10,8 @@ use super::strip::{BATCH, Strip};
 
 #[derive(Clone)]
 pub struct Batch {
+    /// The training row that each row began as.
+    pub origins: Vec<usize>,
     /// For each attribute, the rows' values. NaN is missing.
     pub values: Vec<Strip>,
     pub bins: Vec<[u8; BATCH]>,
@@ -23,6 +25,7 @@ impl Batch {
     /// The given training rows, with their own labels.
     pub fn of(cases: &Cases, rows: &[usize], rng: &mut ChaCha8Rng) -> Self {
         let mut batch = Self {
+            origins: rows.to_vec(),
             values: vec![Strip::ZERO; cases.axes.len()],
             bins: vec![[0; BATCH]; cases.axes.len()],
             targets: vec![Strip::ZERO; cases.classes],
@@ -62,24 +65,6 @@ impl Batch {
         for (attribute, values) in self.values.iter_mut().enumerate() {
             for (place, _) in choose(share, rng).enumerate().skip(first).filter(|&(_, chosen)| chosen) {
                 values.0[place] = cases.draw(others[place], attribute, rng);
-            }
-        }
-    }
-
-    /// Moves each row from `first` on by part of the difference between two rows of its class. That gives new
-    /// values, and keeps the attributes' correlations.
-    pub fn shift(&mut self, cases: &Cases, first: usize, share: f32, rng: &mut ChaCha8Rng) {
-        for place in first..BATCH {
-            let class = self.targets.iter().position(|targets| targets.0[place] > 0.0).unwrap_or(0);
-            let [from, to] = [(); 2].map(|()| cases.by_class[class].choose(rng).copied().unwrap_or(0));
-            for (attribute, (values, axis)) in self.values.iter_mut().zip(&cases.axes).enumerate() {
-                let Some([least, .., most]) = axis.scale().map(|scale| scale.knots.as_slice()) else {
-                    continue;
-                };
-                let change = share * (cases.value(to, attribute) - cases.value(from, attribute));
-                if !change.is_nan() {
-                    values.0[place] = (values.0[place] + change).clamp(*least, *most);
-                }
             }
         }
     }

@@ -22,12 +22,13 @@ use super::prices::Prices;
 use super::sample::{Batch, Sample};
 use super::search::search;
 use super::strip::{BATCH, Strip, normalise};
+use super::temper::Temper;
 use super::vote::{Ballots, Vote};
 use crate::{Monitor, Result};
 
 const FOLDS: usize = 5;
 /// Raises the committee's confidence, so that the rules spend their length on the borders between classes.
-const EMPHASIS: f32 = 1.35;
+const EMPHASIS: f32 = 1.45;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -121,7 +122,9 @@ pub struct Teacher<'a> {
     objective: Objective<'a>,
     /// For each kind, one member for each fold.
     members: Vec<Member>,
-    pub vote: Vote,
+    /// For each training row, the fold that holds it out.
+    fold_of: Vec<u8>,
+    vote: Vote,
 }
 
 impl<'a> Teacher<'a> {
@@ -159,11 +162,27 @@ impl<'a> Teacher<'a> {
             opinions: opinions.chunks(folds).map(<[_]>::concat).collect(),
             priors: Kind::ALL.map(Kind::prior).to_vec(),
         });
-        Ok(Self { objective, members, vote })
+        let mut fold_of = vec![0; cases.len()];
+        for (place, &row) in order.iter().enumerate() {
+            fold_of[row] = (place % folds) as u8;
+        }
+        Ok(Self { objective, members, fold_of, vote })
+    }
+
+    /// What the held-out rows show of the problem.
+    pub fn temper(&self, cases: &Cases) -> Temper {
+        let Vote { weights, power, loss } = &self.vote;
+        Temper {
+            ease: (cases.entropy() / loss.max(1e-6)).clamp(1.0, 12.0),
+            noise: ((1.25 - power) / 0.3).clamp(0.0, 1.0),
+            locality: ((weights[Kind::Forest as usize] * power - 0.5) / 0.35).clamp(0.0, 1.0),
+        }
     }
 
     /// The committee's probability for each class. The batch's bins must be up to date.
-    pub fn predict(&self, batch: &Batch) -> Vec<Strip> {
+    ///
+    /// A share `unbiased` of the say on each row goes to the members that never saw the row that it began as.
+    pub fn predict(&self, batch: &Batch, unbiased: f32) -> Vec<Strip> {
         let mut sums = vec![Strip::ZERO; batch.targets.len()];
         for (members, &weight) in self
             .members
@@ -171,10 +190,17 @@ impl<'a> Teacher<'a> {
             .zip(&self.vote.weights)
             .filter(|(_, weight)| **weight > 0.0)
         {
-            for member in members {
+            for (fold, member) in members.iter().enumerate() {
+                let common = weight * (1.0 - unbiased) / members.len() as f32;
+                let held_out = |&row: &usize| usize::from(self.fold_of[row]) == fold;
+                let says: Vec<f32> = batch
+                    .origins
+                    .iter()
+                    .map(|row| if held_out(row) { common + weight * unbiased } else { common })
+                    .collect();
                 for (sum, own) in sums.iter_mut().zip(member.predict(&self.objective, batch)) {
-                    for (sum, own) in sum.0.iter_mut().zip(own.0) {
-                        *sum += own * weight / members.len() as f32;
+                    for ((sum, own), say) in sum.0.iter_mut().zip(own.0).zip(&says) {
+                        *sum += own * say;
                     }
                 }
             }
