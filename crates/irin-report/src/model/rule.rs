@@ -12,8 +12,6 @@ use crate::words::{rounded, span};
 
 /// Conditions after these are given in words alone, which keeps the page of a huge base usable.
 const MOST_DRAWN: usize = 3_000;
-/// With more classes than this, a rule lists only those that it believes in.
-const MOST_CLASSES_IN_FULL: usize = 3;
 
 #[derive(Template)]
 #[template(path = "rule.html")]
@@ -72,9 +70,10 @@ impl<'b> Cards<'b> {
     }
 
     fn beliefs(&self, rule: &Rule) -> Vec<Belief> {
-        let shown = |value| rounded(value, if self.base.combination == Combination::Ends { 2 } else { 4 });
-        let in_full = self.base.combination == Combination::Ends && rule.belief.len() <= MOST_CLASSES_IN_FULL;
-        let classes = (0..rule.belief.len()).filter(|&class| in_full || rule.belief[class] > 0.0);
+        let ends = self.base.combination == Combination::Ends;
+        let shown = |value| rounded(value, if ends { 2 } else { 4 });
+        let said = if ends { &rule.upper } else { &rule.belief };
+        let classes = (0..said.len()).filter(|&class| said[class] > 0.0);
         let belief = |class: usize| {
             let (value, lower, upper) = (rule.belief[class], rule.lower[class], rule.upper[class]);
             Belief {
