@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use crate::{Result, RuleBase, Table};
+use crate::{Column, Result, RuleBase, Table};
 
 /// More rows than this would not change a whole percentage by much.
 const MOST_ROWS: usize = 2_000;
@@ -20,16 +20,25 @@ impl RuleBase {
         let mut rows: Vec<usize> = (0..table.rows()).collect();
         rows.shuffle(&mut random);
         rows.truncate(MOST_ROWS);
-        let kept = table.take(&rows);
-        rows.rotate_left(table.rows().min(1));
-        let (shuffled, before) = (table.take(&rows), self.probabilities(&kept)?);
+        let mut others = rows.clone();
+        others.rotate_left(rows.len().min(1));
 
+        let mentioned: Vec<_> = self.mentioned().collect();
+        let columns = mentioned
+            .iter()
+            .map(|(_, attribute)| table.column(&attribute.name))
+            .collect::<Result<Vec<_>>>()?;
+        let kept: Vec<_> = columns.iter().map(|column| column.take(&rows)).collect();
+        let probabilities = |columns: Vec<Column<'_>>| {
+            let names = mentioned.iter().map(|(_, attribute)| &attribute.name);
+            self.probabilities(&Table::new(names.zip(columns))?)
+        };
+        let before = probabilities(kept.clone())?;
         let mut moves = vec![0.0; self.attributes.len()];
-        for (position, attribute) in self.mentioned() {
-            let columns = kept.names().iter().enumerate().map(|(column, name)| {
-                (name, if *name == attribute.name { &shuffled } else { &kept }.columns()[column].clone())
-            });
-            let after = self.probabilities(&Table::new(columns)?)?;
+        for (index, &(position, _)) in mentioned.iter().enumerate() {
+            let mut shuffled = kept.clone();
+            shuffled[index] = columns[index].take(&others);
+            let after = probabilities(shuffled)?;
             moves[position] = before.iter().zip(after).map(|(before, after)| (after - before).abs()).sum();
         }
         let total = moves.iter().sum::<f64>().max(f64::MIN_POSITIVE);

@@ -231,7 +231,7 @@ impl<'a> Column<'a> {
         }
     }
 
-    pub(super) fn take(&self, rows: &[usize]) -> Column<'static> {
+    pub(crate) fn take(&self, rows: &[usize]) -> Column<'static> {
         match self {
             Self::Numbers(numbers) => Column::Numbers(numbers.take(rows)),
             Self::Intervals { lower, upper } => Column::intervals(lower.take(rows), upper.take(rows)),

@@ -64,7 +64,7 @@ impl<'a> Dataset<'a> {
         }
     }
 
-    /// Makes each row count as `weight` rows. A row of weight 0 changes nothing that is learned.
+    /// Makes each row count in proportion to its weight. A row of weight 0 changes nothing that is learned.
     ///
     /// # Errors
     /// Weights of the wrong length, a weight that is negative or not finite, or all weights zero.

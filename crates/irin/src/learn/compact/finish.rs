@@ -6,7 +6,6 @@ use super::draft::{Draft, Ramp, Shape};
 use super::objective::Objective;
 use super::sample::Sample;
 use super::search::worths;
-use super::teacher::probabilities;
 use crate::base::{Activation, Condition, Definition, Rule, Test, Trapezoid};
 use crate::learn::rounding::{roundest, to_power};
 use crate::learn::support::{believe, matched_rows, support};
@@ -16,7 +15,7 @@ use crate::{Dataset, Result, RuleBase};
 const LEAST_ROWS: f64 = 0.25;
 /// A threshold may move by this share of its ramp's width to become rounder.
 const ROUNDING: f64 = 0.06;
-/// Importances are measured on this many batches.
+/// Rules are ranked on this many batches.
 const WINDOW: usize = 8;
 
 pub fn finish(
@@ -61,10 +60,10 @@ pub fn finish(
             Rule { support: Some(support(&rule, &matched[index])), ..rule }
         })
         .collect();
-    let used = base.used_attributes();
-    for (attribute, importance) in
-        base.attributes.iter_mut().zip(importances(objective, sample, &drafts, &used))
-    {
+    let base = RuleBase::new(base)?;
+    let importances = base.importances(data.table())?;
+    let mut base = base.into_definition();
+    for (attribute, importance) in base.attributes.iter_mut().zip(importances) {
         attribute.importance = Some(to_power(importance, -3));
     }
     RuleBase::new(base)
@@ -122,26 +121,4 @@ fn round_ramp(ramp: &mut Ramp, scale: &Scale, range: (f64, f64)) -> (f64, f64) {
         *ramp = if ramp.rises() { Ramp { foot: start, full: end } } else { Ramp { foot: end, full: start } };
     }
     (low, high)
-}
-
-/// Each attribute's share of how far the probabilities move when one attribute at a time is hidden.
-fn importances(objective: &Objective<'_>, sample: &Sample, drafts: &[Draft], used: &[bool]) -> Vec<f64> {
-    let mut moves = vec![0.0; used.len()];
-    for batch in sample.batches.iter().take(WINDOW) {
-        let (before, mut hidden) = (probabilities(objective, drafts, batch), batch.clone());
-        for attribute in (0..used.len()).filter(|&attribute| used[attribute]) {
-            hidden.values[attribute].0.fill(f32::NAN);
-            hidden.bins[attribute].fill(objective.axes[attribute].missing_bin());
-            for (before, after) in before.iter().zip(probabilities(objective, drafts, &hidden)) {
-                let rows = before.0.iter().zip(after.0).zip(batch.weights.0);
-                moves[attribute] += f64::from(
-                    rows.map(|((before, after), weight)| (before - after).abs() * weight).sum::<f32>(),
-                );
-            }
-            (hidden.values[attribute], hidden.bins[attribute]) =
-                (batch.values[attribute].clone(), batch.bins[attribute]);
-        }
-    }
-    let total = moves.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    moves.iter().map(|moved| moved / total).collect()
 }

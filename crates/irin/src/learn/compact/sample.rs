@@ -8,7 +8,6 @@ use super::axis::Axis;
 use super::cases::Cases;
 use super::strip::{BATCH, Strip};
 
-#[derive(Clone)]
 pub struct Batch {
     /// The training row that each row began as.
     pub origins: Vec<usize>,

@@ -110,7 +110,7 @@ impl Member {
 }
 
 /// Each class's probability under these rules.
-pub fn probabilities(objective: &Objective<'_>, rules: &[Draft], batch: &Batch) -> Vec<Strip> {
+fn probabilities(objective: &Objective<'_>, rules: &[Draft], batch: &Batch) -> Vec<Strip> {
     let (mut odds, mut damped) = (Odds::new(batch.targets.len()), vec![Strip::ZERO; rules.len()]);
     dispatch!(Level::new(), simd => {
         odds.combine(simd, objective, rules, batch, &mut damped);
