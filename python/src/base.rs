@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use irin::base::Domain;
-use irin::{ModelFile, RuleBase};
+use irin::infer::argmax;
+use irin::{ModelFile, RuleBase, Table};
 use irin_formats::{Layout, onnx, rule_sheet};
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
@@ -123,9 +124,7 @@ impl Base {
         n_jobs: Jobs,
     ) -> Result<Bound<'py, PyArray2<f64>>> {
         let table = table.table_for(&self.0)?;
-        filled(py, [table.rows(), self.0.classes.len()], |out| {
-            self.answer(py, table.rows(), n_jobs, || self.0.probabilities_into(&table, out))
-        })
+        filled(py, [table.rows(), self.0.classes.len()], |out| self.fill(py, &table, n_jobs, out))
     }
 
     /// For each row, the position of the most probable class.
@@ -136,20 +135,20 @@ impl Base {
         n_jobs: Jobs,
     ) -> Result<Bound<'py, PyArray1<isize>>> {
         let table = table.table_for(&self.0)?;
-        let classes = self.answer(py, table.rows(), n_jobs, || self.0.predict(&table))?;
-        Ok(PyArray1::from_iter(py, classes.into_iter().map(usize::cast_signed)))
+        let classes = self.0.classes.len();
+        let mut probabilities = vec![0.0; table.rows() * classes];
+        self.fill(py, &table, n_jobs, &mut probabilities)?;
+        Ok(PyArray1::from_iter(py, probabilities.chunks_exact(classes).map(|row| argmax(row).cast_signed())))
     }
 }
 
 impl Base {
-    /// Runs a prediction. Waking another thread takes longer than a few rows do, so those stay on this one.
-    fn answer<T: Send>(
-        &self,
-        py: Python<'_>,
-        rows: usize,
-        n_jobs: Jobs,
-        work: impl FnOnce() -> irin::Result<T> + Send,
-    ) -> Result<T> {
-        if rows <= self.0.rows_per_task() { Ok(py.detach(work)?) } else { n_jobs.run(py, work) }
+    /// Writes the probabilities. Waking another thread takes as long as thousands of rows do, so a small table
+    /// stays on this one, and so does any table that is to have only one.
+    fn fill(&self, py: Python<'_>, table: &Table<'_>, n_jobs: Jobs, out: &mut [f64]) -> Result<()> {
+        if table.rows() <= self.0.rows_per_task() || n_jobs.threads() == 1 {
+            return Ok(py.detach(|| self.0.probabilities_serially(table, out))?);
+        }
+        n_jobs.run(py, || self.0.probabilities_into(table, out))
     }
 }

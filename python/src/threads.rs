@@ -89,7 +89,8 @@ impl Jobs {
         }
     }
 
-    fn threads(self) -> usize {
+    /// How many threads that is.
+    pub fn threads(self) -> usize {
         // joblib and Dask set OMP_NUM_THREADS in their workers, to keep them from crowding each other.
         let from_environment = || {
             let count = |name| std::env::var(name).ok()?.parse::<NonZero<u16>>().ok();

@@ -199,6 +199,12 @@ impl<S: Simd> Lanes<S> {
     }
 
     #[inline(always)]
+    pub fn any_nan(self) -> bool {
+        let [a, b, c, d] = self.0;
+        (a.is_nan() | b.is_nan() | c.is_nan() | d.is_nan()).any_true()
+    }
+
+    #[inline(always)]
     pub fn any_infinite(self) -> bool {
         let [a, b, c, d] = self.0;
         (a.is_infinite() | b.is_infinite() | c.is_infinite() | d.is_infinite()).any_true()

@@ -15,7 +15,7 @@ pub(super) struct Activations<S: Simd> {
     pub rules: Vec<(u32, u32)>,
     /// Each one's scaled match, or the logarithm of that, until [`weigh`] makes it a weight.
     pub weights: Vec<Lanes<S>>,
-    /// For each term, the rows that it matches.
+    /// For each of the tree's gates, the rows that it matches.
     gates: Vec<u32>,
     /// For each depth of the tree, the match of the conditions above, and the rows that they match.
     path: Vec<(Lanes<S>, u32)>,
@@ -24,10 +24,12 @@ pub(super) struct Activations<S: Simd> {
 impl<S: Simd> Activations<S> {
     pub fn new(simd: S, engine: &Engine) -> Self {
         let full = Lanes::splat(simd, if engine.logarithmic { 0.0 } else { 1.0 });
+        // Enough for a compact base never to grow, which one row would notice.
+        let room = engine.pieces.len().min(128);
         Self {
-            rules: Vec::new(),
-            weights: Vec::new(),
-            gates: vec![0; engine.term_count],
+            rules: Vec::with_capacity(room),
+            weights: Vec::with_capacity(room),
+            gates: vec![0; engine.tree.gates.len()],
             path: vec![(full, u32::MAX); engine.tree.height + 1],
         }
     }
@@ -51,8 +53,8 @@ impl<S: Simd> Activations<S> {
     #[inline(always)]
     fn walk<const LOGARITHMIC: bool>(&mut self, simd: S, engine: &Engine, matches: &Matches<S>) {
         let none = if LOGARITHMIC { LEAST_LOG } else { 0.0 };
-        for (gate, term) in self.gates.iter_mut().zip(&matches.terms) {
-            *gate = term.bits_above(none);
+        for (gate, &slot) in self.gates.iter_mut().zip(&engine.tree.gates) {
+            *gate = matches.terms[slot].bits_above(none);
         }
         let mut next = 0;
         while let Some(node) = engine.tree.nodes.get(next) {
@@ -65,7 +67,7 @@ impl<S: Simd> Activations<S> {
                 } else {
                     matches.multiply(engine, steps, *above)
                 };
-                if steps.len() > 1 {
+                if steps.len() > 1 || node.gate == Node::NONE {
                     rows = matched.bits_above(none);
                 }
                 if node.rule == Node::NONE {

@@ -7,8 +7,9 @@ use fearless_simd_macros::simd;
 
 use super::engine::{Engine, Factor, FactorKind, Feed, LONGEST_PRODUCT, centre_and_radius};
 use super::input::Source;
+use super::trapezoid::{trapezoid, trapezoid_extremes, trapezoid_mean};
 use super::{Input, Inputs};
-use crate::base::{Attribute, Definition, Domain, Trapezoid};
+use crate::base::{Attribute, Definition, Domain};
 use crate::simd::{LANES, Lanes};
 use crate::table::Numbers;
 
@@ -64,9 +65,12 @@ impl<S: Simd> Matches<S> {
                     finite &= !numbers.any_infinite();
                     self.load_numbers(simd, position, attribute, feed, numbers);
                 }
-                Source::Intervals(lower, upper) if feed.terms.is_empty() => {
+                Source::Intervals(lower, upper) => {
                     let ends = (gather(simd, lower, &rows), gather(simd, upper, &rows));
                     self.load_intervals(simd, position, attribute, feed, ends);
+                }
+                Source::Coded { codes, meanings } if feed.memberships.is_empty() => {
+                    self.load_codes(simd, position, attribute, feed, &codes[rows.clone()], meanings);
                 }
                 source => {
                     let mut cells = [source.get(rows.end - 1); LANES];
@@ -125,9 +129,11 @@ impl<S: Simd> Matches<S> {
         feed: &Feed,
         numbers: Lanes<S>,
     ) {
+        let any_missing = numbers.any_nan();
         for term in &feed.terms {
             let matched = trapezoid(simd, &term.shape.unwrap_or_default(), numbers);
-            self.terms[term.slot] = numbers.if_nan(term.if_missing, matched);
+            self.terms[term.slot] =
+                if any_missing { numbers.if_nan(term.if_missing, matched) } else { matched };
         }
         if !feed.memberships.is_empty() {
             let radius = numbers.if_nan(0.5, 0.0);
@@ -142,7 +148,7 @@ impl<S: Simd> Matches<S> {
         }
     }
 
-    /// [`Attribute::membership`] for a block of intervals, on an attribute that only likenesses mention.
+    /// [`Attribute::mean_match`] and [`Attribute::membership`] for a block of intervals.
     #[inline(always)]
     fn load_intervals(
         &mut self,
@@ -154,6 +160,13 @@ impl<S: Simd> Matches<S> {
     ) {
         let (lower, upper) = (lower.if_nan(f64::NEG_INFINITY, lower), upper.if_nan(f64::INFINITY, upper));
         let known = lower.if_above(f64::NEG_INFINITY, 1.0, upper.if_above(f64::MAX, 0.0, 1.0));
+        let (least, most) = attribute.span().unwrap_or((f64::INFINITY, f64::NEG_INFINITY));
+        let from = lower.if_above(f64::NEG_INFINITY, lower, upper.min(least));
+        let to = upper.if_above(f64::MAX, lower.max(most), upper);
+        for term in &feed.terms {
+            let mean = trapezoid_mean(simd, &term.shape.unwrap_or_default(), from, to);
+            self.terms[term.slot] = known.if_above(0.0, mean, term.if_missing);
+        }
         self.imprecise[position] = true;
         for (level, membership) in self.memberships[feed.memberships.clone()].iter_mut().enumerate() {
             let shape = attribute.level_shape(level).unwrap_or_default();
@@ -163,6 +176,34 @@ impl<S: Simd> Matches<S> {
         }
         if !attribute.has_distribution() {
             self.completeness[position] = known;
+        }
+    }
+
+    /// Up to a block of categories or named levels, on an attribute that no likeness mentions.
+    #[inline(always)]
+    fn load_codes(
+        &mut self,
+        simd: S,
+        position: usize,
+        attribute: &Attribute,
+        feed: &Feed,
+        codes: &[u32],
+        meanings: &[Input<'_>],
+    ) {
+        let mut levels = [usize::MAX; LANES];
+        for (lane, level) in levels.iter_mut().enumerate() {
+            if let Some(&Input::Level(known)) = meanings.get(codes[lane.min(codes.len() - 1)] as usize) {
+                *level = known;
+            }
+        }
+        for term in &feed.terms {
+            let matched = &mut self.terms[term.slot];
+            for (lane, &level) in levels.iter().enumerate() {
+                matched.set_lane(lane, *term.by_level.get(level).unwrap_or(&term.if_missing));
+            }
+        }
+        if !attribute.has_distribution() {
+            self.completeness[position] = Lanes::load(simd, &levels.map(|it| f64::from(it != usize::MAX)));
         }
     }
 
@@ -286,39 +327,13 @@ impl<S: Simd> Matches<S> {
 /// The numbers in these rows. Spare lanes repeat the last.
 #[inline(always)]
 pub(crate) fn gather<S: Simd>(simd: S, numbers: &Numbers<'_>, rows: &Range<usize>) -> Lanes<S> {
+    // A whole block has a length that the compiler knows, and so goes straight to registers.
+    if rows.len() == LANES {
+        let mut cells = [0.0; LANES];
+        numbers.copy_to(rows.start, &mut cells);
+        return Lanes::load(simd, &cells);
+    }
     let mut cells = [numbers.get(rows.end - 1); LANES];
     numbers.copy_to(rows.start, &mut cells[..rows.len()]);
     Lanes::load(simd, &cells)
-}
-
-/// [`Trapezoid::at`] for a block of numbers.
-#[inline(always)]
-pub(crate) fn trapezoid<S: Simd>(simd: S, shape: &Trapezoid, numbers: Lanes<S>) -> Lanes<S> {
-    let mut matched = Lanes::splat(simd, 1.0);
-    if let Some((from, full)) = shape.rise {
-        matched = matched.min(side(numbers - from, full - from));
-    }
-    if let Some((full, to)) = shape.fall {
-        matched = matched.min(side(to - numbers, to - full));
-    }
-    matched.max(0.0)
-}
-
-/// [`Trapezoid::extremes`] for a block of intervals.
-#[inline(always)]
-pub(crate) fn trapezoid_extremes<S: Simd>(
-    simd: S,
-    shape: &Trapezoid,
-    lower: Lanes<S>,
-    upper: Lanes<S>,
-) -> [Lanes<S>; 2] {
-    let peak = shape.rise.map_or(f64::NEG_INFINITY, |(_, full)| full);
-    let least = trapezoid(simd, shape, lower).min(trapezoid(simd, shape, upper));
-    [least, trapezoid(simd, shape, lower.max(peak).min(upper))]
-}
-
-/// The height of a side of the given width, this far in from its foot. A sharp side includes its foot.
-#[inline(always)]
-fn side<S: Simd>(inside: Lanes<S>, width: f64) -> Lanes<S> {
-    if width >= f64::MIN_POSITIVE { inside * (1.0 / width) } else { (0.0 - inside).if_above(0.0, 0.0, 1.0) }
 }

@@ -13,6 +13,7 @@ mod matching;
 mod packed;
 mod predict;
 mod reach;
+mod trapezoid;
 mod tree;
 
 pub(crate) use block::{Block, Side};
@@ -20,8 +21,9 @@ pub(crate) use engine::{Engine, FactorKind, Feed, Term};
 pub(crate) use input::Source;
 pub use input::{Input, Inputs};
 pub(crate) use join::{Join, Voice};
-pub(crate) use matches::{gather, trapezoid_extremes};
+pub(crate) use matches::gather;
 pub(crate) use predict::task_rows;
+pub(crate) use trapezoid::trapezoid_extremes;
 
 /// The position of the largest number, or of the first among equals.
 pub fn argmax(numbers: &[f64]) -> usize {

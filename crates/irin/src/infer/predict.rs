@@ -39,6 +39,15 @@ impl RuleBase {
         self.fill(table, self.classes.len(), out)
     }
 
+    /// [`RuleBase::probabilities_into`] on the calling thread alone, however many rows there are.
+    ///
+    /// # Errors
+    /// As [`RuleBase::probabilities_into`].
+    pub fn probabilities_serially(&self, table: &Table<'_>, out: &mut [f64]) -> Result<()> {
+        let inputs = self.bind(table, self.classes.len(), out)?;
+        self.fill_by(&inputs, table.rows(), self.classes.len(), out)
+    }
+
     /// Row after row, each class's belief and then the ignorance, which together sum to 1.
     ///
     /// # Errors
@@ -63,13 +72,21 @@ impl RuleBase {
 
     /// Writes `width` numbers a row: the ignorance has its own place if there is room, and is shared if not.
     fn fill(&self, table: &Table<'_>, width: usize, out: &mut [f64]) -> Result<()> {
+        self.fill_from(&self.bind(table, width, out)?, width, out)
+    }
+
+    fn bind<'t>(&self, table: &'t Table<'t>, width: usize, out: &[f64]) -> Result<Inputs<'t>> {
         Error::check_length("the output buffer", table.rows() * width, out.len())?;
-        self.fill_from(&Inputs::bind_used(&self.attributes, &self.engine.used, table)?, width, out)
+        Inputs::bind_used(&self.attributes, &self.engine.used, table)
     }
 
     /// As `fill`, for inputs that are already bound.
     pub(crate) fn fill_from(&self, inputs: &Inputs<'_>, width: usize, out: &mut [f64]) -> Result<()> {
-        let rows = task_rows(inputs.rows(), self.rows_per_task());
+        self.fill_by(inputs, task_rows(inputs.rows(), self.rows_per_task()), width, out)
+    }
+
+    /// As `fill_from`, in tasks of so many rows.
+    fn fill_by(&self, inputs: &Inputs<'_>, rows: usize, width: usize, out: &mut [f64]) -> Result<()> {
         let task = |(index, out): (usize, &mut [f64])| dispatch!(Level::new(), simd => fill_rows(simd, self, inputs, index * rows, width, out));
         let finite = if inputs.rows() <= rows {
             task((0, out))

@@ -1,6 +1,6 @@
 //! Rules grouped by the conditions that they share, so that one failed match skips every rule that needs it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use super::engine::{Factor, FactorKind, Piece};
@@ -15,7 +15,7 @@ const MOST_SHARED: usize = 32;
 pub(crate) struct Node {
     /// The number of nodes above it.
     pub depth: u32,
-    /// The slot of a term that must match for it to, or [`Node::NONE`].
+    /// The place in [`Tree::gates`] of a term that must match for it to, or [`Node::NONE`].
     pub gate: u32,
     /// The position of the next node that is not beneath it.
     pub end: u32,
@@ -40,6 +40,8 @@ pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     /// Positions of factors, node after node. The first of several equal factors stands for them all.
     pub steps: Vec<usize>,
+    /// The slots of the terms that begin several nodes, and so are worth testing once for them all.
+    pub gates: Vec<usize>,
     /// The greatest depth of any node.
     pub height: usize,
 }
@@ -76,16 +78,27 @@ impl Tree {
         paths.sort_by(|a, b| a.keys.cmp(&b.keys));
         let mut tree = Self::default();
         tree.grow(&paths, 0, 0);
-        for node in &mut tree.nodes {
+        tree.set_gates(factors);
+        tree
+    }
+
+    fn set_gates(&mut self, factors: &[Factor]) {
+        let mut begun: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for (position, node) in self.nodes.iter().enumerate() {
             // Under an exponent of 0, even a failed match counts as full.
             if let Some(&Factor { kind: FactorKind::Term(slot), exponent, .. }) =
-                tree.steps[node.steps()].first().map(|&step| &factors[step])
+                self.steps[node.steps()].first().map(|&step| &factors[step])
                 && exponent > 0.0
             {
-                node.gate = slot as u32;
+                begun.entry(slot).or_default().push(position);
             }
         }
-        tree
+        for (slot, nodes) in begun.into_iter().filter(|(_, nodes)| nodes.len() > 1) {
+            for position in nodes {
+                self.nodes[position].gate = self.gates.len() as u32;
+            }
+            self.gates.push(slot);
+        }
     }
 
     /// Adds sorted paths whose first `shared` conditions are covered by the nodes above.
