@@ -223,6 +223,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         base, named = self.rule_base_, hasattr(self, "feature_names_in_")
         if not named and is_plain_matrix(X, len(base._readers)):
             return None, X, len(X)
+        if named and (case := base._plain_case(X)):
+            return case
         table = as_table(X)
         names, own_name = names_of(table), type(self).__name__
         if isinstance(table, Frame) and names is not None:

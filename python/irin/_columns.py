@@ -60,6 +60,8 @@ class ColumnReader:
 
     def read(self, column: Any) -> Column:
         """Reads a NumPy array, a series of any library, or a list."""
+        if type(column) is list:
+            return self._cells(column)
         if isinstance(column, np.ndarray):
             return self._array(column)
         if isinstance(column, nw.Series):
@@ -113,20 +115,23 @@ class ColumnReader:
             return lower, upper
         if dtype.is_temporal():
             raise self._unusable(dtype)
-        return self._cells(series.to_list())
+        cells: list[object] = series.to_list()
+        return cells if dtype == nw.String else self._cells(cells)
 
     def _coded(self, categories: list[object], codes: NDArray[Any]) -> Column:
         codes = codes.astype(np.int32)
         if self.numeric and not all(isinstance(category, str) for category in categories):
             cells = [*map(self._cell, categories), None]
             return [cells[code] for code in codes.tolist()]
-        return [self._name(category) for category in categories], codes
+        return [it if type(it) is str else self._name(it) for it in categories], codes
 
     def _cells(self, cells: Iterable[object]) -> list[object]:
         return [cell if type(cell) in (str, float) else self._cell(cell) for cell in cells]
 
     def _cell(self, cell: Any) -> object:
         """None, a float, text, a pair of ends or a dict. Anything else is left to be refused by its row."""
+        if type(cell) is int and abs(cell) < 2**63:
+            return float(cell)
         if is_missing(cell):
             return None
         if isinstance(cell, _TRUTHS):

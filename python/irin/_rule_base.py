@@ -1,6 +1,7 @@
 """The rule base as Python sees it."""
 
 import warnings
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
 from os import PathLike
@@ -150,12 +151,25 @@ class RuleBase(Answering, Editing):
         """Reads cases for this base: by name if their columns have names, and otherwise by position."""
         if is_plain_matrix(X, len(self._readers)):
             return None, X, len(X)
+        if case := self._plain_case(X):
+            return case
         table = as_table(X)
         if isinstance(table, Frame) and names_of(table) is not None:
             return self._read_by_name(table)
         if (width := shape_of(table)[1]) != len(self._readers):
             raise DataError(f"X has {width} columns, but the rule base has {len(self._readers)} attributes")
         return read_in_order(table, self._readers)
+
+    def _plain_case(self, X: Data) -> Table | None:
+        """One case, if `X` is a dict of plain cells. Taking it directly spares it most of its cost."""
+        if type(X) is not dict or not _PLAIN_CELLS.issuperset(map(type, X.values())):
+            return None
+        if not X or not self._used.issubset(X):
+            return None
+        names = [reader.name for reader in self._readers if reader.name in X]
+        with suppress(OverflowError):
+            return names, [[float(it) if type(it) is int else it] for it in map(X.get, names)], 1
+        return None
 
     def _read_by_name(self, frame: Frame) -> Table:
         if absent := self._used.difference(frame.names):
@@ -192,6 +206,7 @@ class RuleBase(Answering, Editing):
 
 
 _FLOAT64 = np.dtype(np.float64)
+_PLAIN_CELLS = frozenset([float, np.float64, int, str, type(None)])
 
 
 def is_plain_matrix(X: Data, width: int) -> bool:

@@ -48,7 +48,8 @@ class Frame:
 def as_frame(X: Data) -> Frame | None:
     """`X` as a frame, if it is a data frame, a record array, a dict of columns, or dicts of cells."""
     if nw.dependencies.is_pandas_dataframe(X):
-        frame = Frame(X.columns.tolist(), len(X), lambda at: X[X.columns[at]], lambda: _pandas_matrix(X))
+        labels = X.columns.tolist()
+        frame = Frame(labels, len(X), lambda at: X[labels[at]], lambda: _pandas_matrix(X))
     elif isinstance(X, np.ndarray):
         if X.ndim != 1 or X.dtype.names is None:
             return None

@@ -264,3 +264,10 @@ def test_bad_training_data(X, y, error, message):
 def test_bad_row_weights(weights):
     with pytest.raises(DataError, match="weight"):
         IrinClassifier().fit([[1], [2]], [0, 1], sample_weight=weights)
+
+
+def test_a_dict_for_one_case_reads_as_its_row_does(penguins):
+    X, y = penguins
+    model = IrinClassifier().fit(X, y)
+    cases = [{**case, "note": "seen"} for case in X.to_dict("records")]
+    assert (np.vstack([model.predict_proba(case) for case in cases]) == model.predict_proba(X)).all()
