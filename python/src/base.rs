@@ -23,7 +23,10 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 #[derive(PartialEq)]
 pub struct Base(pub RuleBase);
 
-pub fn with_notices(file: ModelFile) -> (Base, Vec<String>) {
+/// A base, and the notices from reading it.
+type Noticed = (Base, Vec<String>);
+
+pub fn with_notices(file: ModelFile) -> Noticed {
     (Base(file.base), file.notices.iter().map(ToString::to_string).collect())
 }
 
