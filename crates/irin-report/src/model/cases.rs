@@ -38,7 +38,11 @@ pub(super) fn least_certain(base: &RuleBase, sample: &Sample, answers: &Answers)
                 + Html::tag("small", "", if answer.settled { "settled" } else { "not settled" }),
             draw::interval_bar(probability(row), lower, upper, Colour::Class(class)),
             Html::from(percent(probability(row)))
-                + Html::tag("small", "", span(percent(lower), percent(upper))),
+                + (percent(lower) != percent(upper)).then(|| Html::tag(
+                    "small",
+                    "",
+                    span(percent(lower), percent(upper))
+                )),
             outcome,
         ]
     };

@@ -17,6 +17,9 @@ use crate::html::Html;
 use crate::report::{KeyFigure, Report, Section};
 use crate::words::{file_name, names_or_count};
 
+/// More rules than this would bury the findings, and so come after them.
+const MOST_RULES_FIRST: usize = 20;
+
 impl Report {
     /// Writes up a model: its rules, and the attributes that matter.
     pub fn model(base: &RuleBase) -> Self {
@@ -66,8 +69,7 @@ fn outline(base: &RuleBase, sample: Option<&Sample>, importance: Html, findings:
         Section { title: "The rules", content: rules },
     ];
     sections.extend(findings);
-    if base.rules.len() > 12 {
-        // Many rules fill many pages, and would bury the findings.
+    if base.rules.len() > MOST_RULES_FIRST {
         sections[1..].rotate_left(1);
     }
     sections.push(Section { title: "To work a case by hand", content: by_hand(base) });

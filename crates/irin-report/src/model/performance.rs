@@ -34,7 +34,7 @@ pub(super) fn of(base: &RuleBase, data: &Dataset<'_>) -> Result<(&'static str, S
     let doubts = (!doubts.is_empty()).then(|| {
         Html::part(
             "Rules that the data speaks against",
-            Html::list("", doubts.iter().map(|it| format!("{it}."))),
+            Html::list("plain", doubts.iter().map(|it| format!("{it}."))),
         )
     });
     Ok((label, value, Html::tag("div", "columns", content) + doubts))
