@@ -20,7 +20,7 @@ def intervals(lower: Data, upper: Data) -> Data:
     An end that is NaN or infinite is open, and a cell with neither end is missing. The result can be split,
     indexed and cross-validated like any other `X`.
 
-    Two frames are paired by column name or, if they share no names, by position. A column of anything
+    Two frames are paired by column name or, if their names differ, by position. A column of anything
     but numbers must be the same in both and is kept as it is.
 
     Returns
@@ -69,11 +69,11 @@ def _columns(lower: Frame, upper: Frame) -> dict[Any, Any]:
     """The intervals in each column of numbers."""
     _check_shapes((lower.rows, len(lower.names)), (upper.rows, len(upper.names)))
     positions = {name: position for position, name in enumerate(upper.names)}
-    by_name = positions.keys() == set(lower.names)
+    moved = [name for position, name in enumerate(lower.names) if positions.get(name, position) != position]
+    if moved and positions.keys() != set(lower.names):
+        raise DataError(f"the frames differ in their columns, and {moved[0]!r} is not in one place in both")
     columns = {}
     for position, name in enumerate(lower.names):
-        if not by_name and positions.get(name, position) != position:
-            raise DataError(f"the frames differ in their columns, and {name!r} is not in one place in both")
         ends = lower.column(position), upper.column(positions.get(name, position))
         if (column := _pair(str(name), *ends)) is not None:
             columns[name] = column
