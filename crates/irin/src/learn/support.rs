@@ -14,21 +14,20 @@ pub(crate) const UNSEEN_ROWS: f64 = 0.5;
 const STANDARD_ERRORS: f64 = 1.28;
 
 /// For each rule and class, the rows of that class, each counted by its match or, in a normalised base, by
-/// its activation. The data's classes must be the base's. Row weights are scaled to a mean of 1.
+/// its activation. The data's classes must be the base's. Row weights play no part: they say what
+/// matters, and add no observations.
 pub(crate) fn matched_rows(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Vec<f64>>> {
     let (inputs, codes) = (Inputs::bind(base, data.table())?, &data.labels()?.codes);
     let per_task = base.rows_per_task().max(data.rows().div_ceil(64));
     let count = |first: usize| {
         let mut counts = vec![vec![0.0; base.classes.len()]; base.rules.len()];
         base.visit_matches(&inputs, first..data.rows().min(first + per_task), |rule, row, share| {
-            counts[rule][codes[row] as usize] += share * data.weight(row);
+            counts[rule][codes[row] as usize] += share;
         });
         counts
     };
     let parts: Vec<_> = (0..data.rows()).into_par_iter().step_by(per_task).map(count).collect();
-    let mean_weight = (0..data.rows()).map(|row| data.weight(row) / data.rows() as f64).sum::<f64>();
-    let total =
-        |rule: usize, class: usize| parts.iter().map(|part| part[rule][class]).sum::<f64>() / mean_weight;
+    let total = |rule: usize, class: usize| parts.iter().map(|part| part[rule][class]).sum::<f64>();
     Ok((0..base.rules.len())
         .map(|rule| (0..base.classes.len()).map(|class| total(rule, class)).collect())
         .collect())

@@ -68,6 +68,18 @@ fn intervals_and_detection_limits_are_learned_from() {
 }
 
 #[test]
+fn gaps_that_go_with_a_class_do_not_become_ranges() {
+    // Every measured row is low, so no measured value may look high.
+    let cells: Vec<f64> =
+        (0..200).map(|row| if row < 100 { f64::from(row % 50) } else { f64::NAN }).collect();
+    let base = fit(&dataset(vec![Column::numbers(cells)], halves(200)));
+    let measured = ramp(50, 1.0, 0.0);
+    let probabilities = base.probabilities(&Table::from_rows(&["x0"], &measured).unwrap()).unwrap();
+    let lifts = base.rules.iter().filter(|rule| !rule.conditions.is_empty()).map(|rule| rule.weight);
+    assert!(probabilities.chunks(2).all(|row| row[0] < 0.7) && lifts.fold(0.0, f64::max) < 0.7, "{base}");
+}
+
+#[test]
 fn hundreds_of_categories_give_plain_sets() {
     let names: Vec<String> =
         (0..3000).map(|row| format!("n{}", if row < 1500 { row % 5 } else { 5 + row % 400 })).collect();

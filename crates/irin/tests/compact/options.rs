@@ -89,6 +89,17 @@ fn a_heavier_class_is_predicted_more_often() {
 }
 
 #[test]
+fn weights_add_no_rows_to_a_rules_support() {
+    let data = generate(1, 200, 1, Cells::Uniform, |x, _| usize::from(x[0] > 0.85));
+    let codes = data.labels().unwrap().codes.clone();
+    let base = fit(&data
+        .with_weights(codes.iter().map(|&code| if code == 1 { 15.0 } else { 1.0 }).collect())
+        .unwrap());
+    let support = base.rules.iter().find(|rule| rule.leading_class() == 1).unwrap().support.unwrap();
+    assert!(support.rows * support.precision < f64::from(codes.iter().sum::<u32>()) + 1.0, "{base}");
+}
+
+#[test]
 fn a_monitor_can_stop_the_fit_at_any_stage() {
     for limit in [0.0, 0.3, 0.7] {
         let monitor =

@@ -103,7 +103,7 @@ fn importances_sum_to_one_and_favour_the_attribute_that_matters_most() {
         fit(&three_classes(3, 800)).attributes.iter().map(|it| it.importance.unwrap()).collect();
     assert!((importances.iter().sum::<f64>() - 1.0).abs() < 0.01);
     assert!(
-        irin::infer::argmax(&importances) == 0 && importances[4] + importances[5] < 0.05,
+        irin::infer::argmax(&importances) == 0 && importances[4].max(importances[5]) < importances[3] / 2.0,
         "{importances:?}"
     );
 }

@@ -2,6 +2,9 @@
 
 use std::array::from_fn;
 
+use rand::prelude::*;
+use rand::rngs::ChaCha8Rng;
+
 use crate::base::{Attribute, Domain};
 use crate::infer::{Input, Inputs};
 
@@ -153,6 +156,19 @@ impl Axis {
             AxisKind::Numeric(scale) => Some(scale),
             AxisKind::Categorical(_) => None,
         }
+    }
+
+    /// A value from the training distribution, or 0 if no value was seen.
+    pub fn draw(&self, rng: &mut ChaCha8Rng) -> f32 {
+        if let Some(scale) = self.scale() {
+            return scale.quantiles.choose(rng).copied().unwrap_or(0.0);
+        }
+        let mut left = rng.random::<f32>();
+        let bin = self.shares.iter().position(|share| {
+            left -= share;
+            left < 0.0
+        });
+        bin.unwrap_or(0) as f32
     }
 
     pub fn missing_bin(&self) -> u8 {

@@ -23,6 +23,8 @@ pub struct Cases {
     /// Their mean is 1.
     pub weights: Vec<f32>,
     pub classes: usize,
+    /// The rows of each class.
+    by_class: Vec<Vec<usize>>,
 }
 
 impl Cases {
@@ -61,18 +63,15 @@ impl Cases {
         let weight = |(&row, &label): (&usize, &usize)| data.weight(row) * stands_for[label];
         let mean = rows.iter().zip(&labels).map(|case| weight(case) / rows.len() as f64).sum::<f64>();
         let weights = rows.iter().zip(&labels).map(|case| (weight(case) / mean) as f32).collect();
-        Ok(Self { axes, lower, upper, labels, weights, classes })
+        let mut by_class = vec![Vec::new(); classes];
+        for (row, &label) in labels.iter().enumerate() {
+            by_class[label].push(row);
+        }
+        Ok(Self { axes, lower, upper, labels, weights, classes, by_class })
     }
 
     pub fn len(&self) -> usize {
         self.labels.len()
-    }
-
-    /// A cell's value, or the middle of its interval.
-    #[inline]
-    pub fn value(&self, row: usize, attribute: usize) -> f32 {
-        let cell = row * self.axes.len() + attribute;
-        self.upper.get(cell).map_or(self.lower[cell], |upper| 0.5 * (self.lower[cell] + upper))
     }
 
     /// The number of rows, in units of a typical small table. Prices and effort grow as powers of this.
@@ -82,26 +81,35 @@ impl Cases {
 
     /// The log loss of knowing only the classes' shares.
     pub fn entropy(&self) -> f32 {
-        let mut shares = vec![0.0; self.classes];
-        for (&label, weight) in self.labels.iter().zip(&self.weights) {
-            shares[label] += weight / self.len() as f32;
-        }
-        shares.into_iter().filter(|&share| share > 0.0).map(|share| -share * share.ln()).sum()
+        let share =
+            |rows: &Vec<usize>| rows.iter().map(|&row| self.weights[row]).sum::<f32>() / self.len() as f32;
+        self.by_class.iter().map(share).filter(|&share| share > 0.0).map(|share| -share * share.ln()).sum()
     }
 
-    /// The values, column by column.
-    pub fn columns(&self) -> Vec<Vec<f32>> {
-        (0..self.axes.len())
-            .map(|attribute| (0..self.len()).map(|row| self.value(row, attribute)).collect())
-            .collect()
+    /// A value that each cell could have, column by column.
+    pub fn draw_columns(&self, rng: &mut ChaCha8Rng) -> Vec<Vec<f32>> {
+        let mut column = |attribute| (0..self.len()).map(|row| self.draw(row, attribute, rng)).collect();
+        (0..self.axes.len()).map(&mut column).collect()
     }
 
     /// A value that a cell could have.
+    ///
+    /// A gap is never left as one. A rule cannot ask whether a value is missing, so where gaps go with a class
+    /// the search would fake that question with a narrow range, which is false of the values inside it.
+    /// Instead the gap takes the cell of a random row of its class or, if that is a gap too, a usual value.
     #[inline]
     pub fn draw(&self, row: usize, attribute: usize, rng: &mut ChaCha8Rng) -> f32 {
-        let cell = row * self.axes.len() + attribute;
-        let lower = self.lower[cell];
-        self.upper.get(cell).map_or(lower, |upper| lower + rng.random::<f32>() * (upper - lower))
+        let mut cell = row * self.axes.len() + attribute;
+        if self.lower[cell].is_nan() {
+            let donor = self.by_class[self.labels[row]].choose(rng).unwrap_or(&row);
+            cell = donor * self.axes.len() + attribute;
+        }
+        match self.lower[cell] {
+            lower if lower.is_nan() => self.axes[attribute].draw(rng),
+            lower => {
+                self.upper.get(cell).map_or(lower, |upper| lower + rng.random::<f32>() * (upper - lower))
+            }
+        }
     }
 }
 

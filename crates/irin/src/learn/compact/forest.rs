@@ -33,11 +33,11 @@ pub struct Forest(Vec<Tree>);
 impl Forest {
     pub fn grow(
         cases: &Cases,
-        columns: &[Vec<f32>],
         rows: &mut [usize],
         rng: &mut ChaCha8Rng,
         monitor: &dyn Monitor,
     ) -> Result<Self> {
+        let columns = &cases.draw_columns(rng);
         let grow =
             |tree| monitor.check(tree as f64 / TREES as f64).map(|()| Tree::grow(cases, columns, rows, rng));
         (0..TREES).map(grow).collect::<Result<_>>().map(Self)
@@ -158,25 +158,10 @@ impl Tree {
 
 /// A range that holds some of these rows' values but not all, if they differ.
 fn random_cut(column: &[f32], numeric: bool, rows: &[usize], rng: &mut ChaCha8Rng) -> Option<(f32, f32)> {
-    let start = rng.random_range(0..rows.len());
-    let mut known =
-        rows[start..].iter().chain(&rows[..start]).map(|&row| column[row]).filter(|value| !value.is_nan());
-    let first = known.next()?;
-    let start = rng.random_range(0..rows.len());
-    let second = rows[start..]
-        .iter()
-        .chain(&rows[..start])
-        .map(|&row| column[row])
-        .find(|&value| value != first && !value.is_nan())?;
-    if !numeric {
-        return Some((first, first));
-    }
+    let first = column[*rows.choose(rng)?];
+    let (before, after) = rows.split_at(rng.random_range(0..rows.len()));
+    let second = after.iter().chain(before).map(|&row| column[row]).find(|&value| value != first)?;
     let (least, most) = (first.min(second), first.max(second));
-    let cut = least + rng.random::<f32>() * (most - least);
-    // Missing values go left, so the direction decides which side they join.
-    Some(if rng.random() {
-        (cut.max(least.next_up()).min(most), f32::INFINITY)
-    } else {
-        (f32::NEG_INFINITY, cut.min(most.next_down()).max(least))
-    })
+    let cut = (least + rng.random::<f32>() * (most - least)).clamp(least.next_up(), most);
+    Some(if numeric { (cut, f32::INFINITY) } else { (first, first) })
 }

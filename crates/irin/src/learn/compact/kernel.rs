@@ -20,8 +20,8 @@ const PRIOR_VARIANCE: f32 = 10.0;
 /// How one attribute counts towards the distance between rows.
 #[derive(Debug, Clone, Copy)]
 enum Metric {
-    /// Values are clamped to `least..=most` and multiplied by `stretch`. A missing one is `mean`.
-    Numeric { least: f32, most: f32, mean: f32, stretch: f32 },
+    /// Values are clamped to `least..=most` and multiplied by `stretch`.
+    Numeric { least: f32, most: f32, stretch: f32 },
     /// The squared distance between unequal categories.
     Categorical(f32),
 }
@@ -30,8 +30,7 @@ impl Metric {
     #[inline(always)]
     fn place(self, value: f32) -> f32 {
         match self {
-            Self::Numeric { mean, stretch, .. } if value.is_nan() => mean * stretch,
-            Self::Numeric { least, most, stretch, .. } => value.clamp(least, most) * stretch,
+            Self::Numeric { least, most, stretch } => value.clamp(least, most) * stretch,
             Self::Categorical(_) => value,
         }
     }
@@ -67,15 +66,15 @@ impl KernelMachine {
                     / values.len().max(1) as f32;
                 let reach = 4.0 * variance.sqrt();
                 let stretch = if variance > 0.0 { (weight / variance).sqrt() } else { 0.0 };
-                Metric::Numeric { least: mean - reach, most: mean + reach, mean, stretch }
-            })
-            .collect();
-        let centres = (rows.iter())
-            .flat_map(|&row| {
-                metrics.iter().enumerate().map(move |(at, metric)| metric.place(cases.value(row, at)))
+                Metric::Numeric { least: mean - reach, most: mean + reach, stretch }
             })
             .collect();
         let batches: Vec<Batch> = rows.chunks(BATCH).map(|rows| Batch::of(cases, rows, rng)).collect();
+        let mut centres = Vec::new();
+        for row in 0..rows.len() {
+            let values = batches[row / BATCH].values.iter().map(|values| values.0[row % BATCH]);
+            centres.extend(metrics.iter().zip(values).map(|(metric, value)| metric.place(value)));
+        }
         let coefficients = vec![0.0; rows.len() * cases.classes];
         let mut machine = Self { metrics, centres, coefficients, classes: cases.classes };
         dispatch!(Level::new(), simd => machine.solve(simd, &batches));

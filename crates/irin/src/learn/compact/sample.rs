@@ -74,7 +74,7 @@ impl Batch {
             let Some(scale) = axis.scale().filter(|scale| scale.knots.len() > 1) else { continue };
             let mut bytes = [0_i8; BATCH];
             rng.fill(&mut bytes);
-            for (value, byte) in values.0.iter_mut().zip(bytes).filter(|(value, _)| !value.is_nan()) {
+            for (value, byte) in values.0.iter_mut().zip(bytes) {
                 let position = scale.position(*value) + f32::from(byte) * (reach * scale.end() / 128.0);
                 *value = scale.at(position.clamp(0.0, scale.end())).0;
             }

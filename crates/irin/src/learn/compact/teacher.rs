@@ -52,7 +52,6 @@ impl Kind {
 /// What every member learns from.
 struct Lesson<'a> {
     cases: &'a Cases,
-    columns: Vec<Vec<f32>>,
     plan: &'a Plan,
     objective: Objective<'a>,
 }
@@ -76,7 +75,7 @@ impl Member {
             Kind::Broad => (Prices::broad(cases), 0.15),
             Kind::Sceptic => (Prices::SCEPTICAL, 0.03),
             Kind::Forest => {
-                return Forest::grow(cases, &lesson.columns, &mut rows, rng, monitor).map(Self::Forest);
+                return Forest::grow(cases, &mut rows, rng, monitor).map(Self::Forest);
             }
             Kind::Kernel => return Ok(Self::Kernel(KernelMachine::fit(cases, &mut rows, rng))),
         };
@@ -143,7 +142,7 @@ impl<'a> Teacher<'a> {
             let chosen = order.iter().enumerate().filter(|(place, _)| (place % folds == fold) == held_out);
             chosen.map(|(_, &row)| row).collect()
         };
-        let lesson = Lesson { cases, columns: cases.columns(), plan, objective };
+        let lesson = Lesson { cases, plan, objective };
         let seeds: Vec<u64> = (0..Kind::ALL.len() * folds).map(|_| rng.random()).collect();
         let finished = AtomicUsize::new(0);
         let monitor: &dyn Monitor = &|_| monitor.progress(finished.load(Relaxed) as f64 / seeds.len() as f64);
