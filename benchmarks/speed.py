@@ -5,6 +5,7 @@ See datasets.py for the folder's layout. Models have their default settings and 
 
 import argparse
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -203,5 +204,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sets", nargs="+", default=[], metavar="NAME")
+    warnings.filterwarnings("ignore", module="interpret")
     with threadpool_limits(1):
         run_parts(parser, [predict, answers, forest, ebm, evidence, threads, million])
