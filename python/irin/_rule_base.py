@@ -1,7 +1,6 @@
 """The rule base as Python sees it."""
 
 import warnings
-from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
 from os import PathLike
@@ -88,7 +87,7 @@ class RuleBase(Answering, Editing):
     @property
     def attributes(self) -> list[str]:
         """The attributes' names, in the order of an unnamed table's columns."""
-        return [reader.name for reader in self._readers]
+        return list(self._names)
 
     @property
     def n_rules(self) -> int:
@@ -164,12 +163,9 @@ class RuleBase(Answering, Editing):
         """One case, if `X` is a dict of plain cells. Taking it directly spares it most of its cost."""
         if type(X) is not dict or not _PLAIN_CELLS.issuperset(map(type, X.values())):
             return None
-        if not X or not self._used.issubset(X):
+        if not X or not self._names or not self._used <= X.keys():
             return None
-        names = [reader.name for reader in self._readers if reader.name in X]
-        with suppress(OverflowError):
-            return names, [[float(it) if type(it) is int else it] for it in map(X.get, names)], 1
-        return None
+        return None, tuple(map(X.get, self._names)), 1
 
     def _read_by_name(self, frame: Frame) -> Table:
         if absent := self._used.difference(frame.names):
@@ -183,6 +179,10 @@ class RuleBase(Answering, Editing):
     @cached_property
     def _readers(self) -> list[ColumnReader]:
         return [ColumnReader(name, known is None, known or ()) for name, known in self._native.attributes]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [reader.name for reader in self._readers]
 
     @cached_property
     def _used(self) -> set[str]:

@@ -13,8 +13,8 @@ Data: TypeAlias = Any
 Column: TypeAlias = Floats | tuple[Floats, Floats] | tuple[list[str], NDArray[np.int32]] | list[object]
 """Numbers; lower and upper ends; names and each row's position among them, or -1; or single cells."""
 
-Table: TypeAlias = tuple[list[str] | None, Floats | list[Column], int]
-"""Names, or None for a base's attributes in order; a matrix or separate columns; and the number of rows."""
+Table: TypeAlias = tuple[list[str] | None, Floats | list[Column] | tuple[object, ...], int]
+"""Names, or None for the attributes in order; a matrix, columns or the cells of one case; and the rows."""
 
 Outcomes: TypeAlias = tuple[str, list[str], NDArray[np.uint32], Floats | None]
 """The target's name, the classes' names, each row's class, and each row's weight."""

@@ -23,6 +23,10 @@ mod threads;
 
 use pyo3::prelude::*;
 
+// The system's allocator is slow to give aligned memory, which is much of what one row costs.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 // The lock on the idle thread pools is safe across a fork only because the interpreter's lock covers it.
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -6,14 +6,14 @@ use irin::table::{Categories, Numbers};
 use irin::{Column, RuleBase, Table, Value};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyList, PyString, PyTuple};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
 use crate::convert::row_major;
-use crate::error::{Error, Result};
+use crate::error::{DataError, Error, Result};
 
 /// A table argument: its names, its columns and its number of rows.
 pub struct Cells<'py> {
-    /// Without names, a matrix's columns are a base's attributes in order.
+    /// Without names, a matrix's columns or a case's cells are a base's attributes in order.
     names: Option<Vec<String>>,
     columns: Columns<'py>,
     rows: usize,
@@ -22,6 +22,8 @@ pub struct Cells<'py> {
 enum Columns<'py> {
     Matrix(PyReadonlyArray2<'py, f64>),
     Separate(Vec<Source<'py>>),
+    /// One row's cells.
+    Case(Bound<'py, PyTuple>),
 }
 
 enum Source<'py> {
@@ -39,6 +41,7 @@ impl<'py> FromPyObject<'_, 'py> for Cells<'py> {
         let (names, columns, rows): (_, Bound<'py, PyAny>, _) = table.extract()?;
         let columns = match columns.cast::<PyList>() {
             Ok(list) => Columns::Separate(list.iter().map(Source::new).collect::<PyResult<_>>()?),
+            Err(_) if columns.is_instance_of::<PyTuple>() => Columns::Case(columns.cast_into()?),
             Err(_) => Columns::Matrix(columns.extract()?),
         };
         Ok(Self { names, columns, rows })
@@ -50,6 +53,11 @@ impl Cells<'_> {
     pub fn table_for<'a>(&'a self, base: &'a RuleBase) -> Result<Table<'a>> {
         match (&self.names, &self.columns) {
             (None, Columns::Matrix(matrix)) => Ok(base.table(matrix_columns(matrix).collect())?),
+            (None, Columns::Case(cells)) => {
+                let columns =
+                    cells.iter().zip(&base.attributes).map(|(cell, it)| objects_column(&[cell], &it.name));
+                Ok(base.table(columns.collect::<Result<_>>()?)?)
+            }
             _ => self.table(),
         }
     }
@@ -62,6 +70,9 @@ impl Cells<'_> {
             Columns::Separate(sources) => {
                 let columns = names.zip(sources).map(|(name, source)| Ok((name, source.column(name)?)));
                 Table::new(columns.collect::<Result<Vec<_>>>()?)?
+            }
+            Columns::Case(_) => {
+                return Err(DataError::new_err("one case needs a rule base to name its cells").into());
             }
             Columns::Matrix(matrix) => Table::new(names.zip(matrix_columns(matrix)))?,
         };
@@ -104,7 +115,7 @@ impl<'py> Source<'py> {
                 let codes = codes.as_array().iter().map(code).collect();
                 Column::Categories(Categories { names: names.clone(), codes })
             }
-            Self::Objects(objects) => objects_column(objects, name)?,
+            Self::Objects(objects) => objects_column(&objects.iter().collect::<Vec<_>>(), name)?,
         })
     }
 }
@@ -117,8 +128,15 @@ fn numbers<'a>(array: &'a PyReadonlyArray1<'_, f64>) -> Numbers<'a> {
 }
 
 /// The most compact column that holds these cells.
-fn objects_column(objects: &Bound<'_, PyList>, name: &str) -> Result<Column<'static>> {
-    let objects: Vec<_> = objects.iter().collect();
+fn objects_column(objects: &[Bound<'_, PyAny>], name: &str) -> Result<Column<'static>> {
+    if objects.iter().all(|cell| cell.is_instance_of::<PyFloat>()) {
+        return Ok(Column::numbers(
+            objects
+                .iter()
+                .map(|cell| cell.cast::<PyFloat>().map_or(f64::NAN, |it| it.value()))
+                .collect::<Vec<_>>(),
+        ));
+    }
     let texts = objects.iter().map(|cell| match cell.cast::<PyString>() {
         Ok(text) => text.to_str().ok().map(Some),
         Err(_) => cell.is_none().then_some(None),
@@ -155,7 +173,11 @@ fn value(cell: &Bound<'_, PyAny>) -> PyResult<Value> {
         let degrees = degrees.iter().map(|(level, degree)| Ok((level.extract()?, degree.extract()?)));
         Value::Belief(degrees.collect::<PyResult<_>>()?)
     } else {
-        let number = cell.cast::<PyFloat>()?.value();
+        let number = if cell.is_exact_instance_of::<PyInt>() {
+            cell.extract()?
+        } else {
+            cell.cast::<PyFloat>()?.value()
+        };
         Value::between(number, number)
     })
 }

@@ -1,6 +1,6 @@
 //! A table's cells, resolved against a rule base's attributes.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::base::{Attribute, Definition, Domain};
 use crate::table::{Categories, Numbers};

@@ -1,7 +1,8 @@
 //! One column of a table, and one cell of a column.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use crate::base::SUM_TOLERANCE;
 use crate::{Error, Result};
@@ -148,7 +149,7 @@ impl Categories {
     /// Encodes cells, with the names in order of first appearance.
     pub fn encode<'c>(cells: impl IntoIterator<Item = Option<&'c str>>) -> Self {
         let mut names = Vec::new();
-        let mut known = HashMap::new();
+        let mut known = HashMap::default();
         let mut code = |name| {
             *known.entry(name).or_insert_with(|| {
                 names.push(String::from(name));
