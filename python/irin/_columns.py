@@ -116,7 +116,9 @@ class ColumnReader:
         if dtype.is_temporal():
             raise self._unusable(dtype)
         cells: list[object] = series.to_list()
-        return cells if dtype == nw.String else self._cells(cells)
+        # Only pandas has its own mark for a missing text.
+        is_plain = dtype == nw.String and not series.implementation.is_pandas_like()
+        return cells if is_plain else self._cells(cells)
 
     def _coded(self, categories: list[object], codes: NDArray[Any]) -> Column:
         codes = codes.astype(np.int32)
