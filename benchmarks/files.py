@@ -14,12 +14,12 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import polars as pl
+from timing import seconds
 
 GIGABYTE = 1 << 30
 
@@ -64,16 +64,6 @@ def run(*command: str, cap: int = resource.RLIM_INFINITY) -> tuple[float, float,
     return time.perf_counter() - start, peak / 1024, message
 
 
-def seconds(work: Callable[[], object], tries: int) -> float:
-    """The best of a few tries."""
-    times = []
-    for _ in range(tries):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def speed(irin: str) -> None:
     """Ten million rows in and out."""
     table(10_000_000, 4).write_csv("in.csv")
@@ -84,12 +74,12 @@ def speed(irin: str) -> None:
     print("irin --plain, to a file: {:.2f} s, {:.0f} MB".format(*run(*predict, "--plain", "-o", "out.csv")))
 
     answers = pl.read_csv("out.csv")
-    reading = seconds(lambda: pl.read_csv("in.csv"), 2)
-    writing = seconds(lambda: answers.write_csv(os.devnull), 2)
+    reading = seconds(lambda: pl.read_csv("in.csv"), 3)
+    writing = seconds(lambda: answers.write_csv(os.devnull), 3)
     print(f"polars: {reading + writing:.2f} s (reading {reading:.2f})")
     tenth = answers.head(1_000_000).to_pandas()
-    reading = seconds(lambda: pd.read_csv("in.csv"), 1)
-    writing = 10 * seconds(lambda: tenth.to_csv(os.devnull, index=False), 1)
+    reading = seconds(lambda: pd.read_csv("in.csv"), 0)
+    writing = 10 * seconds(lambda: tenth.to_csv(os.devnull, index=False), 0)
     print(f"pandas: {reading + writing:.2f} s (reading {reading:.2f}; writing scaled up from a tenth)")
 
 

@@ -1,4 +1,4 @@
-"""Measures the bounds, the handling of hidden cells and intervals, the advice, and what each costs.
+"""Measures the bounds, the handling of hidden cells and intervals, and the advice.
 
     python benchmarks/uncertainty.py FOLDER [STUDY ...]
 
@@ -8,10 +8,9 @@ FOLDER is laid out as `datasets.py` describes, and also holds `interval/NAME.csv
 
 import argparse
 import itertools
-import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,6 @@ FOLDS = 5
 RUNS = {"china_temp": 15}
 SEARCHED_ROWS = 6
 SEARCHED_POINTS = 2_500
-TIMED_ROWS = 20_000
 
 Figures = dict[str, float]
 
@@ -194,27 +192,6 @@ def looseness(split: Split) -> Figures:
     return figures
 
 
-def speed(split: Split) -> Figures:
-    def nanoseconds(call: Callable[[], object], rows: int) -> float:
-        return 1e9 * min(timeit.repeat(call, number=1, repeat=5)) / rows
-
-    model = split.model
-    exact = split.X.dropna().sample(TIMED_ROWS, replace=True, random_state=0)
-    holed = exact.head(TIMED_ROWS // 10).mask(split.random().random((TIMED_ROWS // 10, exact.shape[1])) < 0.3)
-    plain, full = (
-        nanoseconds(partial(call, exact), len(exact)) for call in (model.predict_proba, model.infer)
-    )
-    return {
-        "plain ns": plain,
-        "full ns": full,
-        "full / plain": full / plain,
-        "30% hidden ns": nanoseconds(partial(model.infer, holed), len(holed)),
-        "gains ns": nanoseconds(partial(model.advise, holed), len(holed)),
-        "explain ms": nanoseconds(partial(model.explain, holed.head(1)), 10**6),
-        "plan ms": nanoseconds(partial(model.plan, holed.head(1).mask(lambda X: X.notna()), budget=3), 10**6),
-    }
-
-
 def intervals(path: Path) -> Figures:
     cells = pd.read_csv(path)
     y = cells.pop(cells.columns[-1]).to_numpy()
@@ -246,14 +223,12 @@ def splits_of(dataset: datasets.Dataset) -> list[Split]:
 
 
 # Each study, and the number of folds that it runs on.
-STUDIES = {settled: FOLDS, growth: FOLDS, hidden: FOLDS, advice: FOLDS, looseness: 1, speed: 1}
+STUDIES = {settled: FOLDS, growth: FOLDS, hidden: FOLDS, advice: FOLDS, looseness: 1}
 
 
 def show(title: str, figures: dict[str, Any]) -> None:
     table = pd.DataFrame(figures).T
-    table.loc["geometric mean" if title == "speed" else "mean"] = (
-        np.exp(np.log(table).mean()) if title == "speed" else table.mean()
-    )
+    table.loc["mean"] = table.mean()
     digits = {column: 1 if table[column].max() > 5 else 4 for column in table}
     print(f"\n{datasets.markdown(table.rename_axis(title), digits)}", flush=True)
 

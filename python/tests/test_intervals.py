@@ -38,7 +38,8 @@ FORMS = {
 def test_every_form_equals_pairs_of_ends(ends, iris, form):
     model, X = IrinClassifier().fit(pairs(*ends), iris[1]), FORMS[form](*ends)
     assert IrinClassifier().fit(X, iris[1]).rule_base_ == model.rule_base_
-    assert_array_equal(model.predict_proba(X), model.predict_proba(pairs(*ends)))
+    # Whole columns of intervals are matched by vector code, which rounds differently.
+    np.testing.assert_allclose(model.predict_proba(X), model.predict_proba(pairs(*ends)), rtol=0, atol=1e-14)
 
 
 def test_arrays_and_frames_cross_validate_alike(ends, iris, method):
