@@ -1,22 +1,10 @@
 //! `--from`, and the published method on real data.
 
 use std::fs;
-use std::io::Write;
 
 use serde_json::Value;
 
-use crate::scratch::{Scratch, assert_mentions, repository};
-
-/// A file of the shared data, or `None` where that is absent.
-fn shared(name: &str) -> Option<String> {
-    let path = repository().join("../shared/data").join(name);
-    let text = fs::read_to_string(&path).ok();
-    if text.is_none() {
-        // The test harness hides what `eprintln!` writes.
-        std::io::stderr().write_all(format!("skipped: no {}\n", path.display()).as_bytes()).unwrap();
-    }
-    text
-}
+use crate::scratch::{Scratch, assert_mentions, shared};
 
 fn rule(scratch: &Scratch, model: &str, id: &str) -> Value {
     let rules = scratch.json(&format!("rules {model}"));
@@ -74,6 +62,7 @@ fn cross_validation_from_a_model_warns_where_it_has_seen_the_rows() {
 #[test]
 fn a_quarter_of_the_pipeline_readings_cuts_the_error_on_the_rest_fivefold() {
     let Some(readings) = shared("pipeline_leak.csv") else { return };
+    let readings = fs::read_to_string(readings).unwrap();
     let scratch = Scratch::new();
     scratch.write("leaks.csv", readings);
     let error = |how: &str| {
@@ -90,6 +79,7 @@ fn the_published_method_learns_from_real_interval_data() {
         [("cars", 0.3), ("china_temp", 0.26), ("fish", 0.34), ("fungi", 0.44), ("water_flow", 0.71)]
     {
         let Some(table) = shared(&format!("interval/{name}.csv")) else { return };
+        let table = fs::read_to_string(table).unwrap();
         let scratch = Scratch::new();
         scratch.write("data.csv", table);
         scratch.ok("train data.csv --method published --epochs 60 -o model.toml");

@@ -1,6 +1,7 @@
 //! A fresh folder with a copy of `examples/`, and the binary running in it.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -8,6 +9,17 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_irin");
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// A file or folder of the shared data, or `None` where that is absent.
+pub fn shared(name: &str) -> Option<PathBuf> {
+    let path = repository().join("../shared/data").join(name);
+    if path.exists() {
+        return Some(path);
+    }
+    // The test harness hides what `eprintln!` writes.
+    std::io::stderr().write_all(format!("skipped: no {}\n", path.display()).as_bytes()).unwrap();
+    None
 }
 
 pub struct Scratch(tempfile::TempDir);

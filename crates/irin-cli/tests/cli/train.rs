@@ -1,6 +1,6 @@
 //! `irin train`, `rules` and `evaluate`.
 
-use crate::scratch::{Scratch, assert_mentions, repository};
+use crate::scratch::{Scratch, assert_mentions, shared};
 
 #[test]
 fn one_command_prints_what_was_read_the_rules_and_their_accuracy() {
@@ -100,11 +100,9 @@ fn bad_input_names_the_file_row_and_column_and_saves_nothing() {
 
 #[test]
 fn it_trains_on_real_tables_of_intervals() {
-    let Ok(files) = repository().join("../shared/data/interval").read_dir() else {
-        return eprintln!("skipped: ../shared/data is absent");
-    };
+    let Some(folder) = shared("interval") else { return };
     let scratch = Scratch::new();
-    for file in files {
+    for file in folder.read_dir().unwrap() {
         std::fs::copy(file.unwrap().path(), scratch.path("set.csv")).unwrap();
         assert_mentions(&scratch.ok("train set.csv --max-rules 8").stderr, &["interval cells"]);
         std::fs::remove_file(scratch.path("set.csv")).unwrap();
