@@ -10,6 +10,8 @@ pub const DOCUMENT_BYTES: usize = 128 * MEGABYTE;
 pub const ROW_BYTES: usize = 16 * MEGABYTE;
 /// Bytes that a workbook, or one column of a Parquet row group, may unpack to.
 pub const UNPACKED_BYTES: usize = 512 * MEGABYTE;
+/// Bytes in a workbook or Parquet file that comes through a pipe, and so must be held whole.
+pub const PIPED_BYTES: usize = 256 * MEGABYTE;
 /// Cells in a table that is held whole, as for training. Prediction streams, and has no such limit.
 pub const CELLS: usize = 500_000_000;
 

@@ -69,13 +69,8 @@ impl Source {
         };
         read_on(&mut start, SAMPLE_BYTES)?;
         let mut whole = |mut bytes: Vec<u8>| {
-            read_on(&mut bytes, limits::UNPACKED_BYTES as u64 / 2)?;
-            limits::check_bytes(
-                &name,
-                "a packed table from a pipe",
-                bytes.len(),
-                limits::UNPACKED_BYTES / 2,
-            )?;
+            read_on(&mut bytes, limits::PIPED_BYTES as u64)?;
+            limits::check_bytes(&name, "a packed table from a pipe", bytes.len(), limits::PIPED_BYTES)?;
             Ok::<_, Error>(bytes::Bytes::from(bytes))
         };
         let refuse = |problem| Err(Error::content(&name, problem));

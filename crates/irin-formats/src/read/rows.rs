@@ -38,7 +38,7 @@ pub(super) struct Heading {
 
 impl Heading {
     pub(super) fn no_column(&self, name: &str) -> Error {
-        let nearest = irin::table::nearest(name, &self.names).map(Into::into);
+        let nearest = irin::wording::nearest(name, &self.names).map(Into::into);
         let hint = &self.hint;
         Error::content(
             &self.file,

@@ -66,10 +66,8 @@ fn flips_in_words(effect: &Effect) -> String {
         return text + ".\n";
     }
     if labelled {
-        let right = |decision: fn(&Flip) -> &String| {
-            flips.iter().filter(|it| it.actual.as_ref() == Some(decision(it))).count()
-        };
-        text += &format!(": {} became right, and {} became wrong", right(|it| &it.new), right(|it| &it.old));
+        let (right, wrong) = effect.right_and_wrong();
+        text += &format!(": {right} became right, and {wrong} became wrong");
     }
     let row = |flip: &Flip| {
         let decisions = [(&flip.old, flip.old_probability), (&flip.new, flip.new_probability)];

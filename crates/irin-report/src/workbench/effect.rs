@@ -66,15 +66,13 @@ fn scores(scores: &Compared) -> Html {
 }
 
 fn flips_in_words(effect: &Effect) -> String {
-    let right = |decision: fn(&Flip) -> &String| {
-        effect.flips.iter().filter(|it| it.actual.as_ref() == Some(decision(it))).count()
-    };
     let changed = format!("The decision changes on {} of {}", effect.flips.len(), count(effect.rows, "row"));
     match effect.flips.first() {
         None => "No decision changes.".into(),
         Some(flip) if flip.actual.is_none() => changed + ".",
         Some(_) => {
-            format!("{changed}: {} now right, and {} now wrong.", right(|it| &it.new), right(|it| &it.old))
+            let (right, wrong) = effect.right_and_wrong();
+            format!("{changed}: {right} now right, and {wrong} now wrong.")
         }
     }
 }

@@ -21,7 +21,7 @@ pub use survey::{AttributeDoubt, RuleDoubt, Survey};
 use crate::answer::{Answer, ErrorCosts, alone};
 use crate::infer::Inputs;
 use crate::simd::LANES;
-use crate::table::nearest;
+use crate::wording::nearest;
 use crate::{Error, Result, RuleBase, Table, wording};
 
 /// Gives advice from one rule base.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::infer::argmax;
-use crate::table::nearest;
+use crate::wording::nearest;
 use crate::{Definition, Error, Result};
 
 /// What each kind of error costs. By default all cost alike, so the decision is the most probable class.

@@ -153,4 +153,12 @@ impl Effect {
         effect.contradicted = doubts(new, data)?;
         Ok(effect)
     }
+
+    /// How many flipped rows became right, and how many became wrong. Both are 0 unless their classes are known.
+    pub fn right_and_wrong(&self) -> (usize, usize) {
+        let right = |decision: fn(&Flip) -> &String| {
+            self.flips.iter().filter(|it| it.actual.as_ref() == Some(decision(it))).count()
+        };
+        (right(|it| &it.new), right(|it| &it.old))
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::Definition;
 use crate::base::{Attribute, Domain};
-use crate::table::nearest;
+use crate::wording::nearest;
 
 /// With more names than this, a message gives the nearest and not all.
 const MOST_LISTED: usize = 12;

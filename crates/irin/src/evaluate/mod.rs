@@ -17,7 +17,7 @@ use scores::Tally;
 pub use scores::{ClassScores, Scores, Spread};
 pub use trust::{Bin, Calibration, Settled};
 
-use crate::table::nearest;
+use crate::wording::nearest;
 use crate::{Dataset, Error, Result, RuleBase};
 
 /// The result of scoring predictions against known classes.

@@ -10,6 +10,7 @@ use std::collections::HashSet;
 pub use column::{Categories, Column, Numbers, Value};
 pub use dataset::{Dataset, Target};
 
+use crate::wording::nearest;
 use crate::{Error, Result, limits};
 
 /// Named columns of one length. Numbers may be borrowed from the caller.
@@ -112,21 +113,6 @@ impl<'a> Table<'a> {
             rows: rows.len(),
         }
     }
-}
-
-/// The candidate most like `name`, to suggest in a message.
-pub fn nearest<'c, C: AsRef<str> + ?Sized + 'c>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'c C>,
-) -> Option<&'c str> {
-    let name = name.to_lowercase();
-    let scored = candidates.into_iter().map(|candidate| {
-        (
-            strsim::normalized_damerau_levenshtein(&name, &candidate.as_ref().to_lowercase()),
-            candidate.as_ref(),
-        )
-    });
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }
 
 pub(crate) fn first_repeat<'n>(names: impl IntoIterator<Item = &'n String>) -> Option<&'n str> {

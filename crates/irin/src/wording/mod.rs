@@ -19,7 +19,7 @@ pub use page::{Listing, method, scales};
 pub(crate) use parse::{parse_range, parse_series};
 pub(crate) use rules::constraint;
 pub use rules::{conclusion, condition, premise, rule, standing, test};
-pub use text::{count, exact, is_unprintable, number, percent, printable, series, significant};
+pub use text::{count, exact, is_unprintable, nearest, number, percent, printable, series, significant};
 
 /// The width at which prose and long lists are broken.
 const WIDTH: usize = 100;

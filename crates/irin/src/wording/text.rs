@@ -75,6 +75,21 @@ pub fn series(items: &[impl AsRef<str>], conjunction: &str) -> String {
     }
 }
 
+/// The candidate most like `name`, to suggest in a message.
+pub fn nearest<'c, C: AsRef<str> + ?Sized + 'c>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'c C>,
+) -> Option<&'c str> {
+    let name = name.to_lowercase();
+    let scored = candidates.into_iter().map(|candidate| {
+        (
+            strsim::normalized_damerau_levenshtein(&name, &candidate.as_ref().to_lowercase()),
+            candidate.as_ref(),
+        )
+    });
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}
+
 /// Joins `parts` with spaces into lines that are short enough for a page, and never splits a part.
 pub(super) fn wrap<'p>(parts: impl IntoIterator<Item = &'p str>, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();

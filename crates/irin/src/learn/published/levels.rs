@@ -2,7 +2,7 @@
 
 use super::{Placement, Published};
 use crate::base::{Attribute, Domain, Level};
-use crate::table::nearest;
+use crate::wording::nearest;
 use crate::{Error, Result};
 
 /// Gives each numeric attribute its named levels. One that never varies gets none.

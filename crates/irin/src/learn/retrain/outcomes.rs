@@ -3,7 +3,8 @@
 use crate::base::Definition;
 use crate::infer::argmax;
 use crate::learn::tune::utilities;
-use crate::table::{Categories, nearest};
+use crate::table::Categories;
+use crate::wording::nearest;
 use crate::{Dataset, Error, Result, Target};
 
 /// The same rows with the base's classes, matched by name. A number gets the class of nearest utility.
