@@ -1,21 +1,18 @@
 //! Models that are changed and saved again, and tables that are read for several models at once.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use irin::base::{Attribute, Condition, Domain, Rule, Test};
 use irin::wording::count;
-use irin::{Definition, ModelFile, RuleBase};
-use irin_formats::rule_sheet;
+use irin::{Definition, RuleBase};
+use irin_formats::{onnx, overwrite, rule_sheet};
 
 use crate::failure::{Failure, Result};
 use crate::output::note;
 
 /// Saves a base as a model file, with the comments of the model file that it came `from`.
 pub(crate) fn save_model(base: &RuleBase, from: Option<&Path>, to: &Path) -> Result {
-    if rule_sheet::is_sheet(to) {
-        return Err(Failure::usage("a model is saved as TOML; make a spreadsheet of it with irin export"));
-    }
+    check_model_name(to)?;
     let text = match from.filter(|from| from.is_file() && !rule_sheet::is_sheet(from)) {
         Some(from) => {
             base.to_toml_over(&irin_formats::read_text(from)?).map_err(|it| Failure::in_file(from, it))?
@@ -27,44 +24,26 @@ pub(crate) fn save_model(base: &RuleBase, from: Option<&Path>, to: &Path) -> Res
     Ok(())
 }
 
+/// Refuses a name that promises something other than a model file.
+pub(crate) fn check_model_name(path: &Path) -> Result {
+    if rule_sheet::is_sheet(path) || onnx::is_onnx(path) {
+        return Err(Failure::usage(
+            "a model is saved as TOML; make a spreadsheet or an ONNX model of it with irin export",
+        ));
+    }
+    Ok(())
+}
+
 /// Refuses to replace a file whose content could not be made again, or carried over `from` a model.
 /// `way_to_keep` is the command's own remedy, to go before the general ones.
 pub(crate) fn protect_expert_work(path: &Path, from: Option<&Path>, way_to_keep: &str) -> Result {
-    if !path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
-        return Ok(());
-    }
-    let read = |path: &Path| irin_formats::read_text(path).unwrap_or_default();
-    let (text, carried) = (read(path), from.filter(|from| from.is_file()).map(read).unwrap_or_default());
-    let problem = match ModelFile::parse(&text) {
-        Ok(old) => match lost_work(&old.base, &text, &carried) {
-            Some(work) => format!("it holds {work}, which would be lost; {way_to_keep}"),
-            None => return Ok(()),
-        },
-        Err(_) => "it exists and is not a readable model; ".into(),
-    };
-    Err(Failure::in_file(path, format!("{problem}choose another name, or replace it with --force")))
-}
-
-/// A kind of work that is in `base` or its `text`, and not in the model file whose work is `carried` over.
-fn lost_work(base: &RuleBase, text: &str, carried: &str) -> Option<&'static str> {
-    let start = RuleBase::from_toml(carried).ok();
-    let kept: HashMap<&str, &Rule> =
-        start.iter().flat_map(|start| &start.rules).map(|rule| (&*rule.id, rule)).collect();
-    let any_lost = |has: fn(&Rule) -> bool, same: fn(&Rule, &Rule) -> bool| {
-        base.rules.iter().any(|rule| has(rule) && !kept.get(&*rule.id).is_some_and(|kept| same(rule, kept)))
-    };
-    let ours = base.to_toml();
-    let mut comments = text.lines().filter_map(|line| Some(&line[line.find('#')?..]));
-    let kinds = [
-        ("locked rules", any_lost(|rule| rule.locked, |a, b| a == b)),
-        ("notes", any_lost(|rule| !rule.note.is_empty(), |a, b| a.note == b.note)),
-        ("constraints", any_lost(|rule| !rule.constraints.is_empty(), |a, b| a.constraints == b.constraints)),
-        (
-            "comments",
-            ModelFile::has_comments(text) && comments.any(|it| !carried.contains(it) && !ours.contains(it)),
-        ),
-    ];
-    kinds.into_iter().find_map(|(kind, is_there)| is_there.then_some(kind))
+    let carried = from.filter(|from| from.is_file()).and_then(|from| irin_formats::read_text(from).ok());
+    let Some(loss) = overwrite::loss(path, carried.as_slice()) else { return Ok(()) };
+    let way_to_keep = if matches!(loss, overwrite::Loss::Work(_)) { way_to_keep } else { "" };
+    Err(Failure::in_file(
+        path,
+        format!("{loss}; {way_to_keep}choose another name, or replace it with --force"),
+    ))
 }
 
 /// A definition that makes the reader of tables require all these attributes, and read the target as `main`

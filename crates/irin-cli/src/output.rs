@@ -83,3 +83,15 @@ pub fn protect_inputs(output: &Path, inputs: &[&Path]) -> Result {
     }
     Ok(())
 }
+
+/// Refuses to write results over one of the command's `inputs`, or over any model.
+pub fn protect_inputs_and_models(output: &Path, inputs: &[&Path]) -> Result {
+    protect_inputs(output, inputs)?;
+    if irin_formats::overwrite::holds_model(output) {
+        return Err(Failure::in_file(
+            output,
+            "it holds a model or an assessment; choose another name for -o",
+        ));
+    }
+    Ok(())
+}

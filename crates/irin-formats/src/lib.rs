@@ -19,6 +19,7 @@ mod file;
 mod grid;
 pub mod limits;
 pub mod onnx;
+pub mod overwrite;
 mod read;
 pub mod rule_sheet;
 pub mod write;
@@ -28,6 +29,6 @@ pub use error::{Error, Position, Result};
 pub use file::{NewFile, read_text, write_file};
 pub use grid::{Grid, Layout, display_name};
 pub use read::{
-    Batch, CaseReader, Cases, Origin, Pair, ReadOptions, Sample, Summary, Training, read_cases,
+    Batch, CaseReader, Cases, Conventions, Origin, Pair, ReadOptions, Sample, Summary, Training, read_cases,
     read_labelled, read_training,
 };

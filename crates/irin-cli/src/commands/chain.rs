@@ -12,7 +12,7 @@ use super::predict::format;
 use crate::data::{DataOptions, load_model, note_remarks};
 use crate::failure::Result;
 use crate::models::needing;
-use crate::output::{Output, note, protect_inputs};
+use crate::output::{Output, note, protect_inputs_and_models};
 use crate::predictions::utility_columns;
 
 /// Run several models on a table, where one's target is another's attribute
@@ -38,7 +38,7 @@ impl Chain {
         let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
         let format = format(path, output.requested)?;
         if let Some(path) = path {
-            protect_inputs(
+            protect_inputs_and_models(
                 path,
                 &self.models.iter().chain([&self.data]).map(PathBuf::as_path).collect::<Vec<_>>(),
             )?;

@@ -1,5 +1,6 @@
 //! `irin edit`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -113,10 +114,18 @@ impl Edit {
         let beliefs = changes.belief.iter().map(|Degree(class, belief)| (class.as_str(), *belief));
         let mut editor =
             if self.add { base.edit().add(id, [], [], base.median_weight()) } else { base.edit() };
+        let mut named = HashSet::new();
         for text in &changes.condition {
-            editor = match split_condition(base, text)? {
-                (attribute, "") => editor.remove_condition(id, attribute),
-                (attribute, words) => editor.condition(id, attribute, words),
+            let (attribute, words) = split_condition(base, text)?;
+            if !named.insert(attribute) {
+                return Err(Failure::usage(format!(
+                    "--if names {attribute:?} twice, and a rule has one condition on each attribute; \
+                     write a range as \"{attribute}=from 18 to 65\", or categories as \"{attribute}=a or b\""
+                )));
+            }
+            editor = match words {
+                "" => editor.remove_condition(id, attribute),
+                words => editor.condition(id, attribute, words),
             };
         }
         for Degree(class, _) in changes.at_least.iter().chain(&changes.at_most) {

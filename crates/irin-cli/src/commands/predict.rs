@@ -9,7 +9,7 @@ use irin_formats::write::{TableFormat, TableWriter, Values};
 
 use crate::data::{DataOptions, load_model, note_remarks};
 use crate::failure::{Failure, Result};
-use crate::output::{Format, Output, note, protect_inputs};
+use crate::output::{Format, Output, note, protect_inputs_and_models};
 use crate::predictions::PredictionOptions;
 use crate::progress::Progress;
 
@@ -38,7 +38,7 @@ impl Predict {
         let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
         let format = format(path, output.requested)?;
         if let Some(path) = path {
-            protect_inputs(path, &[&self.model, &self.data])?;
+            protect_inputs_and_models(path, &[&self.model, &self.data])?;
         }
         let base = load_model(&self.model)?;
         let predictor = self.answers.predictor(&base)?;

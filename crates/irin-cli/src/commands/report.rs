@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::failure::{Failure, Result};
-use crate::output::{note, protect_inputs};
+use crate::output::{note, protect_inputs_and_models};
 use crate::subject::{Subject, SubjectFiles};
 
 /// Write a model or an assessment up as one HTML file, to read offline or to print
@@ -19,7 +19,7 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn run(self) -> Result {
-        protect_inputs(&self.output, &self.input.paths())?;
+        protect_inputs_and_models(&self.output, &self.input.paths())?;
         let is_html =
             |extension: &std::ffi::OsStr| ["html", "htm"].iter().any(|it| extension.eq_ignore_ascii_case(it));
         if !self.output.extension().is_none_or(is_html) {

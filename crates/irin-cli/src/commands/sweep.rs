@@ -9,7 +9,7 @@ use irin_report::Figure;
 
 use crate::assessment_file::AssessmentFile;
 use crate::failure::{Failure, Result};
-use crate::output::{Format, Output, note, protect_inputs};
+use crate::output::{Format, Output, note, protect_inputs_and_models};
 
 /// Draw an assessment's ignorance, or a criterion's contribution to it, over two parameters
 ///
@@ -94,7 +94,7 @@ impl Sweep {
             let rows = rows(&surfaces);
             return output.rows(&rows[0], &rows[1..]);
         };
-        protect_inputs(path, &[&self.input.file])?;
+        protect_inputs_and_models(path, &[&self.input.file])?;
         let contents = match kind {
             FileKind::Svg => Figure::heat_maps(&surfaces).svg().into_bytes(),
             FileKind::Png => Figure::heat_maps(&surfaces).png().map_err(Failure::new)?,

@@ -10,7 +10,7 @@ use super::rules::print_rules;
 use crate::data::{ColumnOptions, DataOptions, locate};
 use crate::failure::Result;
 use crate::learning::{LearningOptions, Lesson};
-use crate::models::{protect_expert_work, save_model};
+use crate::models::{check_model_name, protect_expert_work, save_model};
 use crate::output::{Format, Output, note, protect_inputs};
 use crate::progress::Progress;
 
@@ -47,6 +47,7 @@ impl Train {
         let from = self.learning.from.as_deref();
         if let Some(path) = &self.output {
             protect_inputs(path, &[&self.data])?;
+            check_model_name(path)?;
             if !self.force {
                 protect_expert_work(path, from, "keep them with --from, ")?;
             }

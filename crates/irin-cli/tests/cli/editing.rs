@@ -125,7 +125,7 @@ fn a_trip_through_a_spreadsheet_changes_nothing() {
     for (name, data) in [("model", "cases.csv"), ("compact", penguins), ("published", penguins)] {
         for sheet in ["rules.xlsx", "rules.csv"] {
             let (model, original) = (format!("{name}.toml"), scratch.read(&format!("{name}.toml")));
-            scratch.ok(&format!("export {model} -o {sheet}"));
+            scratch.ok(&format!("export {model} -o {sheet} --force"));
             let predict = |model: &str| scratch.ok(&format!("predict {model} {data}")).stdout;
             assert_eq!(predict(sheet), predict(&model));
             assert_eq!(scratch.ok(&format!("import {sheet} -o {model}")).stdout, "Nothing changed.\n");
@@ -175,4 +175,18 @@ fn a_chain_gives_every_stage() {
         assert!((got.as_f64().unwrap() - expected).abs() < 1e-4);
     }
     assert_eq!(rows[1]["case"], "incomplete");
+}
+
+#[test]
+fn two_conditions_on_one_attribute_are_refused_with_the_words_for_both() {
+    let scratch = Scratch::new();
+    scratch.ok("train examples/penguins.csv -o birds.toml");
+    let (before, add) = (scratch.read("birds.toml"), "irin edit birds.toml new --add --belief Gentoo=1");
+    let twice =
+        scratch.shell(&format!("{add} --if 'body_mass_g=at least 4000' --if 'body_mass_g=at most 5000'"));
+    assert_eq!((twice.code, scratch.read("birds.toml")), (Some(2), before));
+    assert_mentions(&twice.stderr, &["twice", "body_mass_g=from 18 to 65", "a or b"]);
+    let once =
+        scratch.shell(&format!("{add} --if 'body_mass_g=from 4000 to 5000' --if 'island=Dream or Biscoe'"));
+    assert_eq!(once.code, Some(0), "{}", once.stderr);
 }

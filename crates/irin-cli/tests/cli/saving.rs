@@ -34,7 +34,8 @@ fn training_replaces_an_experts_work_only_when_forced() {
         scratch.fails("train examples/iris.csv -o model.toml", 1, &[work, "--force"]);
         assert_eq!(scratch.read("model.toml"), edited);
     }
-    scratch.fails("train examples/iris.csv -o examples/penguins.csv", 1, &["not a readable model"]);
+    scratch.write("notes.txt", "Call the lab");
+    scratch.fails("train examples/iris.csv -o notes.txt", 1, &["not a readable model"]);
     scratch.ok("train examples/iris.csv -o model.toml --force");
     assert_eq!(scratch.read("model.toml"), model);
 }
@@ -67,4 +68,42 @@ fn saving_follows_a_link_and_keeps_permissions() {
     scratch.ok("train examples/penguins.csv -o current.toml");
     assert!(scratch.read("model.toml").contains("Gentoo"));
     assert_eq!(scratch.path("model.toml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn exporting_replaces_a_table_only_when_forced() {
+    let (scratch, _) = with_model();
+    let iris = scratch.read("examples/iris.csv");
+    scratch.fails("export model.toml -o examples/iris.csv", 1, &["exists", "--force"]);
+    assert_eq!(scratch.read("examples/iris.csv"), iris);
+    scratch.ok("export model.toml -o examples/iris.csv --force");
+    assert!(scratch.read("examples/iris.csv").starts_with("rule,"));
+}
+
+#[test]
+fn results_never_replace_a_model() {
+    let (scratch, model) = with_model();
+    scratch.ok("export model.toml -o rules.csv");
+    scratch.write("other.toml", &model);
+    scratch.write("bare", &model);
+    for command in [
+        "predict model.toml examples/iris.csv --format csv -o other.toml",
+        "predict model.toml examples/iris.csv -o rules.csv",
+        "chain model.toml examples/iris.csv -o bare",
+        "report model.toml -o bare",
+        "sweep examples/suppliers.toml --x ignorance:audit --y weight:quality -o rules.csv",
+    ] {
+        scratch.fails(command, 1, &["holds a model"]);
+    }
+    for _ in 0..2 {
+        scratch.ok("predict model.toml examples/iris.csv -o answers.csv");
+    }
+}
+
+#[test]
+fn a_model_file_is_never_named_as_onnx() {
+    let (scratch, _) = with_model();
+    scratch.fails("train examples/iris.csv -o model.onnx", 2, &["irin export"]);
+    scratch.fails("edit model.toml R1 --lock -o model.onnx", 2, &["irin export"]);
+    assert!(!scratch.path("model.onnx").exists());
 }

@@ -58,3 +58,12 @@ fn is_worded_date(text: &str) -> bool {
     words().any(|word| word.len() >= 2 && word.bytes().all(|byte| byte.is_ascii_digit()))
         && words().any(is_month)
 }
+
+/// Whether a number spells a day from 1900 to 2099, as 20240131 does.
+pub(crate) fn is_packed_date(number: f64) -> bool {
+    let digits = number as u32;
+    f64::from(digits) == number
+        && (1900..2100).contains(&(digits / 10_000))
+        && (1..=12).contains(&(digits / 100 % 100))
+        && (1..=31).contains(&(digits % 100))
+}

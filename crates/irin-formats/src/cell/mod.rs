@@ -17,7 +17,7 @@ mod number;
 
 use irin::Value;
 
-pub(crate) use date::is_date;
+pub(crate) use date::{is_date, is_packed_date};
 pub use number::Decimal;
 pub(crate) use number::plain;
 

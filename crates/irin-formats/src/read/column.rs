@@ -7,7 +7,7 @@ use irin::{Column, Value};
 
 use super::rows::{Block, Heading};
 use super::spelling::Vocabulary;
-use crate::cell::{self, Fault};
+use crate::cell::{self, Decimal, Fault};
 use crate::{Error, Result};
 
 /// The cells of one column, over some blocks.
@@ -25,6 +25,32 @@ pub(super) struct Scale {
     pub(super) unit: Option<String>,
     /// The names of its levels.
     pub(super) levels: Vocabulary,
+}
+
+impl Scale {
+    /// What one cell means.
+    pub(super) fn measurement(&self, text: &str, decimal: Decimal) -> Result<Value, Fault> {
+        let bare = self.unit.as_ref().and_then(|unit| text.strip_suffix(unit).or(text.strip_prefix(unit)));
+        match cell::measurement(bare.map_or(text, str::trim), decimal) {
+            Ok(Value::Belief(degrees)) => Ok(respell(degrees, &self.levels)),
+            Err(fault) => match self.levels.find(text) {
+                Some(level) => Ok(Value::Category(level.into())),
+                None if is_missing_number(text) => Ok(Value::Missing),
+                None => Err(fault),
+            },
+            value => value,
+        }
+    }
+}
+
+/// Whether `text` is one of the user's own words for a missing cell.
+#[inline]
+pub(super) fn is_declared_missing(text: &str, declared: &[String]) -> bool {
+    // -999 may have been saved as -999.0.
+    declared.iter().any(|word| {
+        let rest = text.strip_prefix(word.as_str());
+        rest.is_some_and(|rest| rest.is_empty() || matches!(rest.trim_end_matches('0'), "." | ","))
+    })
 }
 
 /// Whether text that could be a category among words means "missing" among numbers.
@@ -48,17 +74,7 @@ impl<'t> Cells<'t> {
             .blocks
             .iter()
             .flat_map(move |block| (0..block.grid.rows()).map(move |row| block.grid.cell(row, self.column)));
-        texts.map(move |text| if self.is_declared_missing(text) { "" } else { text })
-    }
-
-    #[inline]
-    fn is_declared_missing(self, text: &str) -> bool {
-        // -999 may have been saved as -999.0.
-        let is_same = |word: &String| {
-            let rest = text.strip_prefix(word.as_str());
-            rest.is_some_and(|rest| rest.is_empty() || matches!(rest.trim_end_matches('0'), "." | ","))
-        };
-        self.heading.missing.iter().any(is_same)
+        texts.map(move |text| if is_declared_missing(text, &self.heading.missing) { "" } else { text })
     }
 
     /// An error in the cell with this position among these.
@@ -74,16 +90,7 @@ impl<'t> Cells<'t> {
 
     /// What one cell of a numeric column means.
     pub(super) fn measurement(self, text: &str, scale: &Scale) -> Result<Value, Fault> {
-        let bare = scale.unit.as_ref().and_then(|unit| text.strip_suffix(unit).or(text.strip_prefix(unit)));
-        match cell::measurement(bare.map_or(text, str::trim), self.heading.decimal) {
-            Ok(Value::Belief(degrees)) => Ok(respell(degrees, &scale.levels)),
-            Err(fault) => match scale.levels.find(text) {
-                Some(level) => Ok(Value::Category(level.into())),
-                None if is_missing_number(text) => Ok(Value::Missing),
-                None => Err(fault),
-            },
-            value => value,
-        }
+        scale.measurement(text, self.heading.decimal)
     }
 
     /// Reads numbers and intervals, in the most compact form that holds them.
@@ -180,7 +187,7 @@ impl<'t> Cells<'t> {
     }
 }
 
-fn respell(degrees: Vec<(String, f64)>, known: &Vocabulary) -> Value {
+pub(super) fn respell(degrees: Vec<(String, f64)>, known: &Vocabulary) -> Value {
     Value::Belief(degrees.into_iter().map(|(name, degree)| (known.spell(&name), degree)).collect())
 }
 

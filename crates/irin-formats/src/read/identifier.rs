@@ -9,6 +9,57 @@ use crate::cell;
 /// Fewer rows than this can all differ by chance.
 const ENOUGH_ROWS: usize = 20;
 
+/// The last words of names that may number things or count them, as in `sample_no` and `platelet_no`.
+const NUMBER: [&str; 4] = ["no", "nr", "num", "number"];
+
+/// What a table's rows are, and so what is numbered and not counted.
+const NUMBERED: [&str; 24] = [
+    "row",
+    "line",
+    "case",
+    "sample",
+    "specimen",
+    "record",
+    "obs",
+    "observation",
+    "subject",
+    "patient",
+    "participant",
+    "serial",
+    "seq",
+    "sequence",
+    "run",
+    "trial",
+    "order",
+    "invoice",
+    "account",
+    "customer",
+    "ticket",
+    "lab",
+    "accession",
+    "phone",
+];
+
+/// Quantities that a study steps through or sorts by. Times are absent, as they often stand for row order.
+const MEASURED: [&str; 16] = [
+    "age",
+    "dose",
+    "dosage",
+    "temperature",
+    "temp",
+    "weight",
+    "mass",
+    "height",
+    "length",
+    "depth",
+    "distance",
+    "pressure",
+    "concentration",
+    "speed",
+    "price",
+    "income",
+];
+
 /// The words of a name in any of the usual styles, such as `patient_id` or `PatientID`.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
@@ -29,12 +80,33 @@ fn is_named_as_one(name: &str, distinct: usize, filled: usize) -> bool {
     let is_only = |wanted: &[&str]| words.len() == 1 && has(wanted);
     let surely = has(&["id", "uuid", "guid", "identifier", "unnamed", "date", "timestamp"])
         || is_only(&["subject", "patient", "participant"]);
-    let if_distinct = ends_with(&["no", "nr", "num", "number", "name", "code", "key", "serial"])
+    let if_distinct = ends_with(&NUMBER)
+        || ends_with(&["name", "code", "key", "serial"])
         || is_only(&["index", "idx", "row", "rownames", "case", "sample", "record", "obs"])
         || name == "#"
         || name.starts_with("__index_level_");
     (surely && (distinct > ENOUGH_ROWS || 2 * distinct > filled))
         || (if_distinct && 10 * distinct >= 9 * filled)
+}
+
+/// Whether a name ends as `cell_number` does, and nothing else in it says that it numbers the rows.
+fn may_count(name: &str) -> bool {
+    words(name).split_last().is_some_and(|(last, rest)| {
+        let numbers_rows = |word: &String| NUMBERED.contains(&word.as_str()) || is_named_as_one(word, 1, 1);
+        NUMBER.contains(&last.as_str()) && !rest.is_empty() && !rest.iter().any(numbers_rows)
+    })
+}
+
+/// Whether a name is that of a measured quantity, as `age` and `dose_mg` are, and `age_rank` is not.
+fn is_named_as_measured(name: &str) -> bool {
+    let words = words(name);
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    has(&MEASURED) && !has(&NUMBERED) && !has(&NUMBER) && !has(&["rank", "index", "idx"])
+}
+
+/// Whether text is a dilution such as `1:40`, which alone could be a time. `1:05` could only be a time.
+fn is_titre(text: &str) -> bool {
+    text.strip_prefix("1:").is_some_and(|rest| !rest.starts_with('0') && rest.parse::<u32>().is_ok())
 }
 
 /// Why a column of numbers is not an attribute, if it is not. `is_first` is true of a file's first column,
@@ -57,8 +129,19 @@ pub(super) fn among_numbers(
     let (least, most) = (*sorted.first()?, *sorted.last()?);
     let (distinct, span) = (sorted.len() == rows, most - least + 1.0);
     let unbroken = distinct && span == rows as f64;
-    let is_named =
-        name.map_or(distinct && in_order && unbroken, |name| is_named_as_one(name, sorted.len(), rows));
+    if sorted.iter().copied().all(cell::is_packed_date) {
+        return Some("dates");
+    }
+    // Counts are scattered. Numbers that were handed out are in order, close together, or long and of one length.
+    let is_long = least >= 1e6 && least.log10().floor() == most.log10().floor();
+    let is_scattered = !in_order && span > 2.0 * rows as f64 && !is_long;
+    let is_named = name.map_or(distinct && in_order && unbroken, |name| {
+        is_named_as_one(name, sorted.len(), rows) && !(is_scattered && may_count(name))
+    });
+    // No value tells ages of 20 to 60 from rows that are numbered so.
+    if !is_named && name.is_some_and(is_named_as_measured) {
+        return None;
+    }
     // Whole measurements this close together would repeat. Rows deleted from a file leave gaps.
     let too_tidy = (unbroken && rows >= 5 && (in_order || least <= 1.0))
         || (distinct && rows >= ENOUGH_ROWS && (span <= 2.0 * rows as f64 || in_order));
@@ -78,7 +161,7 @@ pub(super) fn among_words(name: &str, words: &Categories) -> Option<&'static str
     };
     if share(|text| text.starts_with('{')) > 0 {
         None
-    } else if 2 * share(cell::is_date) > filled {
+    } else if 2 * share(cell::is_date) > filled && share(|text| cell::is_date(text) && !is_titre(text)) > 0 {
         Some("dates or times")
     } else {
         let mostly_unique =

@@ -11,7 +11,6 @@ use super::column::{Cells, Scale};
 use super::header::positional_name;
 use super::options::Memory;
 use super::rows::{Block, Heading, NameIndex, Rows};
-use super::spelling::Vocabulary;
 use crate::{Error, Result};
 
 /// Where one attribute's cells are, and how to read them.
@@ -78,8 +77,7 @@ impl Matching {
             let Some((column, upper)) = (if is_used { columns? } else { columns.unwrap_or(None) }) else {
                 continue;
             };
-            let unit = memory.units.iter().find(|(column, _)| *column == name).map(|(_, unit)| unit.clone());
-            let scale = Scale { unit, levels: Vocabulary::new(attribute.level_names(), memory.keep_case) };
+            let scale = memory.scale(attribute);
             let is_numeric = matches!(attribute.domain, Domain::Numeric { .. });
             inputs.push(Input { name, column, upper, is_numeric, is_used, scale });
         }

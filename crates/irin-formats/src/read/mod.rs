@@ -2,6 +2,7 @@
 
 mod cases;
 mod column;
+mod conventions;
 mod header;
 mod identifier;
 mod kind;
@@ -15,6 +16,7 @@ mod target;
 mod training;
 
 pub use cases::{Batch, CaseReader, Cases, read_cases, read_labelled};
+pub use conventions::Conventions;
 pub use options::{Pair, ReadOptions};
 pub use rows::Origin;
 pub use sample::Sample;

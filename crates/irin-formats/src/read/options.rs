@@ -2,6 +2,10 @@
 
 use std::str::FromStr;
 
+use irin::base::Attribute;
+
+use super::column::Scale;
+use super::spelling::Vocabulary;
 use crate::Layout;
 use crate::cell::Decimal;
 
@@ -76,6 +80,12 @@ impl Memory {
     pub(super) fn of(options: &ReadOptions) -> Self {
         let ReadOptions { layout, decimal, missing, intervals, keep_case, .. } = options.clone();
         Self { layout, decimal, missing, intervals, keep_case, ..Self::default() }
+    }
+
+    /// How an attribute's cells may be written.
+    pub(super) fn scale(&self, attribute: &Attribute) -> Scale {
+        let unit = self.units.iter().find(|(column, _)| *column == attribute.name).map(|it| it.1.clone());
+        Scale { unit, levels: Vocabulary::new(attribute.level_names(), self.keep_case) }
     }
 
     /// Adds the options given for a later table.

@@ -79,6 +79,11 @@ pub(super) fn apply(codes: &mut [u32], recode: &[u32]) {
     }
 }
 
+fn truth(text: &str) -> Option<bool> {
+    let is = |figure, word| text == figure || text.eq_ignore_ascii_case(word);
+    if is("1", "true") { Some(true) } else { is("0", "false").then_some(false) }
+}
+
 /// A model's names for categories, levels or classes, which a file may spell otherwise.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Vocabulary {
@@ -110,7 +115,17 @@ impl Vocabulary {
     }
 
     pub(super) fn position(&self, text: &str) -> Option<usize> {
-        self.exact.get(text).copied().or_else(|| *self.alike.get(&Self::key(text, self.keep_case))?)
+        self.exact.get(text).copied().or_else(|| {
+            let key = Self::key(text, self.keep_case);
+            self.alike.get(&key).copied().unwrap_or_else(|| self.position_of_truth(truth(&key)?))
+        })
+    }
+
+    /// Where the names are only truth values, one program's `True` is another's `1`.
+    fn position_of_truth(&self, wanted: bool) -> Option<usize> {
+        let truths: Vec<bool> = self.names.iter().map(|name| truth(name)).collect::<Option<_>>()?;
+        let position = truths.iter().position(|&it| it == wanted)?;
+        (!truths[position + 1..].contains(&wanted)).then_some(position)
     }
 
     /// The model's spelling of `text`, if it has one.

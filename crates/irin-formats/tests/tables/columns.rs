@@ -21,7 +21,14 @@ fn categories(text: &str, options: &ReadOptions) -> Vec<String> {
 
 #[test]
 fn identifiers_are_left_out_and_the_summary_says_so() {
-    let columns: [(&str, Cell); 11] = [
+    let columns: [(&str, Cell); 18] = [
+        ("day", |row| (20_240_101 + row / 28 * 100 + row % 28).to_string()),
+        ("clock", |row| format!("1:{:02}", row % 12 * 5)),
+        ("sample_no", |row| (row * 7919 % 10_007).to_string()),
+        ("tube_no", |row| (row * 3).to_string()),
+        ("card_number", |row| (50_000_000 + row * 7919 % 10_007).to_string()),
+        ("entry", |row| (row + 19).to_string()),
+        ("age_rank", |row| row.to_string()),
         ("n", |row| row.to_string()),
         ("", |row| (row - 1).to_string()),
         ("shuffled", |row| (row * 7 % 150).to_string()),
@@ -43,7 +50,12 @@ fn identifiers_are_left_out_and_the_summary_says_so() {
 
 #[test]
 fn measurements_that_resemble_identifiers_are_kept() {
-    let columns: [(&str, Cell); 4] = [
+    let columns: [(&str, Cell); 9] = [
+        ("titre", |row| format!("1:{}", [20, 40, 160][row % 3])),
+        ("diluted", |row| ["<1:20", "1:20", "1:40", "1:40"][row % 4].into()),
+        ("cell_number", |row| (row * 7919 % 10_007).to_string()),
+        ("platelet_no", |row| (150_000 + row * 7919 % 10_007 * 30).to_string()),
+        ("age", |row| (row + 19).to_string()),
         ("price", |row| (row * 7919 % 10_007).to_string()),
         ("sorted", |row| format!("{row}.5")),
         ("site_id", |row| (row % 3).to_string()),
