@@ -21,6 +21,8 @@ ErrorCosts: TypeAlias = Mapping[Any, float] | ArrayLike | None
 Costs: TypeAlias = Mapping[Any, float] | ArrayLike | None
 """What attributes cost to measure: some by name or position, or all in order."""
 
+_BY_CLASS = ("probability", "belief", "lower", "upper", "possible")
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Answer:
@@ -74,6 +76,21 @@ class Answering:
         """The rules, the labels of their classes, and the number of threads."""
         raise NotImplementedError
 
+    def _class_order(self) -> list[int] | None:
+        """For each class of the results, its position in the rules, if those orders differ."""
+        return None
+
+    def _errors(self, costs: ErrorCosts) -> Errors:
+        if costs is None:
+            return []
+        if isinstance(costs, Mapping):
+            amounts = _numbers("error_costs", list(costs.values()), (len(costs),))
+            return [(*_error(key), cost) for key, cost in zip(costs, amounts, strict=True)]
+        count = len(self._answerer()[1])
+        cells = _numbers("error_costs", costs, (count, count))
+        places = np.argsort(self._class_order() or range(count))
+        return [cells[actual * count + decided] for actual in places for decided in places]
+
     def infer(self, X: Data, *, error_costs: ErrorCosts = None) -> Answer:
         """The full answer for each row: probabilities with guaranteed bounds, ignorance and flags.
 
@@ -82,18 +99,20 @@ class Answering:
         A matrix gives every cost, with a row for each actual class.
         """
         table, (base, labels, n_jobs) = self._table(X), self._answerer()
-        fields = _native.infer(base, table, _errors(base, error_costs), n_jobs)
+        fields = _native.infer(base, table, self._errors(error_costs), n_jobs)
+        if order := self._class_order():
+            fields.update({name: fields[name][:, order] for name in _BY_CLASS})
         return Answer(labels.take(fields.pop("prediction")), **fields)
 
     def decide(self, X: Data, error_costs: ErrorCosts) -> NDArray[Any]:
         """The label of least expected cost for each row, as in `infer` but at the speed of `predict`."""
         table, (base, labels, n_jobs) = self._table(X), self._answerer()
-        return labels.take(_native.decide(base, table, _errors(base, error_costs), n_jobs))
+        return labels.take(_native.decide(base, table, self._errors(error_costs), n_jobs))
 
     def explain(self, X: Data, row: int = 0, *, error_costs: ErrorCosts = None) -> Account:
         """Why the row at this position gets its answer. Print it, or read its fields, such as `rules`."""
         table, base = self._table(X), self._answerer()[0]
-        return Account(*_native.explain(base, table, _position(row, table), _errors(base, error_costs)))
+        return Account(*_native.explain(base, table, _position(row, table), self._errors(error_costs)))
 
     def advise(self, X: Data, costs: Costs = None) -> Floats:
         """The information, in bits for each unit of cost, that measuring each cell exactly should give.
@@ -102,7 +121,7 @@ class Answering:
         reads it. An attribute with no cost here has the one in the model file, or else 1.
         """
         table, (base, _, n_jobs) = self._table(X), self._answerer()
-        return _native.gains(base, table, _terms(base, costs, None, None), n_jobs)
+        return _native.gains(base, table, _terms(base, costs, None, []), n_jobs)
 
     def plan(
         self,
@@ -115,13 +134,15 @@ class Answering:
     ) -> Account:
         """One row's ranked measurements, which could change the decision, and a set within `budget`."""
         table, base = self._table(X), self._answerer()[0]
-        terms = _terms(base, costs, budget, error_costs)
+        terms = _terms(base, costs, budget, self._errors(error_costs))
         return Account(*_native.advise(base, table, _position(row, table), terms))
 
     def survey(self, X: Data, costs: Costs = None, *, error_costs: ErrorCosts = None) -> Account:
         """Which attributes and rules leave the table most in doubt, and so where to collect more data."""
         table, (base, _, n_jobs) = self._table(X), self._answerer()
-        return Account(*_native.survey(base, table, _terms(base, costs, None, error_costs), n_jobs))
+        return Account(
+            *_native.survey(base, table, _terms(base, costs, None, self._errors(error_costs)), n_jobs)
+        )
 
 
 def _position(row: int, table: Table) -> int:
@@ -141,22 +162,13 @@ def _numbers(name: str, given: Any, shape: tuple[int, ...]) -> list[float]:
     return [float(number) for number in numbers.flat]
 
 
-def _errors(base: _native.Base, costs: ErrorCosts) -> Errors:
-    if costs is None:
-        return []
-    if not isinstance(costs, Mapping):
-        return _numbers("error_costs", costs, (len(base.classes),) * 2)
-    amounts = _numbers("error_costs", list(costs.values()), (len(costs),))
-    return [(*_error(key), cost) for key, cost in zip(costs, amounts, strict=True)]
-
-
 def _error(key: object) -> tuple[str, str | None]:
     if isinstance(key, tuple) and len(key) == 2:
         return name_of(key[0]), name_of(key[1])
     return name_of(key), None
 
 
-def _terms(base: _native.Base, costs: Any, budget: float | None, error_costs: ErrorCosts) -> Terms:
+def _terms(base: _native.Base, costs: Any, budget: float | None, errors: Errors) -> Terms:
     names = [name for name, _ in base.attributes]
     if hasattr(costs, "keys"):
         # A pandas Series counts too, so that its index is not ignored.
@@ -164,4 +176,4 @@ def _terms(base: _native.Base, costs: Any, budget: float | None, error_costs: Er
         given = dict(costs)
         names, costs = [by_position.get(key, name_of(key)) for key in given], list(given.values())
     priced = [] if costs is None else list(zip(names, _numbers("costs", costs, (len(names),)), strict=True))
-    return priced, None if budget is None else _numbers("budget", budget, ())[0], _errors(base, error_costs)
+    return priced, None if budget is None else _numbers("budget", budget, ())[0], errors

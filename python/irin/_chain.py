@@ -77,4 +77,4 @@ def read_for_all(bases: Iterable["RuleBase"], X: Data) -> Table:
     frame = as_frame(X)
     if frame is None or not all(isinstance(name, str) for name in frame.names):
         raise DataError("the columns of X must have names, as in a data frame or a dict of columns")
-    return frame.read({reader.name: reader for base in bases for reader in base._readers})
+    return frame.read({name: it for base in bases for name, it in base._readers_by_name.items()})

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from irin import _native
 from irin._answer import Answering
 from irin._columns import ColumnReader
-from irin._labels import Labels, labels_from_names, read_labels
+from irin._labels import Labels, are_positions, read_labels, sorted_labels
 from irin._rule_base import RuleBase, is_plain_matrix
 from irin._settings import learning_settings, retraining_settings
 from irin._tables import (
@@ -22,12 +22,12 @@ from irin._tables import (
     as_table,
     default_names,
     names_of,
-    notice_numbers_as_text,
+    notice_doubtful_text,
     read_in_order,
     shape_of,
 )
 from irin._types import Data, Floats, Table
-from irin.errors import DataError, SettingError
+from irin.errors import DataError, ModelError, SettingError
 
 
 class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -78,7 +78,9 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
     rule_base_ : RuleBase
         The rules. Assign an edited base here to predict with it.
     classes_ : ndarray
-        The labels, in the order of the probabilities.
+        The labels, sorted. Every result for each class is in this order, whatever the model file's own.
+    feature_importances_ : ndarray
+        Compact method: each column's share of how far shuffling it moved the training rows' probabilities.
     n_features_in_ : int
         The number of columns in training.
     feature_names_in_ : ndarray of str
@@ -161,23 +163,39 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         settings = learning_settings(self.get_params(deep=False), names)
         native = _native.fit(cells, labels.native(), settings, labels.reading(), self.n_jobs)
         base = RuleBase(native)
-        notice_numbers_as_text(table, base._readers)
-        return self._adopt(base, labels.classes, named=own_names is not None)
+        notice_doubtful_text(table, base._readers)
+        return self._adopt(base, labels.classes, labels.native()[1], named=own_names is not None)
 
     def predict(self, X: Data) -> NDArray[Any]:
         """The most probable label, for each row."""
         table = self._table(X)
-        return self.classes_.take(self.rule_base_._native.predict(table, self.n_jobs))
+        base, labels, n_jobs = self._answerer()
+        return labels.take(base.predict(table, n_jobs))
 
     def predict_proba(self, X: Data) -> Floats:
         """Each class's probability, as rows by classes: its belief, plus an equal share of the ignorance."""
         table = self._table(X)
-        return self.rule_base_._native.probabilities(table, self.n_jobs)
+        probabilities = self.rule_base_._native.probabilities(table, self.n_jobs)
+        return probabilities.take(order, axis=1) if (order := self._class_order()) else probabilities
 
-    def save(self, path: str | PathLike[str]) -> None:
+    @property
+    def feature_importances_(self) -> Floats:
+        """The importances that the rules record, which sum to 1 unless no column matters."""
+        check_is_fitted(self)
+        recorded = self.rule_base_._native.importances
+        if all(share is None for share in recorded):
+            raise AttributeError(
+                "only the compact method records feature_importances_; "
+                "use sklearn.inspection.permutation_importance"
+            )
+        shares: Floats = np.array([share or 0.0 for share in recorded])
+        shares /= shares.sum() or 1.0
+        return shares
+
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """Writes the model file that the `irin` command reads, or another form as `RuleBase.save` does."""
         check_is_fitted(self)
-        self.rule_base_.save(path)
+        self.rule_base_.save(path, force=force)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -192,21 +210,27 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
     def from_rule_base(cls, base: RuleBase) -> Self:
         """A fitted estimator that answers with `base`."""
         named = base.attributes != default_names(len(base.attributes))
-        return cls()._adopt(base, labels_from_names(base.classes, base._native.reading), named=named)
+        return cls()._adopt(base, *sorted_labels(base.classes, base._native.reading), named=named)
 
-    def _retrain(self, X: Data, labels: Labels) -> tuple[RuleBase, NDArray[Any]]:
-        """What `start` learns from these rows, and a label for each of its classes."""
+    def _retrain(self, X: Data, labels: Labels) -> tuple[RuleBase, NDArray[Any], list[str]]:
+        """What `start` learns from these rows, its sorted labels, and their classes' names."""
         if not isinstance(self.start, RuleBase):
             raise SettingError(f"start must be None or a RuleBase, as from RuleBase.load, not {self.start!r}")
         names = labels.native()[1]
+        if are_positions(labels.classes, self.start.classes):
+            # cross_val_predict and the voting and stacking ensembles encode y before they fit.
+            names = sorted_labels(self.start.classes, self.start._native.reading)[1]
+            message = f"y holds 0 to {len(names) - 1}, which are taken for start's sorted classes, {names}"
+            warnings.warn(message, stacklevel=3)
         settings = retraining_settings(self.get_params(deep=False))
         base = self.start.retrain(X, np.array(names).take(labels.codes), labels.weights, **settings)
         if sorted(names) == sorted(base.classes):
-            return base, labels.classes.take([names.index(name) for name in base.classes])
-        return base, labels_from_names(base.classes, labels.reading() or base._native.reading)
+            return base, labels.classes, names
+        return base, *sorted_labels(base.classes, labels.reading() or base._native.reading)
 
-    def _adopt(self, base: RuleBase, classes: NDArray[Any], *, named: bool) -> Self:
+    def _adopt(self, base: RuleBase, classes: NDArray[Any], names: list[str], *, named: bool) -> Self:
         self.rule_base_, self.classes_, self.n_features_in_ = base, classes, len(base.attributes)
+        self._class_names = names
         if named:
             self.feature_names_in_ = np.array(base.attributes, dtype=object)
         elif hasattr(self, "feature_names_in_"):
@@ -214,7 +238,21 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         return self
 
     def _answerer(self) -> tuple[_native.Base, NDArray[Any], int | None]:
-        return self.rule_base_._native, self.classes_, self.n_jobs
+        order = self._class_order()
+        labels = self.classes_.take(np.argsort(order)) if order else self.classes_
+        return self.rule_base_._native, labels, self.n_jobs
+
+    def _class_order(self) -> list[int] | None:
+        # Worked out each time, since another base may have been assigned to rule_base_.
+        own = self.rule_base_._native.classes
+        if own == self._class_names:
+            return None
+        if sorted(own) != sorted(self._class_names):
+            raise ModelError(
+                f"rule_base_ has the classes {own}, and the estimator has {self._class_names}; "
+                "use IrinClassifier.from_rule_base"
+            )
+        return [own.index(name) for name in self._class_names]
 
     def _table(self, X: Data) -> Table:
         """Checks for a fit, and reads cases with scikit-learn's warnings and errors."""

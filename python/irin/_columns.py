@@ -125,7 +125,7 @@ class ColumnReader:
         if self.numeric and not all(isinstance(category, str) for category in categories):
             cells = [*map(self._cell, categories), None]
             return [cells[code] for code in codes.tolist()]
-        return [it if type(it) is str else self._name(it) for it in categories], codes
+        return [it if type(it) is str else name_of(it) for it in categories], codes
 
     def _cells(self, cells: Iterable[object]) -> list[object]:
         return [cell if type(cell) in (str, float) else self._cell(cell) for cell in cells]
@@ -137,7 +137,7 @@ class ColumnReader:
         if is_missing(cell):
             return None
         if isinstance(cell, _TRUTHS):
-            return float(cell) if self.numeric else self._name(cell)
+            return float(cell) if self.numeric else name_of(cell)
         if isinstance(cell, str | Enum):
             return name_of(cell)
         if isinstance(cell, _NUMBERS) and not isinstance(cell, np.timedelta64):
@@ -146,19 +146,12 @@ class ColumnReader:
         if isinstance(cell, bytes):
             return cell.decode(errors="backslashreplace")
         if isinstance(cell, Mapping):
-            return {self._name(level): degree for level, degree in cell.items()}
+            return {name_of(level): degree for level, degree in cell.items()}
         if isinstance(cell, np.void | np.ndarray):
             return self._cell(cell.tolist())
         if isinstance(cell, list):
             return tuple(cell)
         return (cell.left, cell.right) if hasattr(cell, "left") and hasattr(cell, "right") else cell
-
-    def _name(self, category: object) -> str:
-        name = name_of(category)
-        if isinstance(category, _TRUTHS) and name not in self.categories:
-            # pandas reads TRUE and true alike, and a model that was learned from the file kept its spelling.
-            return next((known for known in self.categories if known.lower() == name.lower()), name)
-        return name
 
     def _unusable(self, dtype: object) -> DataTypeError:
         problem = f"column {self.name!r} holds {dtype}; turn it into numbers or categories, or leave it out"

@@ -153,8 +153,9 @@ class Editing:
 
     def _replace(self, native: Base) -> None:
         self._native = native
-        # Which attributes the rules use is cached, and may have changed.
-        vars(self).pop("_used", None)
+        # Which attributes the rules use, and how they are read, is cached and may have changed.
+        for cached in ("_used", "_pairs", "_readers_by_name"):
+            vars(self).pop(cached, None)
 
 
 def _named(beliefs: Mapping[Any, float]) -> list[tuple[str, float]]:

@@ -63,10 +63,18 @@ def read_labels(y: Any, sample_weight: Any, class_weight: Any, rows: int, column
     return Labels(target, classes, codes, weights)
 
 
-def labels_from_names(names: list[str], reading: Reading) -> NDArray[Any]:
-    """The labels that a saved model's classes stand for."""
+def sorted_labels(names: list[str], reading: Reading) -> tuple[NDArray[Any], list[str]]:
+    """The labels that a saved model's classes stand for, sorted as scikit-learn needs, and their names."""
     [kind] = dict(reading).get("labels") or [_suggested_type(names)]
-    return np.array(_parse(names, kind) or names)
+    labels = np.array(_parse(names, kind) or names)
+    order = np.argsort(labels)
+    return labels[order], [names[position] for position in order]
+
+
+def are_positions(labels: NDArray[Any], names: list[str]) -> bool:
+    """Whether sorted labels count from 0 through as many classes as are named, and are not those names."""
+    is_count = labels.dtype.kind in "iu" and labels.tolist() == list(range(len(names)))
+    return is_count and not set(names).issuperset(map(name_of, labels.tolist()))
 
 
 def _parse(names: list[str], kind: str) -> list[object] | None:

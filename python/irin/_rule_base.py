@@ -3,7 +3,7 @@
 import warnings
 from difflib import get_close_matches
 from functools import cached_property
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any, Self
 
 import numpy as np
@@ -47,6 +47,8 @@ class RuleBase(Answering, Editing):
         self._native = native
         # The text that it was read from, whose comments are kept on saving.
         self._source = source
+        # The texts that it was saved as. What they hold and it now lacks was taken out on purpose.
+        self._saved: dict[str, str] = {}
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -62,9 +64,18 @@ class RuleBase(Answering, Editing):
         _warn(notices)
         return cls(native, text)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes the model file that the `irin` command reads, a spreadsheet (`.xlsx`, `.csv`) or `.onnx`."""
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
+        """Writes the model file that the `irin` command reads, a spreadsheet (`.xlsx`, `.csv`) or `.onnx`.
+
+        Without `force`, it raises `FileExistsError` rather than replace a spreadsheet, a file that is not a
+        model, or locked rules, constraints, notes or comments that this base has never had.
+        """
+        text = self.to_toml()
+        carried = [text, *self._saved.values(), *filter(None, [self._source])]
+        if not force and (loss := _native.Base.loss(path, carried)):
+            raise FileExistsError(f"{fspath(path)}: {loss}; choose another name, or pass force=True")
         self._native.write(path, self._source)
+        self._saved = {**self._saved, fspath(path): text}
 
     def to_toml(self) -> str:
         """The text of its model file, with the comments of the text that it was read from."""
@@ -141,7 +152,9 @@ class RuleBase(Answering, Editing):
         settings = {"caution": caution, "rate": rate, "epochs": epochs, "error_target": error_target}
         table, known = self._table(X), read_outcomes(self, y)
         native = _native.retrain(self._native, table, known, weights, settings, n_jobs)
-        return type(self)(native, self._source)
+        retrained = type(self)(native, self._source)
+        retrained._saved = self._saved
+        return retrained
 
     def _answerer(self) -> tuple[_native.Base, NDArray[Any], int | None]:
         return self._native, np.array(self.classes), None
@@ -163,18 +176,19 @@ class RuleBase(Answering, Editing):
         """One case, if `X` is a dict of plain cells. Taking it directly spares it most of its cost."""
         if type(X) is not dict or not _PLAIN_CELLS.issuperset(map(type, X.values())):
             return None
-        if not X or not self._names or not self._used <= X.keys():
+        if not X or not self._names or not self._used <= X.keys() or self._pairs:
             return None
         return None, tuple(map(X.get, self._names)), 1
 
     def _read_by_name(self, frame: Frame) -> Table:
-        if absent := self._used.difference(frame.names):
+        paired = [name for name, ends in self._pairs.items() if ends.issubset(frame.names)]
+        if absent := self._used.difference(frame.names, paired):
             name = next(name for name in self.attributes if name in absent)
             spellings = {other.lower(): other for other in frame.names if other not in self.attributes}
             nearest = get_close_matches(name.lower(), spellings, n=1)
             hint = f"; the nearest is {spellings[nearest[0]]!r}" if nearest else ""
             raise DataError(f"X has no column {name!r}, which a rule uses{hint}")
-        return frame.read({reader.name: reader for reader in self._readers})
+        return frame.read(self._readers_by_name)
 
     @cached_property
     def _readers(self) -> list[ColumnReader]:
@@ -183,6 +197,16 @@ class RuleBase(Answering, Editing):
     @cached_property
     def _names(self) -> list[str]:
         return [reader.name for reader in self._readers]
+
+    @cached_property
+    def _pairs(self) -> dict[str, set[str]]:
+        """The attributes that the command made of two columns, and the names of those columns."""
+        return {name: {lower, upper} for name, lower, upper in self._native.pairs}
+
+    @cached_property
+    def _readers_by_name(self) -> dict[str, ColumnReader]:
+        ends = [ColumnReader(end, numeric=True) for ends in self._pairs.values() for end in ends]
+        return {reader.name: reader for reader in ends + self._readers}
 
     @cached_property
     def _used(self) -> set[str]:

@@ -22,6 +22,8 @@ from irin.errors import DataError, DataTypeError
 _SMALL_FRAME = 100_000
 # Text with more categories than this, most of them made of figures, was probably meant as numbers.
 _FEW_CODES = 10
+# Text that has more categories than this share of its rows probably names the rows.
+_NEARLY_ALL = 0.9
 _FIGURES = re.compile(r"[\d\s.,;eE+\-±<>=≤≥\[\]]+")
 
 
@@ -104,6 +106,12 @@ def as_matrix(X: Data) -> NDArray[Any]:
     if isinstance(X, np.ma.MaskedArray):
         X = np.where(X.mask, np.nan, X.data) if X.dtype.kind in "fiu" else X.tolist()
     matrix = _matrix_of_rows(X) if isinstance(X, list | tuple) else np.asarray(X)
+    if matrix.ndim == 1 and hasattr(X, "to_frame"):
+        one_row = "X.iloc[[row]] from the frame, or X.to_dict()," if hasattr(X, "iloc") else "a dict of cells"
+        raise DataError(
+            f"X must be rows by columns, but it is a series. Reshape your data: pass {one_row} for one row, "
+            "or X.to_frame() for one column"
+        )
     if matrix.ndim != 2:
         raise DataError(
             f"X must be rows by columns, but its shape is {matrix.shape}. Reshape your data with "
@@ -163,16 +171,24 @@ def read_in_order(table: Frame | NDArray[Any], readers: Sequence[ColumnReader]) 
     return names, [reader.read(column) for reader, column in zip(readers, table.T, strict=True)], len(table)
 
 
-def notice_numbers_as_text(table: Frame | NDArray[Any], readers: Sequence[ColumnReader]) -> None:
-    """Warns of training columns that became categories only because their numbers arrived as text."""
+def notice_doubtful_text(table: Frame | NDArray[Any], readers: Sequence[ColumnReader]) -> None:
+    """Warns of training columns that became categories, but look like numbers or like identifiers."""
+    rows = shape_of(table)[0]
     for position, reader in enumerate(readers):
-        figures = [name for name in reader.categories if _FIGURES.fullmatch(name)]
-        if len(figures) <= max(_FEW_CODES, len(reader.categories) / 2):
+        if (count := len(reader.categories)) <= _FEW_CODES:
             continue
+        figures = [name for name in reader.categories if _FIGURES.fullmatch(name)]
         column = table.column(position) if isinstance(table, Frame) else table
-        if not re.match("categor|enum|dictionary", str(getattr(column, "dtype", "")), re.IGNORECASE):
+        is_declared = re.match("categor|enum|dictionary", str(getattr(column, "dtype", "")), re.IGNORECASE)
+        if len(figures) > max(_FEW_CODES, count / 2) and not is_declared:
             warnings.warn(
                 f"column {reader.name!r} holds text such as {figures[0]!r}, which was learned as categories; "
                 "convert it to numbers or, if categories are meant, to a categorical type",
+                stacklevel=3,
+            )
+        elif count > _NEARLY_ALL * rows and not is_declared:
+            warnings.warn(
+                f"column {reader.name!r} has {count} different values in {rows} rows; if it names the rows, "
+                "leave it out, as it can say nothing of new ones",
                 stacklevel=3,
             )

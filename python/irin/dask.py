@@ -33,13 +33,14 @@ def predict(
     frame = dd.read_parquet(data) if isinstance(data, str | PathLike) else data
     # A copy, so that an edit made before the result is computed cannot change it.
     base = (model if isinstance(model, RuleBase) else model.rule_base_).copy()
-    labels = pd.Index(base.classes if isinstance(model, RuleBase) else model.classes_)
+    labels = pd.Index(base.classes if isinstance(model, RuleBase) else model._answerer()[1])
     keep = [keep] if isinstance(keep, str) else list(keep)
     if absent := [name for name in keep if name not in frame.columns]:
         raise DataError(f"the data have no column {absent[0]!r} to keep")
     # Answering no rows finds a missing column now, and not on a worker.
     columns = _answer(frame._meta, base, labels, keep)
-    needed = [name for name in frame.columns if name in base._used or name in keep]
+    wanted = base._used.union(keep, *base._pairs.values())
+    needed = [name for name in frame.columns if name in wanted]
     return frame[needed].map_partitions(_answer, base, labels, keep, meta=columns)
 
 

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use irin::base::Domain;
 use irin::infer::argmax;
 use irin::{ModelFile, RuleBase, Table};
-use irin_formats::{Layout, onnx, rule_sheet};
+use irin_formats::{Layout, onnx, overwrite, rule_sheet};
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 
+use crate::conform::conventions;
 use crate::convert::filled;
 use crate::error::{Error, ModelError, Result};
 use crate::table::Cells;
@@ -72,6 +73,13 @@ impl Base {
         py.detach(|| Ok(irin_formats::write_file(&path, self.to_toml(original)?)?))
     }
 
+    /// What writing to `path` would destroy, beyond what is in the `carried` texts of model files.
+    #[staticmethod]
+    fn loss(py: Python<'_>, path: PathBuf, carried: Vec<String>) -> Option<String> {
+        let loss = || overwrite::loss(&path, &carried).map(|loss| loss.to_string());
+        if onnx::is_onnx(&path) { None } else { py.detach(loss) }
+    }
+
     fn html(&self, py: Python<'_>) -> String {
         py.detach(|| irin_report::Report::model(&self.0).fragment())
     }
@@ -103,6 +111,19 @@ impl Base {
     #[getter]
     fn used(&self) -> Vec<bool> {
         self.0.used_attributes()
+    }
+
+    /// For each attribute, the importance that training recorded.
+    #[getter]
+    fn importances(&self) -> Vec<Option<f64>> {
+        self.0.attributes.iter().map(|attribute| attribute.importance).collect()
+    }
+
+    /// Each attribute that was made of two columns, with the names of the lower and the upper.
+    #[getter]
+    fn pairs(&self) -> Result<Vec<(String, String, String)>> {
+        let pairs = conventions(&self.0)?.pairs().to_vec();
+        Ok(pairs.into_iter().map(|pair| (pair.name, pair.lower, pair.upper)).collect())
     }
 
     #[getter]

@@ -70,7 +70,7 @@ impl Chain {
         table: Cells<'py>,
         n_jobs: Jobs,
     ) -> Result<Vec<(Matrix<'py>, Option<Matrix<'py>>)>> {
-        let table = table.table()?;
+        let table = table.table_for_all(self.0.bases())?;
         let stage = |(base, beliefs): (&RuleBase, Vec<f64>)| {
             let utilities =
                 base.utilities().map(|_| utility_matrix(py, base.utilities_of(&beliefs))).transpose()?;

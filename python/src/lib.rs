@@ -11,6 +11,7 @@ mod assessment;
 mod base;
 mod chain;
 mod command;
+mod conform;
 mod convert;
 mod diff;
 mod edit;

@@ -8,11 +8,13 @@ use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
+use crate::conform::{conform, conform_by_name, conventions};
 use crate::convert::row_major;
 use crate::error::{DataError, Error, Result};
 
 /// A table argument: its names, its columns and its number of rows.
 pub struct Cells<'py> {
+    py: Python<'py>,
     /// Without names, a matrix's columns or a case's cells are a base's attributes in order.
     names: Option<Vec<String>>,
     columns: Columns<'py>,
@@ -44,39 +46,54 @@ impl<'py> FromPyObject<'_, 'py> for Cells<'py> {
             Err(_) if columns.is_instance_of::<PyTuple>() => Columns::Case(columns.cast_into()?),
             Err(_) => Columns::Matrix(columns.extract()?),
         };
-        Ok(Self { names, columns, rows })
+        Ok(Self { py: table.py(), names, columns, rows })
     }
 }
 
 impl Cells<'_> {
     /// The table, for a base to answer.
     pub fn table_for<'a>(&'a self, base: &'a RuleBase) -> Result<Table<'a>> {
-        match (&self.names, &self.columns) {
-            (None, Columns::Matrix(matrix)) => Ok(base.table(matrix_columns(matrix).collect())?),
+        let mut columns: Vec<_> = match (&self.names, &self.columns) {
+            (None, Columns::Matrix(matrix)) => matrix_columns(matrix).collect(),
             (None, Columns::Case(cells)) => {
-                let columns =
-                    cells.iter().zip(&base.attributes).map(|(cell, it)| objects_column(&[cell], &it.name));
-                Ok(base.table(columns.collect::<Result<_>>()?)?)
+                let cells = cells.iter().zip(&base.attributes);
+                cells.map(|(cell, it)| objects_column(&[cell], &it.name)).collect::<Result<_>>()?
             }
-            _ => self.table(),
-        }
+            _ => return self.table_for_all([base]),
+        };
+        conform(self.py, base, &conventions(base)?, (0..base.attributes.len()).map(Some).zip(&mut columns))?;
+        Ok(base.table(columns)?)
     }
 
-    /// The table, under its own names.
+    /// The table, in the terms of each of these bases.
+    pub fn table_for_all<'b>(&self, bases: impl IntoIterator<Item = &'b RuleBase>) -> Result<Table<'_>> {
+        let mut columns = self.named_columns()?;
+        for base in bases {
+            conform_by_name(self.py, base, &mut columns)?;
+        }
+        self.table_of(columns)
+    }
+
+    /// The table, as it was given.
     pub fn table(&self) -> Result<Table<'_>> {
+        self.table_of(self.named_columns()?)
+    }
+
+    fn table_of<'a>(&self, columns: Vec<(String, Column<'a>)>) -> Result<Table<'a>> {
+        Ok(if columns.is_empty() { Table::without_columns(self.rows) } else { Table::new(columns)? })
+    }
+
+    fn named_columns(&self) -> Result<Vec<(String, Column<'_>)>> {
         let names = self.names.iter().flatten();
-        let table = match &self.columns {
-            Columns::Separate(sources) if sources.is_empty() => Table::without_columns(self.rows),
+        match &self.columns {
             Columns::Separate(sources) => {
-                let columns = names.zip(sources).map(|(name, source)| Ok((name, source.column(name)?)));
-                Table::new(columns.collect::<Result<Vec<_>>>()?)?
+                names.zip(sources).map(|(name, source)| Ok((name.clone(), source.column(name)?))).collect()
             }
             Columns::Case(_) => {
-                return Err(DataError::new_err("one case needs a rule base to name its cells").into());
+                Err(DataError::new_err("one case needs a rule base to name its cells").into())
             }
-            Columns::Matrix(matrix) => Table::new(names.zip(matrix_columns(matrix)))?,
-        };
-        Ok(table)
+            Columns::Matrix(matrix) => Ok(names.cloned().zip(matrix_columns(matrix)).collect()),
+        }
     }
 }
 
