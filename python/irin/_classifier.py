@@ -244,7 +244,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
 
     def _class_order(self) -> list[int] | None:
         # Worked out each time, since another base may have been assigned to rule_base_.
-        own = self.rule_base_._native.classes
+        own = self.rule_base_._classes
         if own == self._class_names:
             return None
         if sorted(own) != sorted(self._class_names):

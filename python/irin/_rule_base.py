@@ -199,6 +199,10 @@ class RuleBase(Answering, Editing):
         return [reader.name for reader in self._readers]
 
     @cached_property
+    def _classes(self) -> list[str]:
+        return self._native.classes
+
+    @cached_property
     def _pairs(self) -> dict[str, set[str]]:
         """The attributes that the command made of two columns, and the names of those columns."""
         return {name: {lower, upper} for name, lower, upper in self._native.pairs}
