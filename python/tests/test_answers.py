@@ -80,7 +80,9 @@ def test_gains_are_zero_where_exact_and_divided_by_costs(model, iris):
     for form in (costs.to_list(), costs.to_dict(), costs[::-1], dict(enumerate(costs))):
         assert_allclose(model.advise(X, form), gain / costs.to_numpy())
     best = X.columns[gain[0].argmax()]
-    assert model.plan(X, budget=1).plan.attributes == [best]
+    # A plan's gains are sampled, so it may take either of two that nearly tie.
+    [planned] = model.plan(X, budget=1).plan.attributes
+    assert gain[0, X.columns.get_loc(planned)] > 0.98 * gain[0].max()
     assert model.survey(X).attributes[0].attribute == best
 
 
