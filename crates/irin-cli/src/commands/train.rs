@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use irin::evaluate::{CrossValidation, score, score_numbers};
-use irin::wording::number;
+use irin::wording::significant;
 use irin::{Dataset, RuleBase, Target};
 
 use super::rules::print_rules;
@@ -87,22 +87,19 @@ impl Train {
             }
             Target::Numbers(_) => {
                 let scores = validation.run_numbers(learner, data, &progress)?.scores;
-                format!("mean squared error: {}", brief(scores.mean_squared_error))
+                format!("mean squared error: {}", significant(scores.mean_squared_error, 4))
             }
         })
     }
-}
-
-/// A score to four significant digits.
-fn brief(score: f64) -> String {
-    number(format!("{score:.3e}").parse().unwrap_or(score))
 }
 
 /// What retraining has done for the rows that it learned from.
 fn improvement(old: &RuleBase, new: &RuleBase, data: &Dataset<'_>) -> irin::Result<String> {
     let scored = |base| match data.target() {
         Target::Classes(_) => score(base, data).map(|it| format!("{:.1}%", 100.0 * it.scores.accuracy)),
-        Target::Numbers(_) => score_numbers(base, data).map(|it| brief(it.scores.mean_squared_error)),
+        Target::Numbers(_) => {
+            score_numbers(base, data).map(|it| significant(it.scores.mean_squared_error, 4))
+        }
     };
     let name = if data.labels().is_ok() { "Accuracy" } else { "Mean squared error" };
     Ok(format!("{name} on the training rows: {} before, {} after", scored(old)?, scored(new)?))
