@@ -51,10 +51,9 @@ impl Prices {
         let (length, boldness) =
             if size < 1.0 { (size.powf(0.8), size.powf(0.6)) } else { (size.powf(0.25), size.powf(0.2)) };
         let crowding = (cases.classes as f32 / 2.0).powf(0.6);
-        let mut prices = prices.times(
-            (1.0 - 0.4 * locality) * length * ease.powf(0.3),
-            (1.0 - 0.5 * locality) * boldness * crowding / ease.powf(0.3),
-        );
+        let mut prices = prices.times(length * ease.powf(0.3), boldness * crowding / ease.powf(0.3));
+        // Real labels are a larger part of the examples here, and tempt a threshold to hug single rows.
+        prices.sharpness *= 1.0 + 2.0 * locality;
         // In an easy table with few attributes, further rules can only repeat the same conditions.
         let easy = ((ease - 2.0) / 6.0).clamp(0.0, 1.0) * (2.0 * size).min(1.0);
         prices.rule += 12.0 * easy * (4.0 / cases.axes.len() as f32).min(1.0).powi(2);
