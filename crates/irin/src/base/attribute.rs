@@ -1,6 +1,6 @@
 //! The inputs of a rule base.
 
-use super::Trapezoid;
+use super::{NotKnown, Trapezoid};
 
 /// One input.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +15,9 @@ pub struct Attribute {
     pub cost: Option<f64>,
     /// Its share of the base's effect on the training rows, from 0 to 1. Inference ignores it.
     pub importance: Option<f64>,
+    /// In a base that gives points, what it adds when its value is not known. Without this, every condition on
+    /// it counts by its mean match.
+    pub not_known: Option<NotKnown>,
 }
 
 /// The values that an attribute takes, with a summary of how they fell in training.
@@ -50,7 +53,7 @@ pub struct Level {
 impl Attribute {
     /// An attribute of weight 1 and no stated cost.
     pub fn new(name: impl Into<String>, domain: Domain) -> Self {
-        Self { name: name.into(), domain, weight: 1.0, cost: None, importance: None }
+        Self { name: name.into(), domain, weight: 1.0, cost: None, importance: None, not_known: None }
     }
 
     /// A numeric attribute with named levels, and nothing known of its distribution.

@@ -3,12 +3,14 @@
 mod attribute;
 mod check;
 mod condition;
+mod points;
 mod rule;
 
 use std::ops::Deref;
 
 pub use attribute::{Attribute, Domain, Level};
 pub use condition::{Condition, Test, Trapezoid};
+pub use points::{DOUBLING, Found, Gaps, NATS_PER_POINT, NotKnown, Points};
 pub use rule::{Constraint, Rule, Support};
 
 use crate::infer::Engine;
@@ -31,12 +33,14 @@ pub struct Class {
     pub name: String,
     /// What it is worth. Either every class has a utility or none has.
     pub utility: Option<f64>,
+    /// Its share of the training rows, from 0 to 1. Inference ignores it.
+    pub share: Option<f64>,
 }
 
 impl Class {
     /// A class with no utility.
     pub fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into(), utility: None }
+        Self { name: name.into(), utility: None, share: None }
     }
 }
 
@@ -50,6 +54,10 @@ pub enum Activation {
     /// Weight times match, so that a rule that does not match says nothing. A rule's reliability
     /// defaults to its weight, and both must be below 1.
     Absolute,
+    /// Each rule adds its [`Points`], times its match, to the classes' scores, and a class's probability is
+    /// proportional to 2^(score / 10). As evidence, each rule is complete and fully reliable, so the ER rule
+    /// reduces to Bayes' rule. Beliefs, weights and reliabilities play no part.
+    Points,
 }
 
 /// What the ER rule combines.
@@ -70,6 +78,8 @@ pub struct Definition {
     pub target: String,
     /// The possible outcomes.
     pub classes: Vec<Class>,
+    /// With two classes, the position of the one that the rules' points and a printed risk speak of.
+    pub positive: Option<usize>,
     /// The inputs.
     pub attributes: Vec<Attribute>,
     /// The rules.

@@ -1,6 +1,6 @@
 //! One belief rule.
 
-use super::Condition;
+use super::{Condition, Found, Points};
 
 /// IF all the conditions hold THEN believe the classes to these degrees.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -18,6 +18,9 @@ pub struct Rule {
     pub lower: Vec<f64>,
     /// The most that each belief could be.
     pub upper: Vec<f64>,
+    /// What it adds to each class's score, in a base that gives [`Points`](super::Activation::Points). There the
+    /// beliefs and their intervals are empty, and in any other base this is.
+    pub points: Vec<Points>,
     /// How much the rule counts.
     pub weight: f64,
     /// How far the rule is trusted, if that differs from the default of its base's
@@ -25,6 +28,8 @@ pub struct Rule {
     pub reliability: Option<f64>,
     /// What the training rows say of it. Inference ignores this.
     pub support: Option<Support>,
+    /// How often the refits found it. Inference ignores this.
+    pub found: Option<Found>,
     /// Training leaves a locked rule exactly as it is.
     pub locked: bool,
     /// Limits on its beliefs, which must hold and which training keeps.
@@ -58,6 +63,11 @@ impl Rule {
     pub fn new(id: impl Into<String>, conditions: Vec<Condition>, belief: Vec<f64>, weight: f64) -> Self {
         let (lower, upper) = (belief.clone(), belief.clone());
         Self { id: id.into(), conditions, belief, lower, upper, weight, ..Self::default() }
+    }
+
+    /// A rule that gives these points, one for each class.
+    pub fn with_points(id: impl Into<String>, conditions: Vec<Condition>, points: Vec<Points>) -> Self {
+        Self { id: id.into(), conditions, points, weight: 1.0, ..Self::default() }
     }
 
     /// The belief that it leaves unassigned.

@@ -195,7 +195,7 @@ impl<'e, S: Simd> Block<'e, S> {
     #[inline(always)]
     pub fn residual(&self, simd: S, position: usize, weight: Lanes<S>) -> Lanes<S> {
         match (self.base.activation, self.base.rules[position].reliability) {
-            (Activation::Absolute, _) => Lanes::splat(simd, 1.0),
+            (Activation::Absolute | Activation::Points, _) => Lanes::splat(simd, 1.0),
             (Activation::Normalised, None) => (1.0 - weight).max(0.0),
             (Activation::Normalised, Some(reliability)) => weight.if_above(0.0, 1.0 - reliability, 1.0),
         }

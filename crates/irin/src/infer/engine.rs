@@ -123,6 +123,7 @@ impl Engine {
             }
             piece.scale = match base.activation {
                 Activation::Normalised => rule.weight / heaviest_rule,
+                Activation::Points => 1.0,
                 Activation::Absolute => rule.weight / (1.0 - rule.reliability.unwrap_or(rule.weight)),
             };
             piece.log_scale = piece.scale.ln().max(crate::simd::LOG_ZERO);
