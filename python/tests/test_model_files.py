@@ -95,7 +95,7 @@ def test_files_that_cannot_be_used(iris):
         IrinClassifier.load("absent.toml")
     with pytest.raises(FileNotFoundError, match="absent"):
         model.save("absent/model.toml")
-    Path("later.toml").write_text(model.rule_base_.to_toml().replace("format = 1", "format = 2"))
+    Path("later.toml").write_text(model.rule_base_.to_toml().replace("format = ", "format = 9", 1))
     with pytest.raises(ModelError, match=r"later\.toml: line \d+: .*format"):
         IrinClassifier.load("later.toml")
     Path("binary.toml").write_bytes(b"\x80\x04\xff")

@@ -12,6 +12,8 @@ pub const CATEGORIES: usize = 10_000;
 pub const LEVELS: usize = 100;
 /// Rules in a base.
 pub const RULES: usize = 100_000;
+/// The size of a rule's points. No sum of them can overflow, and far fewer already make a class certain.
+pub const POINTS: f64 = 1e9;
 /// Folds of a cross-validation, over all its repeats.
 pub const FOLDS: usize = 100_000;
 /// Intervals in a base that is generated or read: one for each class of a rule, and each level of a likeness.

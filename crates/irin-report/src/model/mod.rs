@@ -145,6 +145,7 @@ pub(crate) fn how_to_read(base: &Definition, sample: Option<&Sample>) -> String 
         Activation::Absolute => {
             "Every rule that matches a case adds its evidence, by its weight and its match."
         }
+        Activation::Points => "Every rule adds its points, times its match, and 10 points double the odds.",
         Activation::Normalised => "The rules that match a case share the say, by their weights and matches.",
     };
     let intervals = base.rules.iter().any(|rule| rule.lower != rule.upper);

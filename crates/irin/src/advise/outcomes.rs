@@ -1,6 +1,5 @@
 //! What measuring an imprecise input might show.
 
-use crate::answer::ends;
 use crate::base::{Attribute, Domain};
 use crate::infer::{Feed, Input};
 use crate::simd::LANES;
@@ -30,7 +29,7 @@ pub(super) fn likely(attribute: &Attribute, feed: &Feed, input: Input<'_>, outco
         _ => outcomes.extend(evenly(attribute.span().unwrap_or_else(|| {
             // Only the conditions tell of the scale, so look a little beyond their thresholds.
             let mut corners = Vec::new();
-            feed.corners_within(ends(input), &mut corners);
+            feed.corners_within(input.ends(), &mut corners);
             let (least, most) = corners.first().zip(corners.last()).map_or((0.0, 0.0), |(&a, &b)| (a, b));
             let margin = if least < most { most / 4.0 - least / 4.0 } else { least.abs().max(1.0) / 2.0 };
             (least - margin, most + margin)
@@ -52,11 +51,9 @@ pub(super) fn add_extremes(
     if matches!(input, Input::Belief(_)) {
         return;
     }
-    let (mut corners, (lower, upper)) = (Vec::new(), ends(input));
-    feed.corners_within((lower, upper), &mut corners);
-    // A sharp threshold has another match just beside it.
-    let beside = corners.iter().flat_map(|corner| [corner.next_down(), *corner, corner.next_up()]);
-    let numbers = beside.chain(levels.iter().map(|level| level.value));
+    let (mut corners, (lower, upper)) = (Vec::new(), input.ends());
+    feed.breakpoints_within((lower, upper), &mut corners);
+    let numbers = corners.into_iter().chain(levels.iter().map(|level| level.value));
     let inside = numbers.filter(|number| number.is_finite() && (lower..=upper).contains(number));
     outcomes.extend(inside.map(|number| (Input::Number(number), 0.0)));
 }

@@ -36,7 +36,6 @@ pub use costs::ErrorCosts;
 pub use flags::{Flag, Flags};
 pub(crate) use masses::Leeway;
 use pass::Part;
-pub(crate) use pieces::ends;
 pub(crate) use row::alone;
 pub use row::{Answer, PerClass};
 

@@ -41,7 +41,7 @@ impl Splitter {
             let input = inputs.get(row, position);
             let piece: [usize; LANES] = std::array::from_fn(|lane| lane / stride % pieces);
             stride *= pieces;
-            let cuts = is_numeric(attribute).then(|| cuts(feed, ends(input), pieces, &mut self.corners));
+            let cuts = is_numeric(attribute).then(|| cuts(feed, input.ends(), pieces, &mut self.corners));
             for term in &feed.terms {
                 let [least, most] = match &cuts {
                     Some(cuts) => over_numbers(simd, term, cuts, &piece),
@@ -63,7 +63,7 @@ impl Splitter {
         {
             let (attribute, input) = (&base.attributes[position], inputs.get(row, position));
             if input.is_imprecise() {
-                let (lower, upper) = ends(input);
+                let (lower, upper) = input.ends();
                 let extremes =
                     |term: &Term| term.shape.map_or((0.0, 1.0), |shape| shape.extremes(lower, upper));
                 let looseness = feed.terms.iter().map(extremes).map(|(least, most)| most - least).sum();
@@ -85,27 +85,6 @@ impl Splitter {
 
 fn is_numeric(attribute: &Attribute) -> bool {
     matches!(attribute.domain, Domain::Numeric { .. })
-}
-
-impl Feed {
-    /// Lists, in rising order, the finite ends of a range and the corners of the conditions between them.
-    pub fn corners_within(&self, (lower, upper): (f64, f64), corners: &mut Vec<f64>) {
-        let sides =
-            self.terms.iter().filter_map(|term| term.shape).flat_map(|shape| [shape.rise, shape.fall]);
-        corners.clear();
-        corners.extend(sides.flatten().flat_map(|(first, second)| [first, second]).chain([lower, upper]));
-        corners.retain(|corner| corner.is_finite() && (lower..=upper).contains(corner));
-        corners.sort_unstable_by(f64::total_cmp);
-        corners.dedup();
-    }
-}
-
-/// The least and the greatest number that the unknown part of an imprecise input could be.
-pub(crate) fn ends(input: Input<'_>) -> (f64, f64) {
-    match input {
-        Input::Interval(lower, upper) => (lower, upper),
-        _ => (f64::NEG_INFINITY, f64::INFINITY),
-    }
 }
 
 /// The match of the part of an input that is known, and the share that is not.

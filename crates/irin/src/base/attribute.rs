@@ -1,6 +1,6 @@
 //! The inputs of a rule base.
 
-use super::{NotKnown, Trapezoid};
+use super::{NotKnown, Test, Trapezoid};
 
 /// One input.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,6 +18,18 @@ pub struct Attribute {
     /// In a base that gives points, what it adds when its value is not known. Without this, every condition on
     /// it counts by its mean match.
     pub not_known: Option<NotKnown>,
+    /// Conditions with names, for rules to share. Every condition that equals one of them is shown and saved by
+    /// its name.
+    pub terms: Vec<NamedCondition>,
+}
+
+/// A condition that an attribute names, such as `raised` for a ramp from 100 to 126.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NamedCondition {
+    /// Its name.
+    pub name: String,
+    /// What it asks of the attribute.
+    pub test: Test,
 }
 
 /// The values that an attribute takes, with a summary of how they fell in training.
@@ -53,7 +65,15 @@ pub struct Level {
 impl Attribute {
     /// An attribute of weight 1 and no stated cost.
     pub fn new(name: impl Into<String>, domain: Domain) -> Self {
-        Self { name: name.into(), domain, weight: 1.0, cost: None, importance: None, not_known: None }
+        Self {
+            name: name.into(),
+            domain,
+            weight: 1.0,
+            cost: None,
+            importance: None,
+            not_known: None,
+            terms: Vec::new(),
+        }
     }
 
     /// A numeric attribute with named levels, and nothing known of its distribution.
@@ -80,6 +100,18 @@ impl Attribute {
             Domain::Numeric { levels, .. } => levels.iter().map(|level| level.name.as_str()).collect(),
             Domain::Categorical { categories, .. } => categories.iter().map(String::as_str).collect(),
         }
+    }
+
+    /// The positions of its levels or categories that are not among these.
+    pub(crate) fn other_levels(&self, levels: &[usize]) -> Vec<usize> {
+        let mut other = vec![true; self.level_count()];
+        levels.iter().for_each(|&level| other[level] = false);
+        (0..other.len()).filter(|&level| other[level]).collect()
+    }
+
+    /// The name of the term that means this test, if it has one.
+    pub fn term_for(&self, test: &Test) -> Option<&str> {
+        self.terms.iter().find(|term| term.test == *test).map(|term| term.name.as_str())
     }
 
     /// The number of its levels or categories.

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::check_points;
 use super::{Activation, Attribute, Combination, Condition, Definition, Domain, Rule, SUM_TOLERANCE, Test};
 use crate::table::first_repeat;
 use crate::{Error, Place, Result, limits};
 
 /// The field at fault, and what is wrong with it.
-type Fault = (&'static str, String);
+pub(super) type Fault = (&'static str, String);
 
 macro_rules! require {
     ($holds:expr, $field:literal, $($problem:tt)+) => {
@@ -17,6 +18,7 @@ macro_rules! require {
         }
     };
 }
+pub(super) use require;
 
 pub(super) fn definition(base: &Definition) -> Result<()> {
     limits::check("classes", base.classes.len(), limits::CLASSES)?;
@@ -29,6 +31,9 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
     };
     let taken = |field| (field, format!("that {field} is empty or already in use"));
 
+    let overall = |(field, problem)| Error::Definition { place: Place::Base, field, problem };
+    check_points::whole(base).map_err(overall)?;
+
     let mut names = HashSet::from([""]);
     for (position, class) in base.classes.iter().enumerate() {
         let fail = |fault| Err(at(Place::Class(position), "class", &class.name, fault));
@@ -37,6 +42,9 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
         }
         if class.utility.is_some_and(f64::is_finite) != base.classes.iter().any(|any| any.utility.is_some()) {
             return fail(("utility", "give every class a finite utility, or give none".into()));
+        }
+        if class.share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+            return fail(("share", "its share must be from 0 to 1".into()));
         }
     }
     for (position, own) in base.attributes.iter().enumerate() {
@@ -50,6 +58,7 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
             );
         }
         let checked = if names.insert(&own.name) { attribute(own) } else { Err(taken("name")) };
+        let checked = checked.and_then(|()| terms(own)).and_then(|()| check_points::attribute(base, own));
         checked.map_err(|fault| at(Place::Attribute(position), "attribute", &own.name, fault))?;
     }
     let mut ids = HashSet::from([""]);
@@ -64,7 +73,7 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
             condition(base, test, repeated).map_err(|fault| at(place, "rule", &own.id, fault))?;
         }
     }
-    whole(base).map_err(|(field, problem)| Error::Definition { place: Place::Base, field, problem })
+    whole(base).map_err(overall)
 }
 
 fn whole(base: &Definition) -> Result<(), Fault> {
@@ -82,7 +91,7 @@ fn whole(base: &Definition) -> Result<(), Fault> {
     Ok(())
 }
 
-fn is_amount(number: f64) -> bool {
+pub(super) fn is_amount(number: f64) -> bool {
     (0.0..f64::INFINITY).contains(&number)
 }
 
@@ -128,6 +137,23 @@ fn attribute(attribute: &Attribute) -> Result<(), Fault> {
     Ok(())
 }
 
+fn terms(attribute: &Attribute) -> Result<(), Fault> {
+    let mut taken = HashSet::from([""]);
+    for term in &attribute.terms {
+        let (name, first) = (&term.name, attribute.term_for(&term.test).unwrap_or(&term.name));
+        let free = taken.insert(name) && !attribute.level_names().contains(&name.as_str());
+        require!(free, "terms", "the name of the term {name:?} is empty or already in use");
+        require!(first == name, "terms", "the terms {first:?} and {name:?} mean the same; keep one");
+        require!(
+            !matches!(term.test, Test::Likeness { .. }),
+            "terms",
+            "the term {name:?} cannot be a likeness"
+        );
+        test(attribute, &term.test).map_err(|(_, problem)| ("terms", format!("term {name:?}: {problem}")))?;
+    }
+    Ok(())
+}
+
 fn rule(base: &Definition, rule: &Rule) -> Result<(), Fault> {
     let (weight, reliability) = (rule.weight, rule.reliability.unwrap_or(0.0));
     require!(is_amount(weight), "weight", "the weight must be at least 0, not {weight}");
@@ -144,10 +170,12 @@ fn rule(base: &Definition, rule: &Rule) -> Result<(), Fault> {
     }
     let supported = rule.support.is_none_or(|it| is_amount(it.rows) && (0.0..=1.0).contains(&it.precision));
     require!(supported, "support", "support must be at least 0 rows, with a precision from 0 to 1");
-    beliefs(base, rule)
+    check_points::found(rule.found)?;
+    if base.gives_points() { check_points::rule(base, rule) } else { beliefs(base, rule) }
 }
 
 fn beliefs(base: &Definition, rule: &Rule) -> Result<(), Fault> {
+    require!(rule.points.is_empty(), "points", "points need activation = {:?}", Activation::Points.name());
     let count = base.classes.len();
     let lengths = [&rule.belief, &rule.lower, &rule.upper].map(Vec::len);
     require!(
@@ -204,11 +232,19 @@ fn beliefs(base: &Definition, rule: &Rule) -> Result<(), Fault> {
 fn condition(base: &Definition, condition: &Condition, repeated: bool) -> Result<(), Fault> {
     require!(condition.attribute < base.attributes.len(), "attribute", "a condition names no attribute");
     let attribute = &base.attributes[condition.attribute];
-    let (name, levels) = (&attribute.name, attribute.level_count());
-    let numeric = matches!(attribute.domain, Domain::Numeric { .. });
+    let name = &attribute.name;
     require!(!repeated, "attribute", "{name:?} may have only one condition in a rule");
     require!(condition.weight.is_none_or(is_amount), "weight", "the weight of {name:?} must be at least 0");
-    match &condition.test {
+    if base.gives_points() {
+        check_points::condition(name, condition)?;
+    }
+    test(attribute, &condition.test)
+}
+
+fn test(attribute: &Attribute, test: &Test) -> Result<(), Fault> {
+    let (name, levels) = (&attribute.name, attribute.level_count());
+    let numeric = matches!(attribute.domain, Domain::Numeric { .. });
+    match test {
         Test::Trapezoid(shape) => {
             require!(numeric, "test", "{name:?} is categorical, so its condition must list categories");
             let corners: Vec<f64> =

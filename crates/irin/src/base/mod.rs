@@ -2,14 +2,18 @@
 
 mod attribute;
 mod check;
+mod check_points;
 mod condition;
+mod conversion;
 mod points;
 mod rule;
 
 use std::ops::Deref;
 
-pub use attribute::{Attribute, Domain, Level};
+pub use attribute::{Attribute, Domain, Level, NamedCondition};
 pub use condition::{Condition, Test, Trapezoid};
+pub use conversion::is_belief;
+pub(crate) use points::to_hundredths;
 pub use points::{DOUBLING, Found, Gaps, NATS_PER_POINT, NotKnown, Points};
 pub use rule::{Constraint, Rule, Support};
 
@@ -78,7 +82,8 @@ pub struct Definition {
     pub target: String,
     /// The possible outcomes.
     pub classes: Vec<Class>,
-    /// With two classes, the position of the one that the rules' points and a printed risk speak of.
+    /// With two classes, the position of the one that the rules' points and a printed risk speak of. In a base
+    /// that gives points, [`RuleBase::new`] names one if need be, and restates the other class's points as its.
     pub positive: Option<usize>,
     /// The inputs.
     pub attributes: Vec<Attribute>,
@@ -110,9 +115,9 @@ impl Definition {
         self.rules.iter().map(|rule| rule.conditions.len()).sum()
     }
 
-    /// For each attribute, whether any rule mentions it.
+    /// For each attribute, whether any rule mentions it, or it has points for not being known.
     pub fn used_attributes(&self) -> Vec<bool> {
-        let mut used = vec![false; self.attributes.len()];
+        let mut used: Vec<bool> = self.attributes.iter().map(|it| it.not_known.is_some()).collect();
         for condition in self.rules.iter().flat_map(|rule| &rule.conditions) {
             if let Some(flag) = used.get_mut(condition.attribute) {
                 *flag = true;
@@ -121,7 +126,7 @@ impl Definition {
         used
     }
 
-    /// The attributes that some rule mentions, with their positions.
+    /// The attributes that are [used](Self::used_attributes), with their positions.
     pub fn mentioned(&self) -> impl Iterator<Item = (usize, &Attribute)> {
         let used = self.used_attributes();
         self.attributes.iter().enumerate().filter(move |&(position, _)| used[position])
@@ -152,6 +157,9 @@ impl RuleBase {
     pub fn new(mut definition: Definition) -> Result<Self> {
         if definition.combination == Combination::Ends {
             definition.rules.iter_mut().for_each(Rule::centre_belief);
+        }
+        if definition.gives_points() && definition.classes.len() == 2 {
+            definition.restate_for_positive();
         }
         check::definition(&definition)?;
         let attribute_names = definition.attributes.iter().map(|attribute| attribute.name.clone()).collect();

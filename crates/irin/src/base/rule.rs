@@ -1,6 +1,7 @@
 //! One belief rule.
 
 use super::{Condition, Found, Points};
+use crate::infer::argmax;
 
 /// IF all the conditions hold THEN believe the classes to these degrees.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -32,7 +33,7 @@ pub struct Rule {
     pub found: Option<Found>,
     /// Training leaves a locked rule exactly as it is.
     pub locked: bool,
-    /// Limits on its beliefs, which must hold and which training keeps.
+    /// Limits on its beliefs or its points, which must hold and which training keeps.
     pub constraints: Vec<Constraint>,
     /// Free text, or empty.
     pub note: String,
@@ -43,11 +44,13 @@ pub struct Rule {
 pub struct Support {
     /// The rows that it matches, each counted by its match.
     pub rows: f64,
-    /// The share of those that are of the rule's leading class.
+    /// The share of those that are of the rule's [class](super::Definition::precision_class).
     pub precision: f64,
 }
 
 /// A limit on one belief, such as "at least 0.8 good".
+///
+/// In a rule that gives points it limits those, and a side with no limit is infinite.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Constraint {
     /// The class's position.
@@ -72,12 +75,22 @@ impl Rule {
 
     /// The belief that it leaves unassigned.
     pub fn ignorance(&self) -> f64 {
-        super::unassigned(&self.belief)
+        if self.belief.is_empty() { 0.0 } else { super::unassigned(&self.belief) }
     }
 
-    /// The position of the class that it believes most.
+    /// The position of the class that it believes most or, if it gives points, that it moves most either way.
     pub fn leading_class(&self) -> usize {
-        crate::infer::argmax(&self.belief)
+        if self.belief.is_empty() {
+            // An interval around 0 still says which class the rule is about.
+            let size = |points: &Points| if points.is_zero() { -1.0 } else { points.value.abs() };
+            return argmax(&self.points.iter().map(size).collect::<Vec<_>>());
+        }
+        argmax(&self.belief)
+    }
+
+    /// The position of the attribute that it mentions, if it mentions just one.
+    pub fn sole_attribute(&self) -> Option<usize> {
+        if let [only] = &self.conditions[..] { Some(only.attribute) } else { None }
     }
 
     /// Sets the belief to the complete one that lies the same fraction of the way up every interval.

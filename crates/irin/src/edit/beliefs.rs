@@ -8,10 +8,11 @@ const STEPS: f64 = 1e4;
 const TRACE: f64 = 1e-12;
 
 impl Rule {
-    /// The least and the most that its constraints let the belief in a class be.
+    /// The least and the most that its constraints let the belief in a class, or its points, be.
     pub fn limits(&self, class: usize) -> (f64, f64) {
         let own = self.constraints.iter().filter(|limit| limit.class == class);
-        own.fold((0.0, 1.0), |(least, most), limit| (limit.at_least.max(least), limit.at_most.min(most)))
+        let free = if self.points.is_empty() { (0.0, 1.0) } else { (f64::NEG_INFINITY, f64::INFINITY) };
+        own.fold(free, |(least, most), limit| (limit.at_least.max(least), limit.at_most.min(most)))
     }
 
     /// The classes that have constraints, each once, in the order stated.

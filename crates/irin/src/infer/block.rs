@@ -11,6 +11,7 @@ use super::engine::{Engine, Piece};
 use super::join::{Join, Voice};
 use super::matches::Matches;
 use super::packed::Packed;
+use super::points::to_probabilities;
 use super::{Input, Inputs};
 use crate::base::{Activation, Combination, Definition, Rule};
 use crate::simd::{LANES, Lanes};
@@ -91,6 +92,11 @@ impl<'e, S: Simd> Block<'e, S> {
 
     /// Infers from the matches that are loaded.
     pub fn reconsider(&mut self) {
+        if let Some(addends) = &self.engine.addends {
+            let scores = &mut self.result[..self.base.classes.len()];
+            addends.score(self.simd, &self.matches.terms, scores);
+            return to_probabilities(self.simd, scores);
+        }
         self.activate(self.simd);
         self.conclude(self.simd, false);
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Input;
+use super::points::Addends;
 use super::tree::Tree;
 use crate::base::{Activation, Attribute, Combination, Definition, Rule, Test, Trapezoid};
 
@@ -31,6 +32,24 @@ pub(crate) struct Feed {
     pub memberships: Range<usize>,
     /// One over their number.
     pub level_share: f64,
+    /// In a base that gives points, the place among a block's matches of the share of its input that is not known.
+    pub unknown: Option<usize>,
+    /// Whether a block records how complete its inputs are.
+    pub counts_known: bool,
+}
+
+impl Feed {
+    /// The match of one input for one of its terms.
+    pub fn matched(&self, attribute: &Attribute, term: &Term, input: Input<'_>) -> f64 {
+        match input {
+            Input::Level(level) => term.by_level[level],
+            Input::Missing | Input::Unseen => term.if_missing,
+            Input::Belief(degrees) if self.unknown.is_some() => {
+                attribute.belief_match(&term.test, degrees, term.if_missing)
+            }
+            _ => attribute.mean_match(&term.test, input).unwrap_or_default(),
+        }
+    }
 }
 
 /// One condition of one rule.
@@ -70,6 +89,8 @@ pub(crate) struct Engine {
     /// One for each rule.
     pub pieces: Vec<Piece>,
     pub tree: Tree,
+    /// Set in a base that gives points, which has no use for the tree.
+    pub addends: Option<Addends>,
     /// Rule after rule, its beliefs and then its ignorance. Empty unless the rules can be packed.
     pub masses: Vec<f64>,
     /// The centre and radius of each interval in each likeness.
@@ -93,20 +114,35 @@ impl Engine {
             for condition in &rule.conditions {
                 let (position, test) = (condition.attribute, &condition.test);
                 let attribute = &base.attributes[position];
+                let replaced = attribute.not_known.is_some() && rule.conditions.len() == 1;
+                let if_missing = || match base.activation {
+                    Activation::Points if replaced => 0.0,
+                    Activation::Points => attribute.unknown_match(test),
+                    _ => attribute.mean_match(test, Input::Missing).unwrap_or_default(),
+                };
                 let kind = match test {
                     Test::Likeness { lower, upper } => engine.add_likeness(position, lower, upper),
                     _ => *slots
-                        .entry((position, identity(test)))
-                        .or_insert_with(|| engine.add_term(position, attribute, test)),
+                        .entry((position, replaced, identity(test)))
+                        .or_insert_with(|| engine.add_term(position, attribute, test, if_missing())),
                 };
                 engine.factors.push(Factor { attribute: position, exponent: 1.0, kind });
             }
-            engine.logarithmic |= rule.conditions.len() > LONGEST_PRODUCT;
             engine.pieces.push(Piece { factors: start..engine.factors.len(), ..Piece::default() });
         }
         engine.reweigh(base);
-        engine.logarithmic |=
-            engine.membership_count > 0 || engine.factors.iter().any(|it| it.exponent != 1.0);
+        for ((feed, attribute), &used) in engine.feeds.iter_mut().zip(&base.attributes).zip(&engine.used) {
+            feed.unknown = (used && base.gives_points()).then_some(engine.term_count);
+            feed.counts_known = base.gives_points() || !attribute.has_distribution();
+            engine.term_count += usize::from(feed.unknown.is_some());
+        }
+        if base.gives_points() {
+            engine.addends = Some(Addends::new(base, &engine));
+            return engine;
+        }
+        engine.logarithmic = engine.membership_count > 0
+            || engine.factors.iter().any(|it| it.exponent != 1.0)
+            || base.rules.iter().any(|rule| rule.conditions.len() > LONGEST_PRODUCT);
         engine.tree = Tree::new(&engine.pieces, &engine.factors);
         engine
     }
@@ -137,7 +173,13 @@ impl Engine {
         }
     }
 
-    fn add_term(&mut self, position: usize, attribute: &Attribute, test: &Test) -> FactorKind {
+    fn add_term(
+        &mut self,
+        position: usize,
+        attribute: &Attribute,
+        test: &Test,
+        if_missing: f64,
+    ) -> FactorKind {
         let mean = |input| attribute.mean_match(test, input).unwrap_or_default();
         let slot = self.term_count;
         self.term_count += 1;
@@ -146,7 +188,7 @@ impl Engine {
             slot,
             shape: attribute.shape(test),
             by_level: (0..attribute.level_count()).map(|level| mean(Input::Level(level))).collect(),
-            if_missing: mean(Input::Missing),
+            if_missing,
         });
         FactorKind::Term(slot)
     }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::base::{Attribute, Definition, Domain};
+use crate::base::{Attribute, Definition, Domain, unassigned};
 use crate::table::{Categories, Numbers};
 use crate::{Column, Error, Result, Table, Value};
 
@@ -24,6 +24,15 @@ pub enum Input<'a> {
 }
 
 impl Input<'_> {
+    /// How much of it is not known at all: the whole of a missing value, and what a belief leaves unassigned.
+    pub fn unknown_share(self) -> f64 {
+        match self {
+            Self::Missing | Self::Unseen => 1.0,
+            Self::Belief(degrees) => unassigned(degrees),
+            Self::Number(_) | Self::Interval(..) | Self::Level(_) => 0.0,
+        }
+    }
+
     fn between(lower: f64, upper: f64) -> Self {
         match Value::between(lower, upper) {
             Value::Number(number) => Self::Number(number),

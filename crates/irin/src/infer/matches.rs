@@ -20,9 +20,9 @@ pub(crate) struct Matches<S: Simd> {
     memberships: Vec<(Lanes<S>, Lanes<S>)>,
     /// For each attribute, whether any of those radii is above 0.
     imprecise: Vec<bool>,
-    /// For each attribute without a training distribution, how complete its inputs are.
+    /// For each attribute that [counts it](Feed::counts_known), how complete its inputs are.
     pub completeness: Vec<Lanes<S>>,
-    /// Whether all of those are 1.
+    /// Whether all of those are 1, in a base of beliefs.
     pub complete: bool,
     /// What [`Matches::keep`] has stored for each factor. Loading empties it.
     pub kept: Vec<Lanes<S>>,
@@ -70,7 +70,7 @@ impl<S: Simd> Matches<S> {
                     self.load_intervals(simd, position, attribute, feed, ends);
                 }
                 Source::Coded { codes, meanings } if feed.memberships.is_empty() => {
-                    self.load_codes(simd, position, attribute, feed, &codes[rows.clone()], meanings);
+                    self.load_codes(simd, position, feed, &codes[rows.clone()], meanings);
                 }
                 source => {
                     let mut cells = [source.get(rows.end - 1); LANES];
@@ -80,8 +80,8 @@ impl<S: Simd> Matches<S> {
                     self.load_cells(position, attribute, feed, &cells);
                 }
             }
-            if !attribute.has_distribution() {
-                self.complete &= !(1.0 - self.completeness[position]).any_above(0.0);
+            if feed.counts_known {
+                self.note_unknown(position, feed);
             }
         }
         if engine.logarithmic {
@@ -116,8 +116,17 @@ impl<S: Simd> Matches<S> {
             }
         }
         self.kept.clear();
-        // Once false this stays so, which costs a little time but changes no result.
-        self.complete &= !(1.0 - self.completeness[position]).any_above(0.0);
+        self.note_unknown(position, feed);
+    }
+
+    #[inline(always)]
+    fn note_unknown(&mut self, position: usize, feed: &Feed) {
+        let unknown = 1.0 - self.completeness[position];
+        match feed.unknown {
+            Some(slot) => self.terms[slot] = unknown,
+            // Until the next load this stays false, which costs a little time but changes no result.
+            None => self.complete &= !unknown.any_above(0.0),
+        }
     }
 
     #[inline(always)]
@@ -143,7 +152,7 @@ impl<S: Simd> Matches<S> {
                 *membership = (numbers.if_nan(0.5, matched), radius);
             }
         }
-        if !attribute.has_distribution() {
+        if feed.counts_known {
             self.completeness[position] = numbers.if_nan(0.0, 1.0);
         }
     }
@@ -174,22 +183,14 @@ impl<S: Simd> Matches<S> {
             let least = least * known;
             *membership = ((most + least) * 0.5, (most - least) * 0.5);
         }
-        if !attribute.has_distribution() {
+        if feed.counts_known {
             self.completeness[position] = known;
         }
     }
 
     /// Up to a block of categories or named levels, on an attribute that no likeness mentions.
     #[inline(always)]
-    fn load_codes(
-        &mut self,
-        simd: S,
-        position: usize,
-        attribute: &Attribute,
-        feed: &Feed,
-        codes: &[u32],
-        meanings: &[Input<'_>],
-    ) {
+    fn load_codes(&mut self, simd: S, position: usize, feed: &Feed, codes: &[u32], meanings: &[Input<'_>]) {
         let mut levels = [usize::MAX; LANES];
         for (lane, level) in levels.iter_mut().enumerate() {
             if let Some(&Input::Level(known)) = meanings.get(codes[lane.min(codes.len() - 1)] as usize) {
@@ -202,7 +203,7 @@ impl<S: Simd> Matches<S> {
                 matched.set_lane(lane, *term.by_level.get(level).unwrap_or(&term.if_missing));
             }
         }
-        if !attribute.has_distribution() {
+        if feed.counts_known {
             self.completeness[position] = Lanes::load(simd, &levels.map(|it| f64::from(it != usize::MAX)));
         }
     }
@@ -217,12 +218,7 @@ impl<S: Simd> Matches<S> {
         for term in &feed.terms {
             let matched = &mut self.terms[term.slot];
             for (lane, &cell) in cells.iter().enumerate() {
-                let mean = match cell {
-                    Input::Level(level) => term.by_level[level],
-                    Input::Missing | Input::Unseen => term.if_missing,
-                    _ => attribute.mean_match(&term.test, cell).unwrap_or_default(),
-                };
-                matched.set_lane(lane, mean);
+                matched.set_lane(lane, feed.matched(attribute, term, cell));
             }
         }
         self.imprecise[position] = false;
@@ -235,9 +231,9 @@ impl<S: Simd> Matches<S> {
                 self.imprecise[position] |= radius > 0.0;
             }
         }
-        if !attribute.has_distribution() {
+        if feed.counts_known {
             for (lane, &cell) in cells.iter().enumerate() {
-                self.completeness[position].set_lane(lane, attribute.completeness(cell));
+                self.completeness[position].set_lane(lane, 1.0 - cell.unknown_share());
             }
         }
     }

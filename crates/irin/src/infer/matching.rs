@@ -1,7 +1,7 @@
 //! What one input means to one attribute's conditions.
 
 use super::Input;
-use crate::base::{Attribute, Domain, Test, Trapezoid, unassigned};
+use crate::base::{Attribute, Domain, Test, Trapezoid, to_hundredths, unassigned};
 
 impl Attribute {
     /// How well an input meets a test, on average over the values that the input could be.
@@ -19,28 +19,32 @@ impl Attribute {
             }
             (Input::Level(level), _) => self.level_match(test, level),
             (Input::Belief(degrees), _) => {
-                let known =
-                    degrees.iter().enumerate().map(|(level, degree)| degree * self.level_match(test, level));
                 // Without a distribution the unknown part matches nothing, and becomes ignorance instead.
-                let unknown = if self.has_distribution() {
-                    unassigned(degrees) * self.missing_match(test)
-                } else {
-                    0.0
-                };
-                (known.sum::<f64>() + unknown).min(1.0)
+                self.belief_match(
+                    test,
+                    degrees,
+                    if self.has_distribution() { self.missing_match(test) } else { 0.0 },
+                )
             }
         })
+    }
+
+    /// What a value that is not known counts as in a base that gives points: its mean match, to the two decimals
+    /// that the page prints.
+    pub fn unknown_match(&self, test: &Test) -> f64 {
+        to_hundredths(self.missing_match(test))
+    }
+
+    /// The mean match of a belief, whose unassigned part has the match `unknown`.
+    pub(super) fn belief_match(&self, test: &Test, degrees: &[f64], unknown: f64) -> f64 {
+        let known = degrees.iter().enumerate().map(|(level, degree)| degree * self.level_match(test, level));
+        (known.sum::<f64>() + unassigned(degrees) * unknown).min(1.0)
     }
 
     /// The share of an input that is known or that the training distribution can fill in. The rest becomes
     /// ignorance in the rules that mention this attribute.
     pub fn completeness(&self, input: Input<'_>) -> f64 {
-        match input {
-            _ if self.has_distribution() => 1.0,
-            Input::Missing | Input::Unseen => 0.0,
-            Input::Belief(degrees) => 1.0 - unassigned(degrees),
-            _ => 1.0,
-        }
+        if self.has_distribution() { 1.0 } else { 1.0 - input.unknown_share() }
     }
 
     /// The least and greatest degree to which an input belongs to one level: the IRIN paper's equations 3

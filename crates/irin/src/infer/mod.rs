@@ -1,16 +1,19 @@
 //! Inference: from a table's cells to beliefs in the classes.
 //!
 //! [`Inputs`] resolves cells against attributes. Rows then go through in blocks, one row to a vector lane:
-//! conditions give matches, matches give activations, and the ER rule combines the activated rules.
+//! conditions give matches, matches give activations, and the ER rule combines the activated rules. Where the
+//! rules give points, the matches give scores instead, and the scores give the probabilities.
 
 mod activation;
 mod block;
+mod effect;
 mod engine;
 mod input;
 mod join;
 mod matches;
 mod matching;
 mod packed;
+mod points;
 mod predict;
 mod reach;
 mod trapezoid;
@@ -22,6 +25,7 @@ pub(crate) use input::Source;
 pub use input::{Input, Inputs};
 pub(crate) use join::{Join, Voice};
 pub(crate) use matches::gather;
+pub(crate) use points::Origin;
 pub(crate) use predict::task_rows;
 pub(crate) use trapezoid::trapezoid_extremes;
 

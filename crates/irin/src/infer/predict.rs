@@ -10,6 +10,8 @@ use crate::{Error, Result, RuleBase, Table};
 
 /// Roughly the conditions and beliefs to evaluate in one task: enough to repay waking a thread.
 const WORK_PER_TASK: usize = 1 << 19;
+/// The work of an exponential, in those units.
+const EXPONENTIAL: usize = 8;
 const TASKS_PER_THREAD: usize = 4;
 
 impl RuleBase {
@@ -67,7 +69,9 @@ impl RuleBase {
 
     /// The conditions and beliefs to evaluate for one row.
     pub(crate) fn work_per_row(&self) -> usize {
-        self.engine.factors.len() + self.rules.len() * self.classes.len()
+        let (engine, classes) = (&self.engine, self.classes.len());
+        let scores = engine.addends.as_ref().map(|addends| addends.work() + EXPONENTIAL * classes);
+        engine.factors.len() + scores.unwrap_or(self.rules.len() * classes)
     }
 
     /// Writes `width` numbers a row: the ignorance has its own place if there is room, and is shared if not.

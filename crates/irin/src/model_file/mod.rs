@@ -29,6 +29,7 @@ mod comments;
 mod node;
 mod read;
 mod read_condition;
+mod read_points;
 mod read_rule;
 pub mod sheet;
 mod syntax;
@@ -39,10 +40,10 @@ use std::fmt;
 pub(crate) use read_condition::condition_from_text;
 
 use crate::base::{Activation, Combination};
-use crate::{Result, RuleBase};
+use crate::{Definition, Result, RuleBase};
 
-/// The version of the file format that this release writes, and the latest that it reads.
-pub const FORMAT: i64 = 1;
+/// The latest version of the file format. A base is written in the [earliest that can hold it](Definition::format).
+pub const FORMAT: i64 = 2;
 
 /// A model file that has been read.
 #[derive(Debug, Clone, PartialEq)]
@@ -51,7 +52,7 @@ pub struct ModelFile {
     /// The rule base that it holds.
     pub base: RuleBase,
     /// Where the base differs from what was typed, each with its line: a belief moved to meet a
-    /// constraint, or an interval moved to hold a belief. A file that irin wrote has none.
+    /// constraint, an interval moved to hold a belief, or beliefs turned into points.
     pub notices: Vec<Notice>,
 }
 
@@ -112,12 +113,25 @@ impl RuleBase {
     }
 }
 
+impl Definition {
+    /// The earliest version of the file format that can hold it.
+    pub fn format(&self) -> i64 {
+        let later = self.gives_points()
+            || self.positive.is_some()
+            || self.classes.iter().any(|class| class.share.is_some())
+            || self.attributes.iter().any(|attribute| !attribute.terms.is_empty())
+            || self.rules.iter().any(|rule| rule.found.is_some());
+        if later { 2 } else { 1 }
+    }
+}
+
 impl Activation {
     /// Its name in a model file.
     pub fn name(self) -> &'static str {
         match self {
             Self::Normalised => "normalised",
             Self::Absolute => "absolute",
+            Self::Points => "points",
         }
     }
 }

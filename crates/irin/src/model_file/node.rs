@@ -4,6 +4,7 @@ use toml_edit::{Item, Value};
 
 use super::syntax::key;
 use crate::edit::Names;
+use crate::wording::series;
 
 /// What is wrong, and the byte of the text at which.
 pub(super) struct Fault {
@@ -161,10 +162,10 @@ impl<'d> Node<'d> {
         if self.is_list() { self.pair(Self::degree) } else { self.degree().map(|degree| (degree, degree)) }
     }
 
-    pub fn choice<T: Copy>(&self, choices: [(&str, T); 2]) -> Read<T> {
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Read<T> {
         let chosen = choices.iter().find(|(name, _)| self.text().is_ok_and(|text| text == *name));
-        let [(first, _), (second, _)] = choices;
-        chosen.map(|choice| choice.1).ok_or_else(|| self.expected(&format!("{first:?} or {second:?}")))
+        let names: Vec<_> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
+        chosen.map(|choice| choice.1).ok_or_else(|| self.expected(&series(&names, "or")))
     }
 }
 

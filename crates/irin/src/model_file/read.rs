@@ -3,6 +3,8 @@
 use toml_edit::{Document, TomlError};
 
 use super::node::{Fault, Lines, Node, Read};
+use super::read_condition::ConditionReader;
+use super::read_points;
 use super::read_rule::RuleReader;
 use super::{FORMAT, ModelFile, Notice};
 use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, TrainedOn};
@@ -16,12 +18,16 @@ const KEYS: &[&str] = &[
     "classes",
     "activation",
     "combination",
+    "positive",
+    "shares",
     "trained_on",
     "rules",
     "attributes",
     "reading",
 ];
 const NUMERIC_KEYS: [&str; 3] = ["levels", "range", "quantiles"];
+const ATTRIBUTE_KEYS: [&str; 8] =
+    ["categories", "weight", "cost", "importance", "terms", "not_known", "not_known_interval", "gaps"];
 
 /// At least this many rules have headers in the text. Parsing takes kilobytes for each, so too many are
 /// refused before it.
@@ -37,7 +43,8 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
 
     let document = Document::parse(text).map_err(|error| located(syntax_fault(text, &error)))?;
     let root = Node::root(document.as_item());
-    let mut definition = frame(&root).map_err(located)?;
+    let mut notices = Vec::new();
+    let mut definition = frame(&root, &mut notices).map_err(located)?;
     let rules = root.entries_of("rules", "[rules.R1], with one for each rule").map_err(located)?;
     limits::check("classes", definition.classes.len(), limits::CLASSES)?;
     limits::check("rules", rules.len(), limits::RULES)?;
@@ -46,8 +53,14 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
     let mut reader = RuleReader::new(&definition);
     let read = rules.iter().map(|rule| reader.rule(rule)).collect::<Read<_>>().map_err(located)?;
     let notice = |notice: Fault| Notice { line: lines.at(notice.offset), change: notice.problem };
-    let notices = reader.notices.into_iter().map(notice).collect();
+    let notices = reader.notices.into_iter().chain(notices).map(notice).collect();
     definition.rules = read;
+    if let Some(format) =
+        root.get("format").filter(|it| it.number().is_ok_and(|it| it < definition.format() as f64))
+    {
+        let problem = "points, terms, found, positive and shares need format = 2";
+        return Err(located(format.fault(problem)));
+    }
     match RuleBase::new(definition) {
         Ok(base) => Ok(ModelFile { base, notices }),
         Err(Error::Definition { place, field, problem }) => {
@@ -69,7 +82,9 @@ fn intervals(base: &Definition, rules: &[Node<'_>]) -> usize {
 /// All that a text declares but its rules, unchecked.
 pub(super) fn frame_of(text: &str) -> Result<Definition> {
     let document = Document::parse(text).map_err(|error| syntax_fault(text, &error));
-    document.and_then(|document| frame(&Node::root(document.as_item()))).map_err(|it| it.on(&Lines::of(text)))
+    document
+        .and_then(|document| frame(&Node::root(document.as_item()), &mut Vec::new()))
+        .map_err(|it| it.on(&Lines::of(text)))
 }
 
 fn syntax_fault(text: &str, error: &TomlError) -> Fault {
@@ -86,37 +101,51 @@ fn syntax_fault(text: &str, error: &TomlError) -> Fault {
 }
 
 /// Everything but the rules.
-fn frame(root: &Node<'_>) -> Read<Definition> {
-    let format = root.required("format", "1 at the top of a model file")?;
+fn frame(root: &Node<'_>, notices: &mut Vec<Fault>) -> Read<Definition> {
+    let format = root.required("format", "2 at the top of a model file")?;
     match format.whole_number()? as i64 {
-        FORMAT => {}
+        1..=FORMAT => {}
         later if later > FORMAT => {
             return Err(format.fault(format!(
-                "this file has format {later}, and this version of irin reads format {FORMAT}; upgrade irin"
+                "this file has format {later}, and this version of irin reads up to format {FORMAT}; upgrade irin"
             )));
         }
-        _ => return Err(format.expected(&FORMAT.to_string())),
+        _ => return Err(format.expected(&format!("from 1 to {FORMAT}"))),
     }
     root.only("a model file", KEYS)?;
     let (names, utilities) = named_numbers(&root.required("classes", r#"["good", "bad"]"#)?)?;
-    let class = |(position, name)| Class { name, utility: utilities.get(position).copied() };
-    let activations = [Activation::Normalised, Activation::Absolute].map(|it| (it.name(), it));
+    let class = |(position, name)| Class { name, utility: utilities.get(position).copied(), share: None };
+    let activations =
+        [Activation::Normalised, Activation::Absolute, Activation::Points].map(|it| (it.name(), it));
     let combinations = [Combination::Beliefs, Combination::Ends].map(|it| (it.name(), it));
     let attributes = root.entries_of("attributes", "[attributes.pressure], with one for each attribute")?;
     let options = root.entries_of("reading", "[reading]")?;
-    Ok(Definition {
+    let mut base = Definition {
         target: root.optional("target", Node::text)?.unwrap_or_default().into(),
         classes: names.into_iter().enumerate().map(class).collect(),
         attributes: attributes.iter().map(attribute).collect::<Read<_>>()?,
         rules: Vec::new(),
-        activation: root.optional("activation", |node| node.choice(activations))?.unwrap_or_default(),
-        combination: root.optional("combination", |node| node.choice(combinations))?.unwrap_or_default(),
+        positive: None,
+        activation: root.optional("activation", |node| node.choice(&activations))?.unwrap_or_default(),
+        combination: root.optional("combination", |node| node.choice(&combinations))?.unwrap_or_default(),
         reading: options
             .iter()
             .map(|option| Ok((option.name.into(), option.texts()?)))
             .collect::<Read<_>>()?,
         trained_on: root.optional("trained_on", trained_on)?,
-    })
+    };
+    let declared = Definition { classes: base.classes.clone(), ..Definition::default() };
+    let classes = Names::classes(&declared);
+    let class = |node: &Node<'_>| classes.find(node.text()?).map_err(|problem| node.fault(problem));
+    base.positive = root.optional("positive", class)?;
+    for entry in root.entries_of("shares", "{ good = 0.7, bad = 0.3 }")? {
+        base.classes[classes.of_key(&entry)?].share = Some(entry.degree()?);
+    }
+    for (position, node) in attributes.iter().enumerate() {
+        base.attributes[position].not_known = read_points::not_known(&classes, node, notices)?;
+        base.attributes[position].terms = ConditionReader::new(&base, position).terms(node)?;
+    }
+    Ok(base)
 }
 
 /// A list of names, or a table that gives each name a number.
@@ -139,7 +168,7 @@ fn trained_on(node: &Node<'_>) -> Read<TrainedOn> {
 }
 
 fn attribute(node: &Node<'_>) -> Read<Attribute> {
-    let keys = [&NUMERIC_KEYS[..], &["categories", "weight", "cost", "importance"]].concat();
+    let keys = [&NUMERIC_KEYS[..], &ATTRIBUTE_KEYS].concat();
     node.only(&format!("the attribute {:?}", node.name), &keys)?;
     let domain = if let Some(categories) = node.get("categories") {
         if let Some(stray) = NUMERIC_KEYS.iter().find_map(|key| node.get(key)) {
@@ -178,7 +207,7 @@ fn locate<'d>(root: &Node<'d>, place: Place, field: &str) -> Option<Node<'d>> {
         Place::Condition { rule, condition } => nth(&nth(root, "rules", rule)?, "if", condition)?,
     };
     let key = match field {
-        "belief" => "then",
+        "belief" | "points" => "then",
         "interval" if part.get(field).is_none() => "then",
         "shares" => "categories",
         same => same,

@@ -5,9 +5,9 @@ use toml_edit::Value;
 use super::node::{Node, Read};
 use super::syntax;
 use crate::Definition;
-use crate::base::{Attribute, Condition, Domain, Test, Trapezoid};
+use crate::base::{Attribute, Condition, Domain, NamedCondition, Test, Trapezoid};
 use crate::edit::{Names, Threshold};
-use crate::wording::{parse_range, parse_series};
+use crate::wording::{Series, parse_range, parse_series, printable};
 
 const RANGES: &str = r#"thresholds such as "at least 25" or { from = 90, fully_from = 185 }"#;
 
@@ -18,7 +18,8 @@ pub(crate) fn condition_from_text(
     text: &str,
 ) -> Result<Condition, String> {
     let reader = ConditionReader::new(base, position);
-    let structured = reader.levels.get(text).is_none().then(|| syntax::structure(text)).flatten();
+    let is_name = reader.levels.get(text).is_some() || reader.term(text).is_some();
+    let structured = (!is_name).then(|| syntax::structure(text)).flatten();
     let value = structured.unwrap_or_else(|| Value::from(text));
     reader.read(&Node::detached(&reader.attribute.name, &value)).map_err(|fault| fault.problem)
 }
@@ -57,20 +58,60 @@ impl<'b> ConditionReader<'b> {
         Ok(Condition { attribute: self.position, test, weight: entry.optional("weight", Node::number)? })
     }
 
+    /// The conditions that an attribute's table names.
+    pub fn terms(&self, attribute: &Node<'_>) -> Read<Vec<NamedCondition>> {
+        let term = |entry: &Node<'_>| match entry.get("weight") {
+            Some(weight) => Err(weight.fault("a term has no weight; give that in the rule's condition")),
+            None => Ok(NamedCondition { name: entry.name.into(), test: self.read(entry)?.test }),
+        };
+        attribute
+            .entries_of("terms", "{ raised = { from = 100, fully_from = 126 } }")?
+            .iter()
+            .map(term)
+            .collect()
+    }
+
+    fn term(&self, name: &str) -> Option<&'b Test> {
+        self.attribute.terms.iter().find(|term| term.name == name).map(|term| &term.test)
+    }
+
+    /// The words inside "raised (at least 100)", which is how a term is printed.
+    fn meaning<'t>(&self, words: &'t str) -> Option<&'t str> {
+        let inside =
+            |name: &str| words.strip_prefix(&*printable(name))?.strip_prefix(" (")?.strip_suffix(')');
+        let mut terms = self.attribute.terms.iter().filter(|_| self.levels.get(words).is_none());
+        terms.find_map(|term| inside(&term.name))
+    }
+
     /// A test given by names or in words. A name always means itself, whatever else it could be read as.
     fn named(&self, node: &Node<'_>) -> Read<Test> {
         let find = |name: &str| self.levels.find(name).map_err(|problem| node.fault(problem));
+        if let Some(test) = node.text().ok().and_then(|name| self.term(name)) {
+            return Ok(test.clone());
+        }
+        let words = node.text().ok().map(|words| self.meaning(words).unwrap_or(words));
         let Domain::Numeric { levels, .. } = &self.attribute.domain else {
-            let members = match node.text() {
-                Ok(words) if self.levels.get(words).is_none() => parse_series(words).map(find).collect(),
-                _ => node.texts()?.iter().map(|name| find(name)).collect::<Read<_>>(),
+            let Series { names, excluded } = match words {
+                Some(words) if self.levels.get(words).is_none() => parse_series(words),
+                Some(name) => Series { names: vec![name.into()], excluded: false },
+                None => Series { names: node.texts()?, excluded: false },
             };
-            return members.map(Test::Categories);
+            let named: Vec<usize> = names.iter().map(|name| find(name)).collect::<Read<_>>()?;
+            return Ok(Test::Categories(if excluded { self.attribute.other_levels(&named) } else { named }));
         };
-        let words = node.text().ok();
         match (words.and_then(|name| self.levels.get(name)), words.and_then(parse_range), words) {
             (Some(level), _, _) => Ok(Test::Level(level)),
             (None, Some(shape), _) => Ok(Test::Trapezoid(shape)),
+            (None, None, Some(name)) if !self.attribute.terms.is_empty() => {
+                let terms = self.attribute.terms.iter().map(|term| term.name.as_str());
+                let names: Vec<_> =
+                    terms.chain(self.attribute.level_names()).map(|it| format!("{it:?}")).collect();
+                Err(node.fault(format!(
+                    "{name:?} is not a term of {:?}; choose from {}, or give {RANGES}",
+                    self.attribute.name,
+                    names.join(", ")
+                )))
+            }
             _ if levels.is_empty() => Err(node.expected(&format!("{RANGES}, as it has no levels"))),
             (None, None, Some(name)) => find(name).map(Test::Level),
             (None, None, None) => Err(node.expected(&format!("one level's name in quotes, or {RANGES}"))),

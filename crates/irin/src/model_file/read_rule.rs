@@ -2,8 +2,9 @@
 
 use super::node::{Fault, Node, Read};
 use super::read_condition::ConditionReader;
+use super::read_points;
 use crate::Definition;
-use crate::base::{Combination, Constraint, Rule, SUM_TOLERANCE, Support};
+use crate::base::{Combination, Constraint, Rule, SUM_TOLERANCE, Support, is_belief};
 use crate::edit::{Names, tidy};
 use crate::infer::argmax;
 use crate::wording::{self, number};
@@ -17,6 +18,7 @@ const KEYS: &[&str] = &[
     "weight",
     "reliability",
     "support",
+    "found",
     "locked",
     "note",
 ];
@@ -56,30 +58,84 @@ impl<'b> RuleReader<'b> {
         let conditions = node.entries_of("if", r#"{ pressure = "High" }"#)?;
         let condition = |entry| self.conditions[self.attributes.of_key(entry)?].read(entry);
         let conditions = conditions.iter().map(condition).collect::<Read<_>>()?;
-        let limits = node.entries_of("constraints", "{ good = { at_least = 0.8 } }")?;
         let weight = node.optional("weight", Node::number)?.unwrap_or(1.0);
         let mut rule = Rule {
             reliability: node.optional("reliability", Node::number)?,
             support: node.optional("support", support)?,
             locked: node.optional("locked", Node::flag)?.unwrap_or_default(),
-            constraints: limits.iter().map(|entry| self.constraint(entry)).collect::<Read<_>>()?,
+            found: node.optional("found", read_points::found)?,
             note: node.optional("note", Node::text)?.unwrap_or_default().into(),
-            ..Rule::new(node.name, conditions, vec![0.0; self.base.classes.len()], weight)
+            ..Rule::new(node.name, conditions, Vec::new(), weight)
         };
-        self.beliefs(node, &mut rule)?;
-        let former_leader = self.intervals(node, &mut rule)?;
+        // A weight is what tells beliefs from points, as every rule of an absolute base has one.
+        if self.base.gives_points() && weight == 1.0 && rule.reliability.is_none() {
+            self.points(node, &mut rule)?;
+            return Ok(rule);
+        }
+        self.all_beliefs(node, &mut rule)?;
+        if self.base.gives_points() {
+            let then = node.get("then").unwrap_or(*node);
+            rule.convert_to_points().map_err(|problem| then.fault(problem))?;
+            let points = self.restated(&mut rule);
+            self.notices.push(then.fault(format!("its beliefs and weight become points: {points}")));
+        }
+        Ok(rule)
+    }
+
+    /// Makes a rule's points speak of the positive class, if one is named, and gives them in words.
+    fn restated(&self, rule: &mut Rule) -> String {
+        rule.restate_for(self.base.precision_class(rule));
+        wording::conclusion(self.base, rule)
+    }
+
+    fn points(&mut self, node: &Node<'_>, rule: &mut Rule) -> Read<()> {
+        if let Some(stray) = node.get("others_at_most") {
+            return Err(stray.fault("points have no others_at_most; give each class an interval"));
+        }
+        let then = node.required("then", "{ good = 12 }")?;
+        rule.points = read_points::points(&self.classes, &then, node.get("interval"), &mut self.notices)?;
+        let mut given = rule.points.iter().filter(|points| points.value != 0.0).peekable();
+        if given.peek().is_some() && given.all(|points| is_belief(points.value)) {
+            self.notices
+                .push(then.fault("these are read as points; if they are beliefs, give the rule a weight"));
+        }
+        let Some(limits) = node.get("constraints") else { return Ok(()) };
+        for entry in limits.entries("{ good = { at_least = 0 } }")? {
+            let typed = self.constraint(&entry, Node::number, (f64::NEG_INFINITY, f64::INFINITY))?;
+            let limit = rule.typed_limits(typed.class, typed.at_least, typed.at_most);
+            rule.constraints.push(limit);
+            if limit != typed {
+                let words = wording::constraint(self.base, rule, limit.class);
+                self.notices.push(entry.fault(format!("its constraint becomes one on points: {words}")));
+            }
+        }
+        if rule.meet_point_limits().map_err(|problem| limits.fault(problem))? {
+            let points = self.restated(rule);
+            self.notices.push(limits.fault(format!("to meet its constraints it now reads {points}")));
+        }
+        Ok(())
+    }
+
+    /// Reads the beliefs with their intervals and constraints.
+    fn all_beliefs(&mut self, node: &Node<'_>, rule: &mut Rule) -> Read<()> {
+        for entry in node.entries_of("constraints", "{ good = { at_least = 0.8 } }")? {
+            rule.constraints.push(self.constraint(&entry, Node::degree, (0.0, 1.0))?);
+        }
+        [rule.belief, rule.lower, rule.upper] = [(); 3].map(|()| vec![0.0; self.base.classes.len()]);
+        self.beliefs(node, rule)?;
+        let former_leader = self.intervals(node, rule)?;
         // Beliefs that sum above 1 are a mistake to report, not one to hide by moving them.
-        if let Some(limits) = node.get("constraints").filter(|_| is_distribution(&rule)) {
+        if let Some(limits) = node.get("constraints").filter(|_| is_distribution(rule)) {
             let moved =
                 rule.meet_constraints(self.base.combination).map_err(|problem| limits.fault(problem))?;
             if moved {
-                let beliefs = wording::conclusion(self.base, &rule);
+                let beliefs = wording::conclusion(self.base, rule);
                 self.notices.push(limits.fault(format!("to meet its constraints it now reads {beliefs}")));
             }
         }
         // Its precision was measured for the class that it used to lead with.
         rule.support = rule.support.filter(|_| rule.leading_class() == former_leader);
-        Ok(rule)
+        Ok(())
     }
 
     fn beliefs(&self, node: &Node<'_>, rule: &mut Rule) -> Read<()> {
@@ -96,7 +152,12 @@ impl<'b> RuleReader<'b> {
         let mut spans = false;
         for entry in node.required("then", EXAMPLE)?.entries(EXAMPLE)? {
             let class = self.classes.of_key(&entry)?;
-            (rule.lower[class], rule.upper[class]) = entry.interval()?;
+            (rule.lower[class], rule.upper[class]) = entry.interval().map_err(|mut fault| {
+                if self.base.gives_points() {
+                    fault.problem += "; points take no weight or reliability";
+                }
+                fault
+            })?;
             rule.belief[class] = rule.lower[class];
             spans |= entry.is_list();
         }
@@ -128,11 +189,17 @@ impl<'b> RuleReader<'b> {
         Ok(argmax(&before))
     }
 
-    fn constraint(&self, entry: &Node<'_>) -> Read<Constraint> {
+    /// Reads each limit with `read`. One that is not given is that end of `free`.
+    fn constraint<'d>(
+        &self,
+        entry: &Node<'d>,
+        read: fn(&Node<'d>) -> Read<f64>,
+        free: (f64, f64),
+    ) -> Read<Constraint> {
         let class = self.classes.of_key(entry)?;
         entry.only("a constraint", &["at_least", "at_most"])?;
-        let at_least = entry.optional("at_least", Node::degree)?.unwrap_or(0.0);
-        Ok(Constraint { class, at_least, at_most: entry.optional("at_most", Node::degree)?.unwrap_or(1.0) })
+        let at_least = entry.optional("at_least", read)?.unwrap_or(free.0);
+        Ok(Constraint { class, at_least, at_most: entry.optional("at_most", read)?.unwrap_or(free.1) })
     }
 }
 

@@ -1,9 +1,10 @@
 //! From a definition to the text of a model file.
 
-use super::FORMAT;
 use super::syntax::{key, list, string, table};
 use crate::Definition;
-use crate::base::{Activation, Attribute, Combination, Condition, Domain, Rule, Test, TrainedOn, Trapezoid};
+use crate::base::{
+    Activation, Attribute, Combination, Condition, Domain, Found, Points, Rule, Test, TrainedOn, Trapezoid,
+};
 use crate::wording::exact;
 
 /// Lists and tables longer than this are broken over lines.
@@ -18,13 +19,20 @@ pub(super) enum Order {
 
 pub(super) fn model_file(base: &Definition, order: Order) -> String {
     let mut page = Page::default();
-    page.set("format", FORMAT.to_string());
+    page.set("format", base.format().to_string());
     if !base.target.is_empty() {
         page.set("target", string(&base.target));
     }
     let classes: Vec<&str> = base.classes.iter().map(|class| class.name.as_str()).collect();
     page.names("classes", &classes, &base.utilities().unwrap_or_default());
-    if base.activation == Activation::Absolute {
+    if let Some(class) = base.positive {
+        page.set("positive", string(classes[class]));
+    }
+    page.entries(
+        "shares",
+        base.classes.iter().filter_map(|it| Some((&*it.name, exact(it.share?)))).collect(),
+    );
+    if base.activation != Activation::Normalised {
         page.set("activation", string(base.activation.name()));
     }
     if base.combination == Combination::Ends {
@@ -35,9 +43,9 @@ pub(super) fn model_file(base: &Definition, order: Order) -> String {
     }
     let (before, after) =
         base.attributes.split_at(if order == Order::RulesFirst { 0 } else { base.attributes.len() });
-    before.iter().for_each(|own| attribute(&mut page, own));
+    before.iter().for_each(|own| attribute(&mut page, base, own));
     base.rules.iter().for_each(|own| rule(&mut page, base, own));
-    after.iter().for_each(|own| attribute(&mut page, own));
+    after.iter().for_each(|own| attribute(&mut page, base, own));
     reading(&mut page, &base.reading);
     page.text
 }
@@ -53,10 +61,16 @@ fn rule(page: &mut Page, base: &Definition, rule: &Rule) {
         let attribute = &base.attributes[own.attribute];
         page.set(&format!("if.{}", key(&attribute.name)), condition(attribute, own));
     }
-    beliefs(page, base, rule);
+    let free = if base.gives_points() {
+        points(page, base, ["then", "interval"], &rule.points);
+        (f64::NEG_INFINITY, f64::INFINITY)
+    } else {
+        beliefs(page, base, rule);
+        (0.0, 1.0)
+    };
     let limits = rule.constrained_classes().map(|class| {
         let (least, most) = rule.limits(class);
-        let ends = [("at_least", least, least > 0.0), ("at_most", most, most < 1.0)];
+        let ends = [("at_least", least, least > free.0), ("at_most", most, most < free.1)];
         let stated = ends.into_iter().filter(|end| end.2).map(|(name, end, _)| (name, exact(end)));
         (base.classes[class].name.as_str(), table(stated))
     });
@@ -66,12 +80,32 @@ fn rule(page: &mut Page, base: &Definition, rule: &Rule) {
     if let Some(support) = rule.support {
         page.set("support", table([("rows", exact(support.rows)), ("precision", exact(support.precision))]));
     }
+    if let Some(own) = rule.found {
+        page.set("found", found(own));
+    }
     if rule.locked {
         page.set("locked", "true".into());
     }
     if !rule.note.is_empty() {
         page.set("note", string(&rule.note));
     }
+}
+
+pub(super) fn found(found: Found) -> String {
+    list([found.times, found.of].map(|count| count.to_string()))
+}
+
+/// Writes the points under the first key, and their intervals under the second.
+fn points(page: &mut Page, base: &Definition, [values, intervals]: [&str; 2], points: &[Points]) {
+    let classes = || base.classes.iter().map(|class| class.name.as_str()).zip(points).enumerate();
+    let given = classes().filter(|&(class, (_, it))| it.value != 0.0 || base.positive == Some(class));
+    let given: Vec<_> = given.map(|(_, (name, it))| (name, exact(it.value))).collect();
+    if given.is_empty() {
+        page.set(values, table([]));
+    }
+    page.entries(values, given);
+    let doubted = classes().filter(|(_, (_, it))| it.lower < it.upper);
+    page.entries(intervals, doubted.map(|(_, (name, it))| (name, ends(it.lower, it.upper))).collect());
 }
 
 fn beliefs(page: &mut Page, base: &Definition, rule: &Rule) {
@@ -103,8 +137,26 @@ pub(super) fn ends(lower: f64, upper: f64) -> String {
 }
 
 pub(super) fn condition(attribute: &Attribute, condition: &Condition) -> String {
+    let mut fields = match attribute.term_for(&condition.test) {
+        Some(name) => vec![("is", string(name))],
+        None => test_fields(attribute, &condition.test),
+    };
+    fields.extend(condition.weight.map(|weight| ("weight", exact(weight))));
+    shortest(fields)
+}
+
+/// What a term means.
+pub(super) fn test(attribute: &Attribute, test: &Test) -> String {
+    shortest(test_fields(attribute, test))
+}
+
+fn shortest(fields: Vec<(&str, String)>) -> String {
+    if let [("is", names)] = &fields[..] { names.clone() } else { table(fields) }
+}
+
+fn test_fields(attribute: &Attribute, test: &Test) -> Vec<(&'static str, String)> {
     let names = attribute.level_names();
-    let mut fields = match &condition.test {
+    match test {
         Test::Trapezoid(shape) => thresholds(shape),
         Test::Level(level) => vec![("is", string(names[*level]))],
         Test::Categories(members) => match members[..] {
@@ -115,9 +167,7 @@ pub(super) fn condition(attribute: &Attribute, condition: &Condition) -> String 
             let held = (0..names.len()).filter(|&level| upper[level] > 0.0);
             vec![("like", table(held.map(|level| (names[level], ends(lower[level], upper[level])))))]
         }
-    };
-    fields.extend(condition.weight.map(|weight| ("weight", exact(weight))));
-    if let [("is", names)] = &fields[..] { names.clone() } else { table(fields) }
+    }
 }
 
 fn thresholds(shape: &Trapezoid) -> Vec<(&'static str, String)> {
@@ -133,11 +183,18 @@ fn thresholds(shape: &Trapezoid) -> Vec<(&'static str, String)> {
     fields
 }
 
-fn attribute(page: &mut Page, attribute: &Attribute) {
+fn attribute(page: &mut Page, base: &Definition, attribute: &Attribute) {
     page.header(&format!("attributes.{}", key(&attribute.name)));
     page.number("importance", attribute.importance);
     page.number("weight", Some(attribute.weight).filter(|&weight| weight != 1.0));
     page.number("cost", attribute.cost);
+    if let Some(not_known) = &attribute.not_known {
+        points(page, base, ["not_known", "not_known_interval"], &not_known.points);
+        if let Some(gaps) = not_known.gaps {
+            let refits = gaps.found.map(|own| ("found", found(own)));
+            page.set("gaps", table([("rows", exact(gaps.rows))].into_iter().chain(refits)));
+        }
+    }
     match &attribute.domain {
         Domain::Numeric { range, levels, quantiles } => {
             page.entries("levels", levels.iter().map(|level| (&*level.name, exact(level.value))).collect());
@@ -149,6 +206,12 @@ fn attribute(page: &mut Page, attribute: &Attribute) {
             }
         }
         Domain::Categorical { shares, .. } => page.names("categories", &attribute.level_names(), shares),
+    }
+    if !attribute.terms.is_empty() {
+        page.header(&format!("attributes.{}.terms", key(&attribute.name)));
+    }
+    for term in &attribute.terms {
+        page.set(&key(&term.name), test(attribute, &term.test));
     }
 }
 

@@ -5,21 +5,29 @@
 
 mod advice;
 mod answer;
+mod conditions;
 mod explanation;
 mod page;
 mod parse;
+mod points;
 mod rules;
+mod scorecard;
 mod text;
 
 pub use advice::cases_section;
 pub(crate) use advice::{advice_summary, survey_summary};
 pub use answer::{Section, input, verdict};
+pub use conditions::{brief_phrase, condition, phrase, test};
 pub(crate) use explanation::explanation_summary;
 pub use page::{Listing, method, scales};
-pub(crate) use parse::{parse_range, parse_series};
+pub(crate) use parse::{Series, parse_range, parse_series};
+pub use points::{class_points, interval, refits};
 pub(crate) use rules::constraint;
-pub use rules::{conclusion, condition, premise, rule, standing, test};
-pub use text::{count, exact, is_unprintable, nearest, number, percent, printable, series, significant};
+pub use rules::{conclusion, premise, rule, standing};
+pub use scorecard::{AttributeEntries, ClassPoints, Clause, Entry, ScaleStep, Scorecard};
+pub use text::{
+    count, exact, is_unprintable, nearest, number, percent, printable, series, signed, significant,
+};
 
 /// The width at which prose and long lists are broken.
 const WIDTH: usize = 100;

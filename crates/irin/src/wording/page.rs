@@ -13,6 +13,11 @@ const WIDEST_MARGIN: usize = 12;
 
 impl Display for RuleBase {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let mut listings = scales(self).into_iter().chain([importances(self)]).filter_map(section);
+        if let Some(scorecard) = self.scorecard() {
+            write!(out, "{scorecard}")?;
+            return listings.try_for_each(|section| write!(out, "\n\n{section}"));
+        }
         let size = [count(self.rules.len(), "rule"), count(self.condition_count(), "condition")];
         write!(out, "{} for {}, with {}", size[0], target(self), size[1])?;
         let widths = self.rules.iter().map(|rule| printable(&rule.id).chars().count());
@@ -20,14 +25,21 @@ impl Display for RuleBase {
         for rule in &self.rules {
             write!(out, "\n\n{}", rule_with_margin(self, rule, margin))?;
         }
-        for section in scales(self).into_iter().chain([importances(self)]).filter_map(section) {
+        for section in listings {
             write!(out, "\n\n{section}")?;
         }
-        write!(out, "\n\nTo work a case by hand")?;
-        method(self)
-            .iter()
-            .try_for_each(|step| write!(out, "\n  {}", wrap(step.split(' '), WIDTH - 4).join("\n    ")))
+        write_steps(out, BY_HAND, &method(self))
     }
+}
+
+pub(super) const BY_HAND: &str = "To work a case by hand";
+
+/// Writes sentences under a heading, each from a new line. Nothing if there are none.
+pub(super) fn write_steps(out: &mut Formatter<'_>, heading: &str, steps: &[String]) -> fmt::Result {
+    if !steps.is_empty() {
+        write!(out, "\n\n{heading}")?;
+    }
+    steps.iter().try_for_each(|step| write!(out, "\n  {}", wrap(step.split(' '), WIDTH - 4).join("\n    ")))
 }
 
 /// A heading over names, with what is said of each.
@@ -90,6 +102,9 @@ fn importances(base: &Definition) -> Listing<'_> {
 
 /// What a reader needs, beyond the numbers above it, to reach the base's output for exact inputs.
 pub fn method(base: &Definition) -> Vec<String> {
+    if base.gives_points() {
+        return super::scorecard::method(base);
+    }
     let tests = base.rules.iter().flat_map(|rule| &rule.conditions).map(|condition| &condition.test);
     let mut steps = Vec::new();
     for step in tests.filter_map(how_to_match) {
@@ -102,9 +117,10 @@ pub fn method(base: &Definition) -> Vec<String> {
     } else {
         "A rule's match is the product of its conditions' matches."
     });
-    let (activation, default) = match base.activation {
-        Activation::Absolute => ("its weight × its match", "its weight"),
-        Activation::Normalised => ("its weight × its match, over the sum of these for all rules", "w"),
+    let (activation, default) = if base.activation == Activation::Normalised {
+        ("its weight × its match, over the sum of these for all rules", "w")
+    } else {
+        ("its weight × its match", "its weight")
     };
     let stated = base.rules.iter().any(|rule| rule.reliability.is_some());
     let reliability = if stated { "its reliability, or else " } else { "" };
@@ -125,7 +141,7 @@ pub fn method(base: &Definition) -> Vec<String> {
     steps.into_iter().map(Into::into).collect()
 }
 
-fn how_to_match(test: &Test) -> Option<&'static str> {
+pub(super) fn how_to_match(test: &Test) -> Option<&'static str> {
     match test {
         Test::Trapezoid(_) => {
             Some("A range's match runs in a straight line from 0 to 1 between the values shown.")

@@ -1,8 +1,9 @@
 //! The way back from a condition's words, so that what is printed can be typed.
 
+use super::conditions::ANY_BUT;
 use crate::base::Trapezoid;
 
-/// The range that words such as "at least 25" or "high (from 90, fully at 185)" describe.
+/// The range that words such as "at least 25" or "rising from 90 to 185" describe.
 pub(crate) fn parse_range(text: &str) -> Option<Trapezoid> {
     let synonyms = [
         ("(", " "),
@@ -22,6 +23,10 @@ pub(crate) fn parse_range(text: &str) -> Option<Trapezoid> {
         ("at most #" | "up to #", &[to]) => (None, Some((to, to))),
         ("high from # fully at #" | "from # fully at #", &[from, full]) => (Some((from, full)), None),
         ("low below # fully at #" | "below # fully at #", &[to, full]) => (None, Some((full, to))),
+        ("rising from # to #", &[from, full]) => (Some((from, full)), None),
+        ("falling from # to #", &[first, second]) => (None, Some((first.min(second), first.max(second)))),
+        ("# not #", &[all, none]) if none < all => (Some((none, all)), None),
+        ("# not #", &[all, none]) if all < none => (None, Some((all, none))),
         ("#", &[only]) => (Some((only, only)), Some((only, only))),
         ("from # to #" | "between # and #", &[from, to]) => (Some((from, from)), Some((to, to))),
         ("about # from # to #", &[peak, from, to]) => (Some((from, peak)), Some((peak, to))),
@@ -33,7 +38,49 @@ pub(crate) fn parse_range(text: &str) -> Option<Trapezoid> {
     Some(Trapezoid { rise, fall })
 }
 
-/// The names in "a, b or c".
-pub(crate) fn parse_series(text: &str) -> impl Iterator<Item = &str> {
-    text.split(" or ").flat_map(|part| part.split(',')).map(str::trim).filter(|name| !name.is_empty())
+/// A set of categories, by name.
+pub(crate) struct Series {
+    pub names: Vec<String>,
+    /// Whether the set is of all but these.
+    pub excluded: bool,
+}
+
+/// The set in "a, b or c", or in "any but a or b". A name in double quotes may hold anything.
+pub(crate) fn parse_series(text: &str) -> Series {
+    let (mut rest, excluded) = text.strip_prefix(ANY_BUT).map_or((text, false), |rest| (rest, true));
+    let mut names = Vec::new();
+    loop {
+        let in_quotes = unquote(rest.trim_start());
+        rest = in_quotes.as_ref().map_or(rest, |(_, after)| after);
+        let separators = [",", " or "].into_iter().filter_map(|it| Some((rest.find(it)?, it.len())));
+        let (end, skipped) = separators.min().unwrap_or((rest.len(), 0));
+        names.extend(in_quotes.map(|(name, _)| name));
+        names.extend(Some(rest[..end].trim()).filter(|name| !name.is_empty()).map(Into::into));
+        rest = &rest[end + skipped..];
+        if skipped == 0 {
+            return Series { names, excluded };
+        }
+    }
+}
+
+/// The [quoted](super::text::quoted) name that opens a text, and what follows it.
+fn unquote(text: &str) -> Option<(String, &str)> {
+    let (mut name, mut rest) = (String::new(), text.strip_prefix('"')?.chars());
+    loop {
+        name.push(match rest.next()? {
+            '"' => return Some((name, rest.as_str())),
+            '\\' => match rest.next()? {
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                'u' => {
+                    let (digits, after) = rest.as_str().strip_prefix('{')?.split_once('}')?;
+                    rest = after.chars();
+                    char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
+                }
+                escaped => escaped,
+            },
+            plain => plain,
+        });
+    }
 }

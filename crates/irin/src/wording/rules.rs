@@ -1,9 +1,11 @@
 //! One rule, and its parts.
 
+use super::conditions::{distribution, four_places};
+use super::points;
 use super::text::wrap;
-use super::{WIDTH, count, number, percent, printable, series, significant};
+use super::{WIDTH, condition, count, number, percent, printable};
 use crate::Definition;
-use crate::base::{Attribute, Combination, Condition, Rule, Test, Trapezoid};
+use crate::base::{Combination, Condition, Rule};
 use crate::edit::tidy;
 
 /// A whole rule, over several lines, with no line break at its end.
@@ -47,7 +49,7 @@ pub(super) fn rule_with_margin(base: &Definition, rule: &Rule, margin: usize) ->
         }
     } else {
         clause("THEN", &conclusion(base, rule));
-        lines.push(standing(base, rule));
+        lines.extend(Some(standing(base, rule)).filter(|standing| !standing.is_empty()));
     }
     lines.extend(rule.note.lines().map(|line| format!("note: {}", printable(line))));
     let id = format!("{:margin$}  ", printable(&rule.id));
@@ -56,7 +58,7 @@ pub(super) fn rule_with_margin(base: &Definition, rule: &Rule, margin: usize) ->
 }
 
 /// Splits after each comma that is followed by a space and lies outside round and square brackets.
-fn split_outside_brackets(text: &str) -> Vec<&str> {
+pub(super) fn split_outside_brackets(text: &str) -> Vec<&str> {
     let (mut depth, mut previous) = (0_usize, ' ');
     let parts = text.split(|character| {
         match character {
@@ -79,74 +81,12 @@ pub fn premise(base: &Definition, rule: &Rule) -> String {
     if conditions.is_empty() { "always".into() } else { conditions.join(" and ") }
 }
 
-/// One condition, as in "glucose is high (from 90, fully at 185)".
-pub fn condition(base: &Definition, condition: &Condition) -> String {
-    let attribute = &base.attributes[condition.attribute];
-    let weight = condition.weight.map(|weight| format!(" (attribute weight {})", number(weight)));
-    format!(
-        "{} is {}{}",
-        printable(&attribute.name),
-        test(attribute, &condition.test),
-        weight.unwrap_or_default()
-    )
-}
-
-/// What a condition asks of its attribute, as in "high (from 90, fully at 185)".
-pub fn test(attribute: &Attribute, test: &Test) -> String {
-    let names = attribute.level_names();
-    match test {
-        Test::Trapezoid(shape) => trapezoid(shape),
-        Test::Level(level) => printable(names[*level]).into(),
-        Test::Categories(members) => {
-            series(&members.iter().map(|&member| printable(names[member])).collect::<Vec<_>>(), "or")
-        }
-        Test::Likeness { lower, upper } => distribution(names, lower, upper),
-    }
-}
-
-fn trapezoid(shape: &Trapezoid) -> String {
-    let words = |side: Option<(f64, f64)>| side.map(|(first, second)| (number(first), number(second)));
-    match (words(shape.rise), words(shape.fall)) {
-        (None, None) => "anything".into(),
-        (Some((from, full)), None) if from == full => format!("at least {from}"),
-        (Some((from, full)), None) => format!("high (from {from}, fully at {full})"),
-        (None, Some((full, to))) if full == to => format!("at most {to}"),
-        (None, Some((full, to))) => format!("low (below {to}, fully at {full})"),
-        (Some((from, _)), Some((_, to))) if from == to => from,
-        (Some((from, start)), Some((end, to))) if from == start && end == to => {
-            format!("from {from} to {to}")
-        }
-        (Some((from, start)), Some((end, to))) if start == end => {
-            format!("about {start} (from {from} to {to})")
-        }
-        (Some((from, start)), Some((end, to))) => {
-            format!("between {from} and {to} (fully from {start} to {end})")
-        }
-    }
-}
-
-/// An interval belief distribution in the notation of the IRIN paper's equation 67.
-fn distribution(names: Vec<&str>, lower: &[f64], upper: &[f64]) -> String {
-    let term = |(name, (&lower, &upper)): (&str, (&f64, &f64))| match [lower, upper].map(four_places) {
-        [lower, upper] if lower == upper => format!("({}, {lower})", printable(name)),
-        [lower, upper] => format!("({}, [{lower}, {upper}])", printable(name)),
-    };
-    let terms: Vec<_> = names.into_iter().zip(lower.iter().zip(upper)).map(term).collect();
-    format!("{{{}}}", terms.join(", "))
-}
-
-fn four_places(number: f64) -> String {
-    let fixed = format!("{number:.4}");
-    // A small weight keeps its four digits, which four places would lose.
-    if number == 0.0 || (number < 0.1 && fixed.parse() != Ok(number)) {
-        significant(number, 4)
-    } else {
-        fixed
-    }
-}
-
-/// A rule's beliefs on one line, strongest first, as in "diabetic 0.96 [0.93, 1], unknown 0.04".
+/// A rule's beliefs on one line, strongest first, as in "diabetic 0.96 [0.93, 1], unknown 0.04", or its points, as in
+/// "diabetic +55 points (46 to 64)".
 pub fn conclusion(base: &Definition, rule: &Rule) -> String {
+    if !rule.points.is_empty() {
+        return points::conclusion(base, rule);
+    }
     let names = base.classes.iter().map(|class| class.name.as_str());
     if base.combination == Combination::Ends {
         return distribution(names.collect(), &rule.lower, &rule.upper);
@@ -165,25 +105,42 @@ pub fn conclusion(base: &Definition, rule: &Rule) -> String {
 }
 
 /// How much a rule counts and what stands behind it, as in "weight 0.82; 212 rows, precision 78%; locked".
+/// A rule that gives points has no weight, so this may be empty.
 pub fn standing(base: &Definition, rule: &Rule) -> String {
     let shown = if base.combination == Combination::Ends { four_places } else { number };
     let reliability = rule.reliability.map(|reliability| format!(", reliability {}", shown(reliability)));
     let mut parts = vec![format!("weight {}{}", shown(rule.weight), reliability.unwrap_or_default())];
+    parts.retain(|_| !base.gives_points());
+    parts.extend(rule.found.map(|found| format!("found in {} refits", points::refits(found))));
+    let precision = |share: f64| {
+        let class = || printable(&base.classes[base.precision_class(rule)].name);
+        if base.gives_points() {
+            format!("{} {}", percent(share), class())
+        } else {
+            format!("precision {}", percent(share))
+        }
+    };
     parts.extend(rule.support.map(|support| match support.rows.round() as usize {
         0 if support.rows == 0.0 => "no rows".into(),
-        0 => format!("under 1 row, precision {}", percent(support.precision)),
+        0 => format!("under 1 row, {}", precision(support.precision)),
         // A rule that matches every row singles none out, so its precision would say nothing of it.
         rows if rule.conditions.is_empty() => count(rows, "row"),
-        rows => format!("{}, precision {}", count(rows, "row"), percent(support.precision)),
+        rows => format!("{}, {}", count(rows, "row"), precision(support.precision)),
     }));
-    parts.extend(rule.constrained_classes().map(|class| constraint(base, rule, class)));
-    parts.extend(rule.locked.then(|| "locked".into()));
+    parts.extend(restrictions(base, rule));
     parts.join("; ")
+}
+
+/// What training may not change: its constraints, and then its lock.
+pub(super) fn restrictions(base: &Definition, rule: &Rule) -> impl Iterator<Item = String> {
+    let limits = rule.constrained_classes().map(|class| constraint(base, rule, class));
+    limits.chain(rule.locked.then(|| "locked".into()))
 }
 
 /// A rule's limits on one class, as in "good must be at least 0.8".
 pub(crate) fn constraint(base: &Definition, rule: &Rule, class: usize) -> String {
     let limits = match rule.limits(class) {
+        limits if !rule.points.is_empty() => points::limits(limits),
         (least, 1.0) => format!("at least {}", number(least)),
         (0.0, most) => format!("at most {}", number(most)),
         (least, most) => format!("from {} to {}", number(least), number(most)),

@@ -58,6 +58,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
+/// Text in double quotes, with an escape for each quote, backslash and character that is not [`printable`].
+pub(super) fn quoted(text: &str) -> String {
+    format!("\"{}\"", printable(&text.replace('\\', "\\\\").replace('"', "\\\"")))
+}
+
+/// Points with their sign, as in "+55", "-3.5" and "0".
+pub fn signed(points: f64) -> String {
+    format!("{}{}", if points > 0.0 { "+" } else { "" }, number(points))
+}
+
 /// Control characters, line separators, and the marks that reorder the text around them.
 pub fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -45,7 +45,7 @@ fn grid_base(case: &Json) -> RuleBase {
             weight,
         )
     };
-    let class = |utility: f64| Class { name: utility.to_string(), utility: Some(utility) };
+    let class = |utility: f64| Class { name: utility.to_string(), utility: Some(utility), share: None };
     let definition = Definition {
         classes: vector(case, "consequent_values").into_iter().map(class).collect(),
         attributes: matrix(case, "referential_values").into_iter().enumerate().map(attribute).collect(),

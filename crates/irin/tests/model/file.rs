@@ -40,8 +40,12 @@ fn a_byte_order_mark_and_windows_line_ends_are_read() {
 #[test]
 fn a_mistake_is_shown_with_its_line_and_what_is_allowed() {
     let mistakes = [
-        ("format = 1", "format = 2", "format 2, and this version of irin reads format 1"),
-        ("activation = \"absolute\"", "activation = \"relative\"", "\"normalised\" or \"absolute\""),
+        ("format = 1", "format = 3", "format 3, and this version of irin reads up to format 2"),
+        (
+            "activation = \"absolute\"",
+            "activation = \"relative\"",
+            "\"normalised\", \"absolute\" or \"points\"",
+        ),
         ("activation =", "activaton =", "its keys are format, target, classes, activation"),
         ("weight = 0.82", "wieght = 0.82", "the rule \"R1\" has no key \"wieght\""),
         ("weight = 0.82", "weight = 1", "the weight must be below 1"),

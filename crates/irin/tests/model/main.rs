@@ -6,6 +6,7 @@ mod diff;
 mod edit;
 mod evaluate;
 mod file;
+mod points;
 mod random;
 mod sheet;
 mod wording;

@@ -110,8 +110,13 @@ fn rule(rng: &mut ChaCha8Rng, base: &Definition, id: &str) -> Rule {
 pub fn base(seed: u64) -> RuleBase {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let valued = rng.random_bool(0.5);
-    let class = |name: &str, utility: f64| Class { name: name.into(), utility: valued.then_some(utility) };
+    let class = |name: &str, utility: f64| Class {
+        name: name.into(),
+        utility: valued.then_some(utility),
+        share: None,
+    };
     let mut base = Definition {
+        positive: None,
         target: names(rng, 0).concat(),
         classes: names(rng, 2).into_iter().map(|name| class(name, rng.random())).collect(),
         attributes: names(rng, 0).into_iter().map(|name| attribute(rng, name)).collect(),

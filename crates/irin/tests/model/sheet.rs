@@ -65,7 +65,7 @@ fn a_mistake_is_shown_with_its_row() {
         ("utility", "", "[classes] needs the headings class, utility"),
         ("90", "", "give every category a share"),
         ("12.5", "-1", "the cost must be above 0"),
-        ("absolute", "relative", "\"normalised\" or \"absolute\""),
+        ("absolute", "relative", "\"normalised\", \"absolute\" or \"points\""),
     ];
     for (right, wrong, message) in mistakes {
         let mut cells = written(&clinic());

@@ -32,7 +32,7 @@ impl Anchor {
         for rule in 0..base.rules.len() {
             price += match base.activation {
                 Activation::Normalised => self.price_of_distance(rule, start, values, slopes),
-                Activation::Absolute => self.price_of_odds(rule, start, values, slopes),
+                Activation::Absolute | Activation::Points => self.price_of_odds(rule, start, values, slopes),
             };
         }
         // An attribute's weight belongs to every rule, so every rule holds it.

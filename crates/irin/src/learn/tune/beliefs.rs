@@ -23,7 +23,7 @@ impl BeliefLimits {
             // Data may fill in what an expert left open, but ignorance never grows.
             (_, Activation::Normalised) => Some((sum, sum.max(1.0))),
             // Here ignorance caps a rule's strength, and it follows from the rule's support.
-            (_, Activation::Absolute) => Some((sum, sum)),
+            (_, Activation::Absolute | Activation::Points) => Some((sum, sum)),
         };
         Self { ranges, total }
     }

@@ -41,7 +41,7 @@ impl Goal {
                 let positions = labels.codes.iter().copied().map(f64::from).collect();
                 match base.activation {
                     Activation::Normalised => (Loss::Squared, positions, 1.0 / classes),
-                    Activation::Absolute => (Loss::Logarithmic, positions, 1.0),
+                    Activation::Absolute | Activation::Points => (Loss::Logarithmic, positions, 1.0),
                 }
             }
             Target::Numbers(numbers) => {

@@ -34,7 +34,7 @@ impl Space {
             beliefs: base.rules.iter().map(|rule| BeliefLimits::new(base, rule)).collect(),
             weight_range: match base.activation {
                 Activation::Normalised => (LEAST_WEIGHT * heaviest, heaviest.max(1.0)),
-                Activation::Absolute => (LEAST_WEIGHT, 1.0 - LEAST_WEIGHT),
+                Activation::Absolute | Activation::Points => (LEAST_WEIGHT, 1.0 - LEAST_WEIGHT),
             },
             attribute_unit: base.attributes.iter().map(|attribute| attribute.weight).fold(0.0, f64::max),
             moves_exponents: base.activation == Activation::Normalised
@@ -52,14 +52,14 @@ impl Space {
     fn value_of(&self, weight: f64) -> f64 {
         match self.original.activation {
             Activation::Normalised => weight.max(f64::MIN_POSITIVE).ln() / WEIGHT_STRIDE,
-            Activation::Absolute => -(-weight).ln_1p(),
+            Activation::Absolute | Activation::Points => -(-weight).ln_1p(),
         }
     }
 
     fn weight_of(&self, value: f64) -> f64 {
         match self.original.activation {
             Activation::Normalised => (value * WEIGHT_STRIDE).exp(),
-            Activation::Absolute => -(-value).exp_m1(),
+            Activation::Absolute | Activation::Points => -(-value).exp_m1(),
         }
     }
 
@@ -69,8 +69,8 @@ impl Space {
             let weight = self.weight_of(values.weights[position]);
             slopes.weights[position] *= match (self.original.activation, rule.reliability) {
                 (Activation::Normalised, _) => WEIGHT_STRIDE,
-                (Activation::Absolute, None) => 1.0 / weight,
-                (Activation::Absolute, Some(_)) => (1.0 - weight) / weight,
+                (Activation::Absolute | Activation::Points, None) => 1.0 / weight,
+                (Activation::Absolute | Activation::Points, Some(_)) => (1.0 - weight) / weight,
             };
         }
     }

@@ -193,7 +193,7 @@ fn random_base(rng: &mut ChaCha8Rng) -> Definition {
     Definition {
         rules: rules.collect(),
         classes: (0..classes)
-            .map(|it| Class { name: it.to_string(), utility: Some((it * it) as f64) })
+            .map(|it| Class { name: it.to_string(), utility: Some((it * it) as f64), share: None })
             .collect(),
         attributes,
         activation: *[Activation::Normalised, Activation::Absolute].choose(rng).unwrap(),

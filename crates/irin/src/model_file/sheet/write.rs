@@ -4,7 +4,7 @@ use super::{Cell, SECTIONS, decode, encode};
 use crate::Definition;
 use crate::base::{Attribute, Combination, Condition, Domain, Rule};
 use crate::model_file::syntax::{list, string};
-use crate::model_file::{FORMAT, condition_from_text, write};
+use crate::model_file::{condition_from_text, write};
 use crate::wording::{self, exact};
 
 /// The sections that declare all but the rules. They follow the [`rule_rows`], below or on another worksheet.
@@ -142,7 +142,7 @@ fn attribute(attribute: &Attribute) -> Vec<Cell> {
 
 fn settings(base: &Definition) -> Vec<Vec<Cell>> {
     let mut rows = vec![
-        vec![text("format"), Cell::Number(FORMAT as f64)],
+        vec![text("format"), Cell::Number(base.format() as f64)],
         vec![text("target"), text(&base.target)],
         vec![text("activation"), text(base.activation.name())],
         vec![text("combination"), text(base.combination.name())],
