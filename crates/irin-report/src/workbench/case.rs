@@ -238,7 +238,8 @@ fn firings(base: &RuleBase, explanation: &Explanation) -> Html {
     }
     let greatest = fired.iter().map(|it| it.shift[class].abs()).fold(0.25, f64::max);
     let row = |firing: &Firing| {
-        let rule = &base.rules[firing.position];
+        let no_rule = irin::base::Rule { id: firing.id.clone(), ..Default::default() };
+        let rule = firing.position.map_or(&no_rule, |position| &base.rules[position]);
         let shown = if rule.conditions.len() > MOST_CONDITIONS { 2 } else { MOST_CONDITIONS };
         let conditions = rule.conditions.iter().take(shown).enumerate();
         let conditions = conditions

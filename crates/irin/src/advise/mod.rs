@@ -3,6 +3,9 @@
 //! A measurement's gain is the information that it is expected to give about the class, in bits: the mean,
 //! over the values that it might show, of the Kullback-Leibler divergence of the new probabilities from the
 //! present ones. Those values are the ones that inference takes the input to stand for.
+//!
+//! Where a gap is itself evidence, filling it moves the answer whatever it shows, and that is no information. So in a
+//! base that gives points the divergence is from the mean of the new probabilities.
 
 mod outcomes;
 mod plan;

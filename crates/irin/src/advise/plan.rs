@@ -57,7 +57,11 @@ impl<S: Simd> Objective for Trials<'_, S> {
 
     fn loss(&mut self) -> f64 {
         let information = self.probes.iter_mut().flat_map(|probe| probe.information(probe.block.simd));
-        -information.sum::<f64>() / (BLOCKS * LANES) as f64
+        let (information, trials) = (information.sum::<f64>(), (BLOCKS * LANES) as f64);
+        let mean =
+            |class| self.probes.iter().map(|it| it.block.probability(class).sum()).sum::<f64>() / trials;
+        let mean: Vec<f64> = (0..self.probes[0].base.classes.len()).map(mean).collect();
+        -self.probes[0].gain(information / trials, &mean)
     }
 
     fn most_sets(&self) -> usize {

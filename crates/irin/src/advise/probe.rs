@@ -14,6 +14,8 @@ use crate::simd::{LANES, Lanes};
 const LEAST_PROBABILITY: f64 = 1e-9;
 /// A gain of fewer bits than this is rounding.
 const LEAST_GAIN: f64 = 1e-12;
+/// The same, for a difference of two gains.
+const LEAST_NET_GAIN: f64 = 1e-10;
 
 /// What measuring one input might do.
 #[derive(Debug, Clone, Copy)]
@@ -49,6 +51,8 @@ pub(crate) struct Probe<'a, S: Simd> {
     degrees: Vec<f64>,
     /// Lane after lane, the probabilities that the last trial gave.
     probabilities: Vec<f64>,
+    /// Their mean over the outcomes tried.
+    mean: Vec<f64>,
 }
 
 impl<'a, S: Simd> Probe<'a, S> {
@@ -64,6 +68,7 @@ impl<'a, S: Simd> Probe<'a, S> {
             outcomes: Vec::new(),
             degrees: Vec::new(),
             probabilities: vec![0.0; LANES * base.classes.len()],
+            mean: vec![0.0; base.classes.len()],
         }
     }
 
@@ -107,6 +112,7 @@ impl<'a, S: Simd> Probe<'a, S> {
             add_extremes(attribute, feed, self.input(position), &mut outcomes);
         }
         let mut effect = Effect { gain: 0.0, chance_of_change: 0.0, could_change: false, swing: (1.0, 0.0) };
+        self.mean.fill(0.0);
         for outcomes in outcomes.chunks(LANES) {
             self.suppose(position, std::array::from_fn(|lane| outcomes.get(lane).unwrap_or(&outcomes[0]).0));
             let information = self.information(self.block.simd);
@@ -116,6 +122,7 @@ impl<'a, S: Simd> Probe<'a, S> {
                 let (changed, kept) =
                     (self.costs.decide(probabilities) != self.decision, probabilities[self.decision]);
                 effect.gain += chance * information;
+                self.mean.iter_mut().zip(probabilities).for_each(|(mean, own)| *mean += chance * own);
                 effect.chance_of_change += chance * f64::from(changed);
                 effect.could_change |= changed;
                 effect.swing = (effect.swing.0.min(kept), effect.swing.1.max(kept));
@@ -123,7 +130,21 @@ impl<'a, S: Simd> Probe<'a, S> {
         }
         self.forget(position);
         self.outcomes = outcomes;
-        Effect { chance_of_change: effect.chance_of_change.min(1.0), ..effect }
+        let gain = self.gain(effect.gain, &self.mean);
+        Effect { gain, chance_of_change: effect.chance_of_change.min(1.0), ..effect }
+    }
+
+    /// The gain of some outcomes, from the means of their [`information`](Self::information) and probabilities.
+    pub fn gain(&self, information: f64, mean: &[f64]) -> f64 {
+        if !self.base.gives_points() {
+            return information;
+        }
+        let moves = mean
+            .iter()
+            .zip(&self.logarithms)
+            .map(|(now, before)| now * (now.max(LEAST_PROBABILITY).ln() - before));
+        let gain = information - moves.sum::<f64>() * std::f64::consts::LOG2_E;
+        if gain > LEAST_NET_GAIN { gain } else { 0.0 }
     }
 
     /// Gives an input an exact value in each lane. Of a belief, only the unassigned part takes that value.

@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Advisor, measurable};
 use crate::answer::Leeway;
 use crate::explain::Heard;
-use crate::infer::{Block, Inputs};
-use crate::simd::LANES;
+use crate::infer::{Addends, Block, Inputs, Origin};
+use crate::simd::{LANES, Lanes};
 use crate::{Error, Result, RuleBase, Table, wording};
 
 /// The rows are shared among this many tasks, whose sums are added in order at any thread count.
@@ -32,6 +33,9 @@ pub struct Survey {
     pub undecided: Vec<usize>,
     /// The rows' mean ignorance.
     pub ignorance: f64,
+    /// Whether the base gives points, and so can have no ignorance.
+    #[serde(skip)]
+    pub gives_points: bool,
     /// The findings in sentences.
     pub summary: Vec<String>,
     /// Each attribute that a rule reads and that is missing or imprecise in some row, from the greatest gain for
@@ -71,7 +75,8 @@ pub struct RuleDoubt {
     pub rows: usize,
     /// The training rows behind it, if it was learned.
     pub support: Option<f64>,
-    /// Its share of how far the rules' intervals can move the probabilities, to first order.
+    /// Its share of how far the rules' intervals can move the probabilities, to first order. The intervals of points
+    /// add in squares, so there it is a share of the variance.
     pub width_share: f64,
     /// Its share of the falls in ignorance that completing each rule alone would bring, leaving out what
     /// is due to incomplete inputs.
@@ -102,6 +107,7 @@ impl Advisor<'_> {
             rows,
             settled: answers.settled.iter().filter(|&&settled| settled).count(),
             ignorance: answers.ignorance.iter().sum::<f64>() / rows as f64,
+            gives_points: self.base.gives_points(),
             summary: Vec::new(),
             attributes: self.attribute_doubts(&inputs, &tasks, &costs),
             rules: rule_doubts(self.base, &inputs, &tasks),
@@ -139,7 +145,10 @@ impl Advisor<'_> {
 
 fn rule_doubts(base: &RuleBase, inputs: &Inputs<'_>, tasks: &[Range<usize>]) -> Vec<RuleDoubt> {
     let sums = sum_over(tasks, base.rules.len(), |rows, sums| {
-        dispatch!(Level::new(), simd => weigh_rules(simd, base, inputs, rows, sums));
+        dispatch!(Level::new(), simd => match &base.engine.addends {
+            Some(addends) => weigh_points(simd, base, addends, inputs, rows, sums),
+            None => weigh_rules(simd, base, inputs, rows, sums),
+        });
     });
     let [widths, drops] = [1, 2].map(|at| sums.iter().map(|sum| sum[at]).sum::<f64>().max(f64::MIN_POSITIVE));
     let doubts = base.rules.iter().zip(sums).filter(|(_, [_, width, drop])| width + drop > 0.0);
@@ -196,6 +205,42 @@ fn weigh_rules<S: Simd>(
                 let drop = if own > 0.0 { drop * own / (own + 1.0 - rule.completeness) } else { 0.0 };
                 add(&mut sums[rule.position], [1.0, widths.sum(), drop]);
             }
+        }
+    }
+}
+
+/// As [`weigh_rules`] in a base that gives points, with the variance that a rule's intervals cause for their width.
+#[simd]
+fn weigh_points<S: Simd>(
+    simd: S,
+    base: &RuleBase,
+    addends: &Addends,
+    inputs: &Inputs<'_>,
+    rows: Range<usize>,
+    sums: &mut [[f64; 3]],
+) {
+    let mut block = Block::new(simd, base, &base.engine);
+    for first in rows.clone().step_by(LANES) {
+        let count = LANES.min(rows.end - first);
+        let finite = block.infer(inputs, first..first + count);
+        debug_assert!(finite);
+        let counted = Lanes::load(simd, &std::array::from_fn(|lane| f64::from(lane < count)));
+        for addend in &addends.all {
+            let Origin::Rule(position) = addend.origin else { continue };
+            let mut variance = Lanes::splat(simd, 0.0);
+            for &(class, points) in addends.points(addend) {
+                let width = block.result[class] * (1.0 - block.result[class]) * (points.upper - points.lower);
+                variance = width.mul_add(width, variance);
+            }
+            let matched = addends.matched(simd, addend, &block.matches.terms);
+            let mut departure = matched - addend.typical;
+            // A gap whose points take this rule's place owes nothing to its interval.
+            let replaced = addend.attribute.filter(|&at| base.attributes[at].not_known.is_some());
+            if let Some(unknown) = replaced.and_then(|at| base.engine.feeds[at].unknown) {
+                departure = block.matches.terms[unknown].mul_add(addend.typical, departure);
+            }
+            let fired = matched.if_above(0.0, counted, 0.0).sum();
+            add(&mut sums[position], [fired, (variance * departure * departure * counted).sum(), 0.0]);
         }
     }
 }

@@ -78,6 +78,10 @@ impl ErrorCosts {
         probability.iter().enumerate().map(|(actual, share)| share * self.of(actual, decided)).sum()
     }
 
+    pub(super) fn are_alike(&self) -> bool {
+        self.matrix.is_empty()
+    }
+
     fn of(&self, actual: usize, decided: usize) -> f64 {
         self.matrix.get(actual * self.classes + decided).copied().unwrap_or(f64::from(actual != decided))
     }

@@ -12,7 +12,8 @@ pub enum Flag {
     OutOfRange,
     /// A category is one that the base does not know. It counts as missing, and the row is not settled.
     UnseenCategory,
-    /// No rule with conditions matches, so the answer is the default rule's, or else pure ignorance.
+    /// No rule with conditions matches, so the answer is the default rule's, or else pure ignorance. Where
+    /// the rules give points, matching none is ordinary, and this marks only a base that reads no attribute.
     NoRuleFired,
     /// Rules with conditions speak strongly, and about equally, for different classes.
     Conflict,

@@ -26,6 +26,7 @@ mod flags;
 mod masses;
 mod pass;
 mod pieces;
+mod points;
 mod row;
 mod screen;
 mod spread;
@@ -59,6 +60,9 @@ pub struct Answers {
     pub ignorance: Vec<f64>,
     /// No beliefs inside the rules' intervals, and no exact values of the row's imprecise or missing inputs,
     /// give a class less probability than this. See [`Flag::NotBounded`] for the one exception.
+    ///
+    /// Where the rules give points, that guarantee is for the inputs. The points' intervals widen the bounds further
+    /// as independent errors, and not as if all were at their worst at once.
     pub lower: Vec<f64>,
     /// None give it more than this.
     pub upper: Vec<f64>,

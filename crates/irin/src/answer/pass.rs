@@ -8,7 +8,7 @@ use super::flags::BlockFlags;
 use super::masses::{Leeway, Masses, Volume};
 use super::screen::screen;
 use super::spread::{Reach, Spread};
-use super::{ErrorCosts, Flag, Flags};
+use super::{ErrorCosts, Flag, Flags, points};
 use crate::RuleBase;
 use crate::base::Combination;
 use crate::infer::{Block, Inputs};
@@ -35,7 +35,12 @@ pub(super) struct Part<'a> {
 impl Part<'_> {
     /// Returns false if a number is infinite.
     pub fn fill(&mut self, base: &RuleBase, inputs: &Inputs<'_>, costs: &ErrorCosts) -> bool {
-        dispatch!(Level::new(), simd => fill(simd, self, base, inputs, costs))
+        match &base.engine.addends {
+            Some(addends) => {
+                dispatch!(Level::new(), simd => points::fill(simd, self, base, addends, inputs, costs))
+            }
+            None => dispatch!(Level::new(), simd => fill(simd, self, base, inputs, costs)),
+        }
     }
 }
 

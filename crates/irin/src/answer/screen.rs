@@ -86,7 +86,7 @@ pub(super) fn screen<S: Simd>(
         if !feed.memberships.is_empty() {
             flags.raise(Flag::NotBounded, imprecise);
         }
-        if !feed.terms.is_empty() {
+        if !feed.terms.is_empty() || feed.unknown.is_some() {
             to_cover |= imprecise;
         }
     }

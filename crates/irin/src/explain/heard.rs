@@ -24,8 +24,7 @@ impl Heard {
             let (rule, activation) = (&block.base.rules[position], activation.lane(lane));
             let (weight, reliability) = match block.base.activation {
                 Activation::Normalised => (activation, rule.reliability.unwrap_or(activation)),
-                Activation::Points => (1.0, 1.0),
-                Activation::Absolute => {
+                Activation::Absolute | Activation::Points => {
                     let reliability = rule.reliability.unwrap_or(rule.weight);
                     (activation * (1.0 - reliability), reliability)
                 }

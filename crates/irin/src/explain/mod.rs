@@ -1,18 +1,20 @@
 //! Why one row gets its answer: the rules that fired, how well they matched, and what each one did.
 
 mod heard;
+mod points;
 mod replay;
 
 use fearless_simd::{Level, Simd, dispatch};
 use serde::Serialize;
 
 pub(crate) use heard::Heard;
+pub use points::{Departure, Totals};
 use replay::Replay;
 
 use crate::advise::Probe;
 use crate::answer::{Answer, ErrorCosts, Flag, PerClass, alone};
-use crate::base::{Attribute, Combination};
-use crate::infer::Inputs;
+use crate::base::{Attribute, Combination, Condition};
+use crate::infer::{Addends, Inputs, Origin};
 use crate::{Result, RuleBase, Table, wording};
 
 /// One row's answer, with its reasons. [`sections`](Self::sections) lays it out for reading.
@@ -28,6 +30,9 @@ pub struct Explanation {
     pub inputs: Vec<Reading>,
     /// The rules that fired: those that always do, and then the others from the strongest down.
     pub rules: Vec<Firing>,
+    /// What the rules add up to, in a base that gives points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Totals>,
 }
 
 /// One input of the row.
@@ -45,17 +50,17 @@ pub struct Reading {
     pub swing: Option<(f64, f64)>,
 }
 
-/// One rule that fired.
+/// One rule that fired or, in a base that gives points, the points for one value that is not known.
 ///
 /// The ER rule on every firing's `belief`, `weight` and `reliability` gives the answer's beliefs. In a base that
 /// combines ends it runs on each of the `ends` instead, and the two results are averaged.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Firing {
-    /// The rule's position in the base.
+    /// The rule's position in the base. A value that is not known has none.
     #[serde(skip)]
-    pub position: usize,
-    /// Its id.
+    pub position: Option<usize>,
+    /// Its id, or words such as "glucose not known".
     pub id: String,
     /// How well each of its conditions is met.
     pub conditions: Vec<Met>,
@@ -67,7 +72,11 @@ pub struct Firing {
     pub reliability: f64,
     /// Its conclusion, in words.
     pub conclusion: String,
-    /// Its beliefs, scaled down if its inputs are incomplete.
+    /// In a base that gives points, what it adds to each class's score: its points times its match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<PerClass>,
+    /// Its beliefs, scaled down if its inputs are incomplete. Points that it adds stand for beliefs in proportion
+    /// to 2^(points / 10).
     pub belief: PerClass,
     /// The lower and the upper ends of its intervals, in a base that combines those.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,7 +86,8 @@ pub struct Firing {
     pub shift: PerClass,
     /// The probabilities once it has joined them.
     pub probability: PerClass,
-    /// Its part in the answer's ignorance. A base that combines ends has none, nor does total conflict.
+    /// Its part in the answer's ignorance. A base that combines ends or gives points has none, nor does total
+    /// conflict.
     pub ignorance: Option<Source>,
 }
 
@@ -118,12 +128,16 @@ impl RuleBase {
         alone(table, row, |table| {
             let answer = self.answers(table, costs)?.row(self, 0);
             let inputs = Inputs::bind(self, table)?;
-            let (rules, inputs) = dispatch!(Level::new(), simd => {
+            let ((rules, points), inputs) = dispatch!(Level::new(), simd => {
                 let mut probe = Probe::new(simd, self, &inputs, costs);
                 probe.load(0);
-                (firings(&probe, &answer), readings(&mut probe))
+                let fired = match &self.engine.addends {
+                    Some(addends) => sum(&probe, addends, &answer),
+                    None => (firings(&probe, &answer), None),
+                };
+                (fired, readings(&mut probe))
             });
-            let mut explanation = Explanation { answer, summary: Vec::new(), inputs, rules };
+            let mut explanation = Explanation { answer, summary: Vec::new(), inputs, rules, points };
             explanation.summary = wording::explanation_summary(self, &explanation, costs);
             Ok(explanation)
         })
@@ -156,27 +170,22 @@ fn firings<S: Simd>(probe: &Probe<'_, S>, answer: &Answer) -> Vec<Firing> {
         let rule = &base.rules[heard.position];
         let factors = &base.engine.factors[base.engine.pieces[heard.position].factors.clone()];
         let conditions = rule.conditions.iter().zip(factors).map(|(condition, factor)| {
-            let attribute = &base.attributes[condition.attribute];
             let matched = block.matches.of(block.simd, block.engine, factor).lane(0);
-            Met {
-                attribute: attribute.name.clone(),
-                text: wording::condition(base, condition),
-                value: wording::input(attribute, probe.input(condition.attribute)),
-                matched: if base.engine.logarithmic { matched.exp() } else { matched },
-                exponent: factor.exponent,
-            }
+            let matched = if base.engine.logarithmic { matched.exp() } else { matched };
+            Met { exponent: factor.exponent, ..met(probe, condition.attribute, Some(condition), matched) }
         });
         let conditions: Vec<Met> = conditions.collect();
         let (shift, probability) = replay.join(heard);
         let named = |numbers: Vec<f64>| answer.probability.with(numbers);
         Firing {
-            position: heard.position,
+            position: Some(heard.position),
             id: rule.id.clone(),
             matched: conditions.iter().map(|met| met.matched.powf(met.exponent)).product(),
             conditions,
             weight: heard.weight,
             reliability: heard.reliability,
             conclusion: wording::conclusion(base, rule),
+            points: None,
             belief: named(heard.beliefs(base).collect()),
             ends: (base.combination == Combination::Ends)
                 .then(|| [named(rule.lower.clone()), named(rule.upper.clone())]),
@@ -190,4 +199,59 @@ fn firings<S: Simd>(probe: &Probe<'_, S>, answer: &Answer) -> Vec<Firing> {
         }
     };
     heard.iter().enumerate().map(firing).collect()
+}
+
+/// How an input meets a condition or, with none, how much of it is not known.
+fn met<S: Simd>(probe: &Probe<'_, S>, position: usize, condition: Option<&Condition>, matched: f64) -> Met {
+    let attribute = &probe.base.attributes[position];
+    Met {
+        attribute: attribute.name.clone(),
+        text: condition
+            .map_or_else(|| wording::not_known(attribute), |it| wording::condition(probe.base, it)),
+        value: wording::input(attribute, probe.input(position)),
+        matched,
+        exponent: 1.0,
+    }
+}
+
+/// The firings of a base that gives points, and their totals.
+fn sum<S: Simd>(probe: &Probe<'_, S>, addends: &Addends, answer: &Answer) -> (Vec<Firing>, Option<Totals>) {
+    let (base, named) = (probe.base, |numbers: Vec<f64>| answer.probability.with(numbers));
+    let row = points::Row { base, addends, terms: &probe.block.matches.terms };
+    let mut total = vec![0.0; base.classes.len()];
+    let firing = |added: points::Added| {
+        let (position, id, conditions, conclusion) = match added.origin {
+            Origin::Rule(position) => {
+                let rule = &base.rules[position];
+                let conditions = rule.conditions.iter().zip(&added.matches);
+                let conditions = conditions.map(|(it, &matched)| met(probe, it.attribute, Some(it), matched));
+                (Some(position), rule.id.clone(), conditions.collect(), wording::conclusion(base, rule))
+            }
+            Origin::NotKnown(position) => {
+                let given = base.attributes[position].not_known.as_ref().map_or(&[][..], |it| &it.points);
+                let met = met(probe, position, None, added.matches[0]);
+                (None, met.text.clone(), vec![met], wording::class_points(base, given))
+            }
+        };
+        let before = points::beliefs(&total);
+        total.iter_mut().zip(&added.points).for_each(|(total, points)| *total += points);
+        let probability = points::beliefs(&total);
+        Firing {
+            position,
+            id,
+            conditions,
+            matched: added.matches.iter().product(),
+            weight: 1.0,
+            reliability: 1.0,
+            conclusion,
+            belief: named(points::beliefs(&added.points)),
+            points: Some(named(added.points)),
+            ends: None,
+            shift: named(probability.iter().zip(before).map(|(now, before)| now - before).collect()),
+            probability: named(probability),
+            ignorance: None,
+        }
+    };
+    let firings = row.added().into_iter().map(firing).collect();
+    (firings, Some(row.totals(answer, total)))
 }

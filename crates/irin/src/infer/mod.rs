@@ -24,8 +24,8 @@ pub(crate) use engine::{Engine, FactorKind, Feed, Term};
 pub(crate) use input::Source;
 pub use input::{Input, Inputs};
 pub(crate) use join::{Join, Voice};
-pub(crate) use matches::gather;
-pub(crate) use points::Origin;
+pub(crate) use matches::{Matches, gather};
+pub(crate) use points::{Addend, Addends, Origin, to_probabilities};
 pub(crate) use predict::task_rows;
 pub(crate) use trapezoid::trapezoid_extremes;
 

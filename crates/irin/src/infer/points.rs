@@ -28,9 +28,10 @@ pub(crate) struct Addend {
     /// The attribute that it reads, if it reads just one.
     pub attribute: Option<usize>,
     /// The mean of its match over the training rows, taking the attributes as independent. It is 0 where an
-    /// attribute has no training distribution, and for a value that is not known.
-    #[expect(dead_code)]
+    /// attribute has no training distribution, for a value that is not known, and for a rule with no conditions.
     pub typical: f64,
+    /// Whether any of its points are in doubt.
+    pub has_intervals: bool,
     slots: Range<usize>,
     points: Range<usize>,
 }
@@ -94,7 +95,12 @@ impl Addends {
         self.all.push(Addend {
             origin,
             attribute,
-            typical: self.slots[first_slot..].iter().map(|&slot| means[slot]).product(),
+            typical: self.slots[first_slot..]
+                .iter()
+                .map(|&slot| means[slot])
+                .reduce(|a, b| a * b)
+                .unwrap_or(0.0),
+            has_intervals: points.iter().any(|points| points.lower < points.upper),
             slots: first_slot..self.slots.len(),
             points: first_points..self.points.len(),
         });
@@ -103,6 +109,18 @@ impl Addends {
     /// The addends that read this attribute alone.
     pub fn own(&self, attribute: usize) -> &[Addend] {
         &self.all[self.own[attribute].clone()]
+    }
+
+    /// The rules that read several attributes.
+    pub fn joint(&self) -> &[Addend] {
+        &self.all[self.own.last().map_or(self.all.len(), |own| own.end)..]
+    }
+
+    /// The separate pieces of evidence in a row: each attribute's own addends together, and each joint rule.
+    #[inline(always)]
+    pub fn pieces(&self) -> impl Iterator<Item = &[Addend]> {
+        let own = self.own.iter().filter(|own| !own.is_empty()).map(|own| &self.all[own.clone()]);
+        own.chain(self.joint().chunks(1))
     }
 
     /// The places among a block's matches of those whose product is an addend's match.
@@ -131,6 +149,17 @@ impl Addends {
             product *= terms[slot];
         }
         product
+    }
+
+    /// An addend's least and greatest match, given each term's.
+    #[inline(always)]
+    pub fn match_range<S: Simd>(&self, simd: S, addend: &Addend, terms: &[[Lanes<S>; 2]]) -> [Lanes<S>; 2] {
+        let [first, rest @ ..] = self.slots(addend) else { return [Lanes::splat(simd, 1.0); 2] };
+        let [mut least, mut most] = terms[*first];
+        for &slot in rest {
+            (least, most) = (least * terms[slot][0], most * terms[slot][1]);
+        }
+        [least, most]
     }
 
     /// Each class's score, given each term's match.

@@ -63,3 +63,28 @@ fn visit_blocks<S: Simd>(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Column, Table};
+
+    #[test]
+    fn rules_that_give_points_reach_only_what_is_known() {
+        let base = RuleBase::from_toml(
+            "format = 2\nactivation = 'points'\nclasses = ['a', 'b']
+             attributes = { x.quantiles = [0, 4], y.quantiles = [0, 4] }
+             rules.start.then.b = 1
+             rules.R1 = { if.x = 'rising from 0 to 4', then.b = 5 }
+             rules.R2 = { if = { x = 'at least 1', y = 'rising from 0 to 4' }, then.b = 0 }",
+        )
+        .unwrap();
+        let (x, y) = (vec![1.0, f64::NAN, 4.0], vec![2.0, 4.0, f64::NAN]);
+        let table = Table::new([("x", Column::numbers(x)), ("y", Column::numbers(y))]).unwrap();
+        let mut shares = [[0.0; 3]; 3];
+        base.visit_matches(&Inputs::bind(&base, &table).unwrap(), 0..3, |rule, row, share| {
+            shares[rule][row] = share
+        });
+        assert_eq!(shares, [[1.0; 3], [0.25, 0.0, 1.0], [0.5, 0.0, 0.0]]);
+    }
+}

@@ -8,6 +8,8 @@ use crate::advise::{Advice, AttributeDoubt, Measurement, Plan, RuleDoubt, Survey
 const MOST_RULES: usize = 10;
 /// Longer premises are cut short.
 const LONGEST_PREMISE: usize = 55;
+/// The place of "of ignorance" in a survey's table of rules.
+const IGNORANCE_COLUMN: usize = 4;
 
 fn amount(number: f64) -> String {
     significant(number, 6)
@@ -38,6 +40,10 @@ pub(crate) fn advice_summary(advice: &Advice) -> Vec<String> {
             .push("No measurement would help the decision, though one may sharpen the probabilities.".into());
     } else if best.gain == 0.0 && decisive.is_empty() {
         sentences.push("No measurement would help on its own: none moves the answer.".into());
+    } else if best.gain == 0.0 {
+        sentences.push(format!(
+            "No measurement is expected to tell anything on its own, though measuring {decisive} could change the decision."
+        ));
     } else {
         sentences.push(format!(
             "Measure {name} first: it should give {} bits, at a cost of {}.",
@@ -85,12 +91,14 @@ impl Advice {
 }
 
 pub(crate) fn survey_summary(survey: &Survey) -> Vec<String> {
+    let ignorance =
+        (!survey.gives_points).then(|| format!(", and the mean ignorance is {}", small(survey.ignorance)));
     let mut sentences = vec![format!(
-        "The decision is settled in {} of {} ({}), and the mean ignorance is {}.",
+        "The decision is settled in {} of {} ({}){}.",
         survey.settled,
         count(survey.rows, "row"),
         percent(survey.settled as f64 / survey.rows as f64),
-        small(survey.ignorance)
+        ignorance.unwrap_or_default()
     )];
     sentences.push(match survey.attributes.first() {
         None => "No measurement would help: every input that the rules read is exact.".into(),
@@ -107,6 +115,8 @@ pub(crate) fn survey_summary(survey: &Survey) -> Vec<String> {
         Some(chief) => {
             let cases = match chief.premise.as_str() {
                 "always" => "of any kind".into(),
+                // Points are fixed by the contrast between rows that match and rows that do not.
+                _ if survey.gives_points => "on both sides of its conditions".into(),
                 premise if premise.chars().count() > 5 * LONGEST_PREMISE => "that match it".into(),
                 premise => format!("where {premise}"),
             };
@@ -134,7 +144,7 @@ impl Survey {
             premise.extend((premise.len() < it.premise.len()).then_some("..."));
             vec![printable(&it.id).into(), it.rows.to_string(), support, width, ignorance, premise]
         };
-        let tables = [
+        let mut tables = [
             Section::table(
                 &["measure", "rows", "cost", "gain (bits)", "per cost", "decisions changed"],
                 self.attributes.iter().map(attribute).collect(),
@@ -144,6 +154,10 @@ impl Survey {
                 self.rules.iter().take(MOST_RULES).map(rule).collect(),
             ),
         ];
+        if self.gives_points {
+            let Section { header, rows, .. } = &mut tables[1];
+            rows.iter_mut().chain([header]).for_each(|row| drop(row.remove(IGNORANCE_COLUMN)));
+        }
         let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
         [Section::prose(&self.summary)].into_iter().chain(tables).collect()
     }

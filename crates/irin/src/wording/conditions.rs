@@ -43,6 +43,11 @@ pub fn condition(base: &Definition, condition: &Condition) -> String {
     format!("{}{verb} {words}{}", printable(&attribute.name), weight.unwrap_or_default())
 }
 
+/// That an attribute's value is missing, as in "glucose not known".
+pub fn not_known(attribute: &Attribute) -> String {
+    format!("{} {NOT_KNOWN}", printable(&attribute.name))
+}
+
 /// What a condition asks of its attribute, whole and in its base's words, as in "rising from 80 to 180". It may be
 /// typed wherever a condition is.
 pub fn phrase(base: &Definition, condition: &Condition) -> String {

@@ -1,7 +1,7 @@
 //! An explanation, in sentences and tables.
 
 use super::answer::{Section, bounds, names, places, small, verdict};
-use super::{count, printable, significant};
+use super::{count, printable, significant, sum};
 use crate::Definition;
 use crate::answer::{ErrorCosts, Flag};
 use crate::explain::{Explanation, Firing, Met, Reading};
@@ -39,7 +39,10 @@ pub(crate) fn explanation_summary(
             if lower == upper { String::new() } else { format!("; ignorance allows {lower} to {upper}") };
         format!("The expected utility is {expected}{range}.")
     }));
-    sentences.extend(reasons(explanation));
+    sentences.extend(match &explanation.points {
+        Some(totals) => sum::reasons(base, explanation, totals),
+        None => reasons(explanation),
+    });
     let source = |rule: &&Firing| rule.ignorance.map_or(0.0, |source| source.drop);
     let chief = rules.iter().max_by(|a, b| source(a).total_cmp(&source(b)));
     if let Some(chief) = chief.filter(|chief| source(chief) >= NEGLIGIBLE) {
@@ -99,6 +102,9 @@ impl Explanation {
     }
 
     fn classes(&self) -> Section {
+        if let Some(totals) = &self.points {
+            return sum::classes(self, totals);
+        }
         let answer = &self.answer;
         let row = |(class, name): (usize, &String)| {
             let possible = if answer.possible.contains(name) { "yes" } else { "no" };
@@ -111,8 +117,11 @@ impl Explanation {
         Section::table(&["class", "probability", "bounds", "belief", "possible"], rows)
     }
 
-    /// The rules that fired, with what each did to the prediction's probability.
+    /// The rules that fired, with what each did to the prediction's probability, or the points that each added.
     pub fn rule_table(&self) -> Section {
+        if let Some(totals) = &self.points {
+            return sum::rule_table(self, totals);
+        }
         let (class, names) = (self.answer.class, self.answer.probability.names());
         let signed = |shift: f64| format!("{}{}", if shift > -NEGLIGIBLE { "+" } else { "" }, places(shift));
         let row = |rule: &Firing| {
@@ -157,7 +166,8 @@ impl Explanation {
 
     fn condition_table(&self) -> Section {
         // The rules of a published base each mention every attribute, which would fill many screens.
-        let mut room = MOST_CONDITIONS;
+        // Where rules give points, the table of rules holds the conditions.
+        let mut room = if self.points.is_some() { 0 } else { MOST_CONDITIONS };
         let shown = self.rules.iter().take(MOST_RULES).take_while(|rule| {
             let any = room > 0;
             room = room.saturating_sub(rule.conditions.len());

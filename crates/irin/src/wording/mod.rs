@@ -12,12 +12,13 @@ mod parse;
 mod points;
 mod rules;
 mod scorecard;
+mod sum;
 mod text;
 
 pub use advice::cases_section;
 pub(crate) use advice::{advice_summary, survey_summary};
 pub use answer::{Section, input, verdict};
-pub use conditions::{brief_phrase, condition, phrase, test};
+pub use conditions::{brief_phrase, condition, not_known, phrase, test};
 pub(crate) use explanation::explanation_summary;
 pub use page::{Listing, method, scales};
 pub(crate) use parse::{Series, parse_range, parse_series};

@@ -124,7 +124,7 @@ fn an_explanation_rebuilds_its_answer() {
             assert!((1.0 / base.classes.len() as f64 + shifts - probability).abs() < 1e-9, "{explanation:?}");
         }
         let scaled: Vec<f64> =
-            rules.iter().map(|rule| rule.matched * base.rules[rule.position].weight).collect();
+            rules.iter().map(|rule| rule.matched * base.rules[rule.position.unwrap()].weight).collect();
         let total = if base.activation == Activation::Absolute { 1.0 } else { scaled.iter().sum() };
         assert!(rules.iter().zip(&scaled).all(|(rule, scaled)| (rule.weight - scaled / total).abs() < 1e-10));
         if base.combination == Combination::Beliefs && answer.ignorance < 1.0 {
