@@ -49,6 +49,10 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         `RAYON_NUM_THREADS` or `OMP_NUM_THREADS` is set, as it is in joblib's and Dask's worker processes.
     class_weight : dict or "balanced", optional
         Multiplies the weight of each class's rows.
+    detail : {"short", "standard", "full"}, default="standard"
+        Compact method: a score of about six rules, the usual page, or the most accurate rules.
+    positive : label, optional
+        Compact method, with two classes: the one that the points speak of. By default it is the rarer.
     max_conditions : int, optional
         Compact method: the most attributes that one rule may mention.
     monotone : dict, optional
@@ -114,6 +118,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         n_jobs: int | None = None,
         *,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        detail: Literal["short", "standard", "full"] = "standard",
+        positive: object = None,
         max_conditions: int | None = None,
         monotone: Mapping[Any, Mapping[Any, Literal["rising", "falling"]]] | None = None,
         levels: int | None = None,
@@ -131,6 +137,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.class_weight = class_weight
+        self.detail = detail
+        self.positive = positive
         self.max_conditions = max_conditions
         self.monotone = monotone
         self.levels = levels
@@ -222,7 +230,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
             names = sorted_labels(self.start.classes, self.start._native.reading)[1]
             message = f"y holds 0 to {len(names) - 1}, which are taken for start's sorted classes, {names}"
             warnings.warn(message, stacklevel=3)
-        settings = retraining_settings(self.get_params(deep=False))
+        settings = retraining_settings(self.get_params(deep=False), self.start.attributes)
         base = self.start.retrain(X, np.array(names).take(labels.codes), labels.weights, **settings)
         if sorted(names) == sorted(base.classes):
             return base, labels.classes, names

@@ -7,52 +7,39 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
+from irin import _native
 from irin._columns import name_of
 from irin.errors import SettingError
-
-_DESCENT = ("rate", "epochs", "error_target")
-_OWN_OPTIONS = {
-    "compact": ("max_conditions", "monotone"),
-    "published": ("levels", "placement", "reference_values", "width", *_DESCENT),
-}
 
 
 def learning_settings(parameters: dict[str, Any], names: list[str]) -> dict[str, Any]:
     """The settings for learning from columns with these names."""
-    _notice_unused(parameters)
-    settings = parameters | {"random_state": _seed(parameters["random_state"])}
-    settings["reference_values"] = _by_attribute("reference_values", parameters, names)
-    settings["monotone"] = [
-        (attribute, name_of(label), trend)
-        for attribute, trends in _by_attribute("monotone", parameters, names)
-        for label, trend in _items("each entry of monotone", trends, "a dict such as {'ill': 'rising'}")
-    ]
-    return settings
+    # To the native module None is an option left out, which this one never is.
+    chosen = {"method": str(parameters["method"]), "random_state": _seed(parameters["random_state"])}
+    return _checked(parameters | chosen, names, has_start=False)
 
 
-def retraining_settings(parameters: dict[str, Any]) -> dict[str, Any]:
+def retraining_settings(parameters: dict[str, Any], names: list[str]) -> dict[str, Any]:
     """The arguments of `RuleBase.retrain`."""
-    if parameters["monotone"]:
-        raise SettingError("learning from `start` cannot keep to a monotone trend")
-    unused = {"max_rules"}.union(*_OWN_OPTIONS.values()).difference(_DESCENT)
-    if given := sorted(option for option in unused if parameters[option] is not None):
-        warnings.warn(f"{', '.join(given)}: ignored when learning from `start`", stacklevel=4)
-    return {option: parameters[option] for option in ("caution", *_DESCENT, "n_jobs")}
+    _checked(parameters | {"method": None, "random_state": None}, names, has_start=True)
+    return {option: parameters[option] for option in ("caution", "rate", "epochs", "error_target", "n_jobs")}
 
 
-def _notice_unused(parameters: dict[str, Any]) -> None:
-    method = parameters["method"]
-    if not isinstance(method, str) or method not in _OWN_OPTIONS:
-        return
-    if parameters["monotone"] and method != "compact":
-        raise SettingError("only method='compact' can keep to a monotone trend")
-    if parameters["caution"] is not None:
-        warnings.warn("caution: ignored unless `start` is given", stacklevel=4)
-    for owner, options in _OWN_OPTIONS.items():
-        given = [option for option in options if parameters[option] is not None]
-        if given and owner != method:
-            # This is no error, so that one grid search can cover both methods.
-            warnings.warn(f"{', '.join(given)}: ignored unless method={owner!r}", stacklevel=4)
+def _checked(parameters: dict[str, Any], names: list[str], *, has_start: bool) -> dict[str, Any]:
+    """The parameters with names for columns and labels, after a warning of those that will be ignored."""
+    settings = parameters | {
+        "detail": None if str(parameters["detail"]) == "standard" else parameters["detail"],
+        "positive": None if parameters["positive"] is None else name_of(parameters["positive"]),
+        "reference_values": _by_attribute("reference_values", parameters, names),
+        "monotone": [
+            (attribute, name_of(label), trend)
+            for attribute, trends in _by_attribute("monotone", parameters, names)
+            for label, trend in _items("each entry of monotone", trends, "a dict such as {'ill': 'rising'}")
+        ],
+    }
+    for warning in _native.unused_options(settings, has_start):
+        warnings.warn(warning, stacklevel=5 if has_start else 4)
+    return settings
 
 
 def _seed(random_state: Any) -> Any:

@@ -18,6 +18,7 @@ mod edit;
 mod error;
 mod evidence;
 mod learn;
+mod options;
 mod retrain;
 mod table;
 mod threads;
@@ -41,6 +42,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     edit::register(module)?;
     evidence::register(module)?;
     learn::register(module)?;
+    options::register(module)?;
     retrain::register(module)?;
     Ok(())
 }

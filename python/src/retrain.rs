@@ -1,15 +1,13 @@
 //! Going on learning from a rule base.
 
-use irin::learn::Retrain;
-use irin::{Dataset, Learner};
+use irin::Dataset;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 use crate::base::Base;
 use crate::diff::Known;
 use crate::error::Result;
-use crate::learn::{COUNT, NUMBER, Settings};
+use crate::options::Settings;
 use crate::table::Cells;
 use crate::threads::Jobs;
 
@@ -24,15 +22,11 @@ fn retrain(
     table: Cells<'_>,
     known: Known<'_>,
     weights: Option<PyReadonlyArray1<'_, f64>>,
-    settings: Bound<'_, PyDict>,
+    settings: Settings<'_>,
     n_jobs: Jobs,
 ) -> Result<Base> {
-    let (base, settings) = (&base.0, Settings(settings));
-    let mut learner = settings.set(Retrain::from(base), "caution", NUMBER, Retrain::caution)?;
-    learner = settings.set(learner, "rate", NUMBER, Retrain::rate)?;
-    learner = settings.set(learner, "epochs", COUNT, Retrain::epochs)?;
-    let learner = settings.set(learner, "error_target", NUMBER, Retrain::error_target)?.check()?;
-
+    let base = &base.0;
+    let learner = settings.options()?.learner(Some(base))?;
     let mut data = Dataset::new(table.table_for(base)?, "y", known.target())?;
     if let Some(weights) = weights {
         data = data.with_weights(weights.as_array().to_vec())?;

@@ -33,6 +33,8 @@ def test_each_option_changes_the_rules(penguins, method, option, value):
     [
         {"method": "forest"},
         {"method": None},
+        {"detail": "long"},
+        {"detail": 3},
         {"max_rules": 0},
         {"max_rules": -1},
         {"max_rules": 2.5},
@@ -64,6 +66,9 @@ def test_a_bad_option_is_named(iris, options):
 def test_another_methods_option_is_worth_a_warning(iris):
     with pytest.warns(UserWarning, match="levels: ignored unless method='published'"):
         IrinClassifier(levels=5).fit(*iris)
+    with pytest.warns(UserWarning, match="detail, positive: ignored unless method='compact'") as caught:
+        IrinClassifier("published", epochs=0, detail="short", positive="setosa").fit(*iris)
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize("make", [np.random.RandomState, np.random.default_rng])

@@ -1,8 +1,10 @@
 //! The options of training, and the learner that they choose.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use irin::learn::{Compact, Placement, Published, Retrain, Trend};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use irin::learn::{Detail, Method, Options, Placement, Reason, Trend, Unused};
 use irin::{Learner, RuleBase};
 use irin_formats::Training;
 
@@ -14,8 +16,9 @@ use crate::output::note;
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Learning", about = None, long_about = None)]
 pub struct LearningOptions {
-    /// The method of learning [default: compact]
-    #[arg(long, value_enum)]
+    /// A few short rules in the data's own units, or the published interval rule inference network
+    /// [default: compact]
+    #[arg(long, value_parser = named::<Method>(Method::NAMES))]
     method: Option<Method>,
 
     /// The most rules to learn [default: chosen from the data]
@@ -23,8 +26,7 @@ pub struct LearningOptions {
     max_rules: Option<usize>,
 
     /// Go on learning from this model, keeping its conditions, locks, constraints and notes
-    #[arg(long, value_name = "MODEL", conflicts_with_all = ["method", "max_rules"])]
-    #[arg(conflicts_with_all = ["CompactOptions", "PublishedOptions", "ColumnOptions"])]
+    #[arg(long, value_name = "MODEL", conflicts_with = "ColumnOptions")]
     pub from: Option<PathBuf>,
 
     /// With --from, how many rows each rule's present values count as [default: 3]
@@ -55,17 +57,17 @@ pub struct Lesson {
     pub start: Option<RuleBase>,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Method {
-    /// A few short rules in the data's own units.
-    Compact,
-    /// The interval rule inference network, as in its paper.
-    Published,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "The compact method", about = None, long_about = None)]
 struct CompactOptions {
+    /// A score of about six rules, the usual page, or the most accurate rules [default: standard]
+    #[arg(long, value_parser = named::<Detail>(Detail::NAMES))]
+    detail: Option<Detail>,
+
+    /// With two classes, the one that the points speak of [default: the rarer]
+    #[arg(long, value_name = "CLASS", allow_hyphen_values = true)]
+    positive: Option<String>,
+
     /// The most attributes in one rule [default: 4]
     #[arg(long, value_name = "N")]
     max_conditions: Option<usize>,
@@ -79,16 +81,17 @@ struct CompactOptions {
     falling: Vec<(String, String)>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "The published method", about = None, long_about = None)]
 struct PublishedOptions {
     /// Reference values for each numeric attribute [default: 3]
     #[arg(long, value_name = "N")]
     levels: Option<usize>,
 
-    /// Where the reference values go [default: central]
-    #[arg(long, value_enum)]
-    placement: Option<Spacing>,
+    /// Where the reference values go: evenly across the middle 95% of the values, evenly across them all,
+    /// or with equal shares of the rows between them [default: central]
+    #[arg(long, value_parser = named::<Placement>(Placement::NAMES))]
+    placement: Option<Placement>,
 
     /// One attribute's own reference values, as in glucose=70,120,200
     #[arg(long, value_name = "COL=X,...", value_parser = reference_values)]
@@ -99,7 +102,7 @@ struct PublishedOptions {
     width: Option<f64>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "The published method, and --from", about = None, long_about = None)]
 struct DescentOptions {
     /// The learning rate [default: 0.03]
@@ -115,14 +118,12 @@ struct DescentOptions {
     error_target: Option<f64>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Spacing {
-    /// Evenly across the middle 95% of the values.
-    Central,
-    /// Evenly from the least value to the greatest.
-    Even,
-    /// With equal shares of the rows between them.
-    Quantiles,
+/// Reads one of these names, which help and completions then list.
+fn named<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = irin::Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }
 
 fn column_and_class(text: &str) -> std::result::Result<(String, String), &'static str> {
@@ -140,11 +141,6 @@ fn reference_values(text: &str) -> std::result::Result<(String, Vec<f64>), &'sta
     parsed.ok_or("write a column and its values, as in glucose=70,120,200")
 }
 
-/// Applies a setter if its option was given.
-fn set<S, T>(settings: S, option: Option<T>, setter: impl Fn(S, T) -> S) -> S {
-    option.into_iter().fold(settings, setter)
-}
-
 impl Lesson {
     /// Warns if cross-validation would test on rows that the starting model has already learned from.
     pub fn warn_of_leak(&self) {
@@ -157,70 +153,69 @@ impl Lesson {
 impl LearningOptions {
     /// Checks the options, and then reads the table: in the terms of the model to start from, if there is one.
     pub fn lesson(&self, data: &Path, reading: &DataOptions, columns: &ColumnOptions) -> Result<Lesson> {
-        let Some(model) = &self.from else {
-            return Ok(Lesson {
-                learner: self.learner()?,
-                read: reading.training(data, columns)?,
-                start: None,
-            });
+        let options = self.options();
+        if let Some(&unused) = options.unused(self.from.is_some()).first() {
+            return Err(misplaced(unused));
+        }
+        let start = self.from.as_deref().map(load_model).transpose()?;
+        let learner = options.learner(start.as_ref())?;
+        let read = match &start {
+            Some(start) => reading.labelled(data, start)?,
+            None => reading.training(data, columns).and_then(|read| with_a_choice(data, read))?,
         };
-        let start = load_model(model)?;
-        let learner = Box::new(self.retrain(&start).check()?);
-        Ok(Lesson { learner, read: reading.labelled(data, &start)?, start: Some(start) })
+        Ok(Lesson { learner, read, start })
     }
 
-    fn learner(&self) -> Result<Box<dyn Learner>> {
-        let misplaced = |method| {
-            Err(Failure::usage(format!("some of these options belong to --method {method}; see --help")))
-        };
-        match self.method.unwrap_or(Method::Compact) {
-            _ if self.caution.is_some() => Err(Failure::usage("--caution needs --from MODEL")),
-            Method::Compact if self.published != PublishedOptions::default() => misplaced("published"),
-            Method::Compact if self.descent != DescentOptions::default() => misplaced("published"),
-            Method::Published if self.compact != CompactOptions::default() => misplaced("compact"),
-            Method::Compact => Ok(Box::new(self.compact().check()?)),
-            Method::Published => Ok(Box::new(self.published().check()?)),
+    fn options(&self) -> Options {
+        let Self { method, max_rules, caution, seed, compact, published, descent, from: _ } = self.clone();
+        let CompactOptions { detail, positive, max_conditions, rising, falling } = compact;
+        let PublishedOptions { levels, placement, reference, width } = published;
+        let DescentOptions { rate, epochs, error_target } = descent;
+        let trends = [(rising, Trend::Rising), (falling, Trend::Falling)].into_iter();
+        let monotone = trends
+            .flat_map(|(pairs, trend)| pairs.into_iter().map(move |(column, class)| (column, class, trend)));
+        Options {
+            method,
+            seed,
+            max_rules,
+            detail,
+            positive,
+            max_conditions,
+            monotone: monotone.collect(),
+            levels,
+            placement,
+            reference_values: reference,
+            width,
+            rate,
+            epochs,
+            error_target,
+            caution,
         }
     }
+}
 
-    fn compact(&self) -> Compact {
-        let own = &self.compact;
-        let mut settings = Compact::default().seed(self.seed);
-        settings = set(settings, self.max_rules, Compact::max_rules);
-        settings = set(settings, own.max_conditions, Compact::max_conditions);
-        for (pairs, trend) in [(&own.rising, Trend::Rising), (&own.falling, Trend::Falling)] {
-            settings = pairs
-                .iter()
-                .fold(settings, |settings, (column, class)| settings.monotone(column, class, trend));
-        }
-        settings
-    }
+fn misplaced(Unused { option, reason }: Unused) -> Failure {
+    let flag = match option {
+        "monotone" => "--rising or --falling".into(),
+        "reference_values" => "--reference".into(),
+        _ => format!("--{}", option.replace('_', "-")),
+    };
+    Failure::usage(match reason {
+        Reason::NeedsMethod(method) => format!("{flag} belongs to --method {}; see --help", method.name()),
+        Reason::NeedsStart => format!("{flag} needs --from MODEL"),
+        Reason::HasStart => format!("{flag} cannot be used with --from"),
+    })
+}
 
-    fn retrain(&self, start: &RuleBase) -> Retrain {
-        let mut settings = set(Retrain::from(start), self.caution, Retrain::caution);
-        settings = set(settings, self.descent.rate, Retrain::rate);
-        settings = set(settings, self.descent.epochs, Retrain::epochs);
-        set(settings, self.descent.error_target, Retrain::error_target)
-    }
-
-    fn published(&self) -> Published {
-        let own = &self.published;
-        let placement = own.placement.map(|spacing| match spacing {
-            Spacing::Central => Placement::Central,
-            Spacing::Even => Placement::Even,
-            Spacing::Quantiles => Placement::Quantiles,
-        });
-        let mut settings = Published::default().seed(self.seed);
-        settings = set(settings, self.max_rules, Published::max_rules);
-        settings = set(settings, own.levels, Published::levels);
-        settings = set(settings, placement, Published::placement);
-        settings = set(settings, own.width, Published::width);
-        settings = set(settings, self.descent.rate, Published::rate);
-        settings = set(settings, self.descent.epochs, Published::epochs);
-        settings = set(settings, self.descent.error_target, Published::error_target);
-        own.reference
-            .iter()
-            .cloned()
-            .fold(settings, |settings, (column, values)| settings.reference_values(column, values))
+/// Refuses a target with one class, which usually means that the wrong column was taken for it.
+fn with_a_choice(path: &Path, read: Training) -> Result<Training> {
+    match read.data.labels().map(|labels| &labels.names[..]) {
+        Ok([only]) => Err(Failure::new(format!(
+            "{}: the target column {:?} holds only {only:?}, so there is nothing to learn; \
+             name the column of outcomes with --target",
+            irin_formats::display_name(path),
+            read.data.target_name(),
+        ))),
+        _ => Ok(read),
     }
 }

@@ -108,3 +108,28 @@ fn it_trains_on_real_tables_of_intervals() {
         std::fs::remove_file(scratch.path("set.csv")).unwrap();
     }
 }
+
+#[test]
+fn a_target_with_one_class_is_refused_by_name() {
+    let scratch = Scratch::new();
+    let iris = scratch.read("examples/iris.csv").replace('\n', ",seen\n");
+    scratch.write("remarks.csv", iris.replacen("seen", "Remarks", 1));
+    for command in ["train remarks.csv -o one.toml", "evaluate remarks.csv"] {
+        scratch.fails(command, 1, &["remarks.csv", "\"Remarks\" holds only \"seen\"", "--target"]);
+    }
+    assert!(!scratch.path("one.toml").exists());
+}
+
+#[test]
+fn an_option_of_the_other_method_is_refused_by_name() {
+    let scratch = Scratch::new();
+    for (options, message) in [
+        ("--levels 5", "--levels belongs to --method published"),
+        ("--error-target 1", "--error-target belongs to --method published"),
+        ("--method published --detail short", "--detail belongs to --method compact"),
+        ("--method published --rising petal_width=virginica", "--rising or --falling belongs"),
+        ("--detail long", "short, standard, full"),
+    ] {
+        scratch.fails(&format!("train examples/iris.csv {options}"), 2, &[message]);
+    }
+}

@@ -2,14 +2,16 @@
 
 mod compact;
 mod describe;
+mod options;
 mod published;
 mod retrain;
 mod rounding;
 mod support;
 mod tune;
 
-pub use compact::{CheckedCompact, Compact, Trend};
+pub use compact::{CheckedCompact, Compact, Detail, Trend};
 pub(crate) use describe::describe;
+pub use options::{Method, Options, Reason, Unused};
 pub use published::{CheckedPublished, Placement, Published};
 pub use retrain::{CheckedRetrain, Retrain};
 

@@ -31,7 +31,7 @@ mod vote;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-pub use settings::{Compact, Trend};
+pub use settings::{Compact, Detail, Trend};
 
 use self::cases::Cases;
 use self::objective::Objective;

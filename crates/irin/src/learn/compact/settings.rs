@@ -12,6 +12,18 @@ pub enum Trend {
     Falling,
 }
 
+/// How far to trade a short page for accuracy.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Detail {
+    /// A score of about six rules, to work by hand.
+    Short,
+    /// The rules that clearly pay for their place.
+    #[default]
+    Standard,
+    /// The most accurate rules.
+    Full,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Monotone {
     pub attribute: String,
@@ -26,6 +38,8 @@ pub(super) struct Monotone {
 ///
 /// | Setting | Default | Allowed |
 /// |---|---|---|
+/// | [`detail`](Self::detail) | standard | |
+/// | [`positive`](Self::positive) | the rarer class | either of two classes |
 /// | [`max_rules`](Self::max_rules) | 40, and 5 more for each class | 2 to 100,000 |
 /// | [`max_conditions`](Self::max_conditions) | 4 | 1 to 16 |
 /// | [`monotone`](Self::monotone) | none | numeric attributes |
@@ -45,6 +59,8 @@ pub(super) struct Monotone {
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Compact {
+    pub(super) detail: Detail,
+    pub(super) positive: Option<String>,
     pub(super) max_rules: Option<usize>,
     pub(super) max_conditions: usize,
     pub(super) monotone: Vec<Monotone>,
@@ -53,11 +69,30 @@ pub struct Compact {
 
 impl Default for Compact {
     fn default() -> Self {
-        Self { max_rules: None, max_conditions: 4, monotone: Vec::new(), seed: 0 }
+        Self {
+            detail: Detail::default(),
+            positive: None,
+            max_rules: None,
+            max_conditions: 4,
+            monotone: Vec::new(),
+            seed: 0,
+        }
     }
 }
 
 impl Compact {
+    /// How far to trade a short page for accuracy.
+    #[must_use]
+    pub fn detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// With two classes, the one that the rules' points speak of.
+    #[must_use]
+    pub fn positive(self, class: impl Into<String>) -> Self {
+        Self { positive: Some(class.into()), ..self }
+    }
+
     /// The most rules, counting the default rule.
     #[must_use]
     pub fn max_rules(self, rules: usize) -> Self {
