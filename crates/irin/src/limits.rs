@@ -10,6 +10,8 @@ pub const CLASSES: usize = 1_000;
 pub const CATEGORIES: usize = 10_000;
 /// Named levels of one numeric attribute.
 pub const LEVELS: usize = 100;
+/// Named conditions of one attribute.
+pub const TERMS: usize = 1_000;
 /// Rules in a base.
 pub const RULES: usize = 100_000;
 /// The size of a rule's points. No sum of them can overflow, and far fewer already make a class certain.

@@ -138,6 +138,8 @@ fn attribute(attribute: &Attribute) -> Result<(), Fault> {
 }
 
 fn terms(attribute: &Attribute) -> Result<(), Fault> {
+    let (count, most) = (attribute.terms.len(), limits::TERMS);
+    require!(count <= most, "terms", "it has {count} terms, and the limit is {most}");
     let mut taken = HashSet::from([""]);
     for term in &attribute.terms {
         let (name, first) = (&term.name, attribute.term_for(&term.test).unwrap_or(&term.name));

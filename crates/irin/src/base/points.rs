@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Constraint, Definition, Rule};
+use crate::edit::tidy;
 
 /// The points that double the odds.
 pub const DOUBLING: f64 = 10.0;
@@ -86,11 +87,6 @@ pub struct Gaps {
 /// Rounds to two decimals.
 pub(crate) fn to_hundredths(number: f64) -> f64 {
     (number * 100.0).round() / 100.0 + 0.0
-}
-
-/// Drops the noise that binary arithmetic leaves on sums of decimal points.
-fn tidy(points: f64) -> f64 {
-    (points * 1e9).round() / 1e9 + 0.0
 }
 
 /// Takes the points of the other of two classes from those of `class`, which leaves the odds as they were.

@@ -96,7 +96,7 @@ pub fn verdict(answer: &Answer) -> [String; 2] {
         doubts.insert(0, format!("{} could still overtake it", names(rivals, "or")));
     }
     let standing = if answer.settled {
-        "It is settled: no other class can overtake it.".into()
+        "It is settled: no other class can overtake it within the bounds.".into()
     } else {
         format!("It is not settled: {}.", doubts.join(", and "))
     };

@@ -4,12 +4,11 @@ use super::{number, printable, signed};
 use crate::Definition;
 use crate::base::{Found, Points, Rule};
 
-/// The classes that have points or an interval, with those, from the most points down. With two classes and no
+/// The classes that have points or an interval, with those. With two classes and no
 /// points it is the positive class.
 pub(super) fn given(base: &Definition, points: &[Points]) -> Vec<(usize, Points)> {
     let mut given: Vec<_> = points.iter().copied().enumerate().filter(|(_, it)| !it.is_zero()).collect();
     given.extend(base.positive.filter(|_| given.is_empty()).map(|class| (class, Points::default())));
-    given.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
     given
 }
 
@@ -53,7 +52,9 @@ fn listed(base: &Definition, points: &[Points], doubt: fn(Points) -> Option<Stri
         let doubt = doubt(points).map(|doubt| format!(" ({doubt})")).unwrap_or_default();
         format!("{} {}{unit}{doubt}", printable(&base.classes[class].name), signed(points.value))
     };
-    let terms: Vec<_> = given(base, points).into_iter().enumerate().map(term).collect();
+    let mut given = given(base, points);
+    given.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+    let terms: Vec<_> = given.into_iter().enumerate().map(term).collect();
     if terms.is_empty() { "no points".into() } else { terms.join(", ") }
 }
 

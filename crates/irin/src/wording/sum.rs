@@ -10,6 +10,8 @@ use crate::explain::{Departure, Explanation, Firing, Totals};
 const MOST_RULES: usize = 25;
 /// The table of classes shows at most this many, the most probable.
 const MOST_CLASSES: usize = 10;
+/// The table of points has a column for every class only if there are at most this many.
+const MOST_COLUMNS: usize = 4;
 /// A longer condition is not spelled out.
 const LONGEST_CONDITION: usize = 50;
 /// Fewer points than this are not given as a reason.
@@ -85,10 +87,11 @@ pub(super) fn classes(Explanation { answer, .. }: &Explanation, totals: &Totals)
     Section::table(&["class", "total", "probability", "bounds", "possible"], rows)
 }
 
-/// Each rule's points for the positive class or, with more classes, for the prediction and its nearest rival.
+/// Each rule's points for the positive class or for every class or, with many, for the prediction and its nearest rival.
 pub(super) fn rule_table(Explanation { answer, rules, .. }: &Explanation, totals: &Totals) -> Section {
     let shown: Vec<usize> = match totals.positive {
         Some(class) => vec![class],
+        None if totals.total.len() <= MOST_COLUMNS => (0..totals.total.len()).collect(),
         None => [answer.class].into_iter().chain(totals.rival).collect(),
     };
     let added = |rule: &Firing, class: usize| rule.points.as_ref().map_or(0.0, |points| points[class]);
@@ -132,9 +135,9 @@ pub(super) fn rule_table(Explanation { answer, rules, .. }: &Explanation, totals
         Some(_) => header.extend(["points", "adds"]),
         None => header.extend(names.iter().map(|name| &**name)),
     }
-    let sentence = format!(
-        "Each rule adds its points times its match to the total for {}. 10 points double the odds.",
-        super::series(&names, "or")
-    );
+    let whose =
+        if let [only] = &names[..] { format!("the total for {only}") } else { "each class's total".into() };
+    let sentence =
+        format!("Each rule adds its points times its match to {whose}. 10 points double the odds.");
     Section { sentences: vec![sentence], ..Section::table(&header, rows) }
 }

@@ -138,9 +138,12 @@ fn a_short_file_that_asks_for_a_huge_base_is_refused() {
 }
 
 #[test]
-fn the_manuals_example_is_written_as_irin_would_write_it() {
+fn the_manuals_examples_are_written_as_irin_would_write_them() {
     let page = include_str!("../../../../docs/model-file.md");
-    let example = page.split("```toml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let uncommented: String = example.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
-    assert_eq!(RuleBase::from_toml(example).unwrap().to_toml(), uncommented);
+    for rest in page.split("```toml\n").skip(1) {
+        let example = rest.split("```").next().unwrap();
+        let uncommented: String =
+            example.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
+        assert_eq!(RuleBase::from_toml(example).unwrap().to_toml(), uncommented);
+    }
 }

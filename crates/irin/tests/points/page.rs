@@ -153,6 +153,44 @@ fn a_learned_base_with_only_a_start_says_that_nothing_was_found() {
 }
 
 #[test]
+fn a_few_classes_run_down_the_page_under_each_attribute() {
+    let base = written(
+        "classes = ['setosa', 'versicolor', 'virginica']
+         attributes.petal_length = { quantiles = [1.4, 5], not_known = { setosa = -60, virginica = 6 } }
+         attributes.petal_width_in_centimetres.quantiles = [0.2, 1.8]
+         rules.start.then = { setosa = 60 }
+         [rules.R1]
+         if.petal_length = 'rising from 1.9 to 3'
+         then = { setosa = -120, virginica = 12 }
+         interval.setosa = [-160, -80]
+         found = [10, 10]
+         [rules.R2]
+         if = { petal_width_in_centimetres = 'at least 1.4', petal_length = 'at most 5' }
+         then.versicolor = 8",
+    );
+    let page = base.to_string();
+    let words = |line: &str| {
+        line.split("  ").map(str::trim).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("|")
+    };
+    let expected = [
+        "class|points|interval|refits",
+        "start|setosa|+60",
+        "",
+        "petal_length",
+        "R1|rising from 1.9 to 3|setosa|up to -120|-160 to -80|10 of 10",
+        "virginica|up to +12",
+        "not known|setosa|-60",
+        "virginica|+6",
+        "",
+        "Together|not known|class|points",
+        "R2|petal_width_in_centimetres:|0.5|versicolor|+8",
+        "at least 1.4",
+        "&|petal_length: at most 5|1",
+    ];
+    assert_eq!(page.lines().skip(3).take(expected.len()).map(words).collect::<Vec<_>>(), expected, "{page}");
+}
+
+#[test]
 fn many_classes_stay_within_the_width_of_the_page() {
     let mut rng = ChaCha8Rng::seed_from_u64(6);
     let mut base =

@@ -7,6 +7,7 @@
 mod bounds;
 mod conflict;
 mod doubt;
+mod own;
 mod ranges;
 
 use fearless_simd::Simd;
@@ -42,7 +43,7 @@ pub(super) fn fill<S: Simd>(
     let (mut matches, mut ranges) = (Matches::new(simd, &base.engine), Ranges::new(simd, base));
     let (mut scores, mut spare) = (vec![zero; classes], vec![zero; classes]);
     let (mut variances, mut bounds) = (vec![[zero; 2]; classes], Bounds::new(simd, classes));
-    let mut odds = variances.clone();
+    let mut possible = vec![0; classes];
     // Matching no rule is ordinary where ramps are measured from their foot, and no reason to be careful.
     let only_starts = if base.engine.used.contains(&true) { 0 } else { u32::MAX };
     for start in (0..part.prediction.len()).step_by(LANES) {
@@ -86,16 +87,16 @@ pub(super) fn fill<S: Simd>(
             upper.max(probability).scatter(&mut part.upper[cells.clone()], classes, class);
         }
 
-        odds_against(simd, &ranges.leads, &variances, &predictions, costs, &mut odds);
-        let unfamiliar = flags.unfamiliar();
-        for (lane, possible) in part.possible[cells].chunks_exact_mut(classes).enumerate() {
-            let range = |class: usize| (odds[class][0].lane(lane), odds[class][1].lane(lane));
-            let mut contenders = 0;
-            for (rival, possible) in possible.iter_mut().enumerate() {
-                *possible = costs.might_tie(rival, predictions[lane], range);
-                contenders += usize::from(*possible);
-            }
-            part.settled[start + lane] = (contenders == 1) & (unfamiliar >> lane & 1 == 0);
+        add_doubt(simd, &mut ranges.leads, &variances, &predictions);
+        find_possible(simd, &mut ranges.leads, &predictions, costs, &mut possible);
+        let (mut once, mut twice) = (0, 0);
+        for &rows in &possible {
+            (once, twice) = (once | rows, twice | (once & rows));
+        }
+        let unsettled = twice | flags.unfamiliar();
+        for (lane, row) in part.possible[cells].chunks_exact_mut(classes).enumerate() {
+            row.iter_mut().zip(&possible).for_each(|(possible, rows)| *possible = rows >> lane & 1 == 1);
+            part.settled[start + lane] = unsettled >> lane & 1 == 0;
             part.flags[start + lane] = flags.of_row(lane);
         }
     }
@@ -108,30 +109,51 @@ fn pick<S: Simd>(simd: S, classes: &[usize; LANES], number: impl Fn(usize, usize
     Lanes::load(simd, &std::array::from_fn(|lane| number(classes[lane], lane)))
 }
 
-/// The least and the most odds of each class to the prediction. Where all errors cost alike only their order
-/// counts, and they are left as logarithms.
+/// Widens each class's lead over the prediction by the doubt in both their scores.
 #[simd]
-fn odds_against<S: Simd>(
-    simd: S,
-    leads: &[Ends<S>],
-    variances: &[Ends<S>],
-    predictions: &[usize; LANES],
-    costs: &ErrorCosts,
-    odds: &mut [Ends<S>],
-) {
+fn add_doubt<S: Simd>(simd: S, leads: &mut [Ends<S>], variances: &[Ends<S>], predictions: &[usize; LANES]) {
     let falls = pick(simd, predictions, |class, lane| variances[class][0].lane(lane));
     let rises = pick(simd, predictions, |class, lane| variances[class][1].lane(lane));
-    for ((odds, [least, most]), [down, up]) in odds.iter_mut().zip(leads).zip(variances) {
-        *odds = [*least - (*down + rises).sqrt() - TIE, *most + (*up + falls).sqrt() + TIE];
+    for ([least, most], [down, up]) in leads.iter_mut().zip(variances) {
+        (*least, *most) = (*least - (*down + rises).sqrt() - TIE, *most + (*up + falls).sqrt() + TIE);
     }
+    close_own_lead(leads, predictions);
+}
+
+/// A prediction's lead over itself is 0, whatever its score.
+#[inline(always)]
+fn close_own_lead<S: Simd>(leads: &mut [Ends<S>], predictions: &[usize; LANES]) {
     for (lane, &prediction) in predictions.iter().enumerate() {
-        odds[prediction].iter_mut().for_each(|end| end.set_lane(lane, 0.0));
+        leads[prediction].iter_mut().for_each(|end| end.set_lane(lane, 0.0));
     }
-    if !costs.are_alike() {
-        for [least, most] in odds {
-            let nats = *most * NATS_PER_POINT;
-            *most = nats.if_above(bounds::LARGEST_EXPONENT, f64::INFINITY, nats.exp());
-            *least = (*least * NATS_PER_POINT).min(bounds::LARGEST_EXPONENT).exp();
+}
+
+/// For each class, a bit for each row in which it might be as good a decision as the prediction. Where errors have
+/// costs, the leads are left as odds.
+#[simd]
+fn find_possible<S: Simd>(
+    simd: S,
+    leads: &mut [Ends<S>],
+    predictions: &[usize; LANES],
+    costs: &ErrorCosts,
+    possible: &mut [u32],
+) {
+    if costs.are_alike() {
+        for (rows, [_, most]) in possible.iter_mut().zip(leads) {
+            *rows = most.bits_above(-f64::MIN_POSITIVE);
+        }
+        return;
+    }
+    for [least, most] in leads.iter_mut() {
+        let nats = *most * NATS_PER_POINT;
+        *most = nats.if_above(bounds::LARGEST_EXPONENT, f64::INFINITY, nats.exp());
+        *least = (*least * NATS_PER_POINT).min(bounds::LARGEST_EXPONENT).exp();
+    }
+    possible.fill(0);
+    for (lane, &prediction) in predictions.iter().enumerate() {
+        let odds = |class: usize| (leads[class][0].lane(lane), leads[class][1].lane(lane));
+        for (rival, rows) in possible.iter_mut().enumerate() {
+            *rows |= u32::from(costs.might_tie(rival, prediction, odds)) << lane;
         }
     }
 }

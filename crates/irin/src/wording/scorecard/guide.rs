@@ -70,6 +70,9 @@ pub(in crate::wording) fn method(base: &Definition) -> Vec<String> {
     let mut steps: Vec<String> = Vec::new();
     if base.mentioned().next().is_some() {
         steps.push("Add to the start each rule's points times its match, which is from 0 to 1.".into());
+        steps.extend(
+            base.positive.is_none().then(|| "A class that a line does not name gets 0 from it.".into()),
+        );
         let mut kinds: Vec<(u8, String)> = Vec::new();
         for condition in base.rules.iter().flat_map(|rule| &rule.conditions) {
             let kind = matching(base, condition).filter(|new| kinds.iter().all(|old| old.0 != new.0));

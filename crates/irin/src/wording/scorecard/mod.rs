@@ -70,7 +70,7 @@ pub struct Entry {
     pub id: String,
     /// Its conditions. For a value that is not known there is one, which says so.
     pub conditions: Vec<Clause>,
-    /// Its points at a full match, from the most down. Classes left out have none.
+    /// Its points at a full match, in the classes' order. Classes left out have none.
     pub points: Vec<ClassPoints>,
     /// Whether an exact value can match it in part, so that it gives "up to" its points.
     pub partial: bool,

@@ -22,9 +22,8 @@ const ROWS: usize = 8;
 const COLUMNS: usize = 9;
 const GAP: usize = 2;
 
-/// A longer id or attribute takes a line of its own, so that it does not push every rule to the right.
+/// A longer id takes a line of its own, so that it does not push every rule to the right.
 const WIDEST_ID: usize = 10;
-const WIDEST_ATTRIBUTE: usize = 28;
 /// Conditions are not broken over lines to make them narrower than this.
 const NARROWEST_CONDITION: usize = 26;
 /// Words under an entry start at most this far in.
@@ -37,7 +36,16 @@ const SCALE_STEP: usize = 6;
 
 type Cells = [String; COLUMNS];
 
+#[derive(Clone, Copy)]
+struct Layout {
+    /// Whether an entry's classes run down the page, and not across it.
+    stacked: bool,
+    /// Whether each attribute's name is a heading, and not a column.
+    headed: bool,
+}
+
 enum Line {
+    Attribute(String),
     Cells(Box<Cells>),
     /// A heading that starts at the margin, with the names of the columns after it.
     Heading(&'static str, Box<Cells>),
@@ -67,25 +75,33 @@ impl Scorecard {
         self.start.iter().chain(groups)
     }
 
-    /// The table with its classes down the page, unless that makes it too long or too wide.
+    /// The table in the first layout that fits the page, or else in the narrowest.
     fn table(&self) -> Vec<Line> {
         let few = self.own_entries().chain(&self.together).all(|entry| entry.points.len() <= MOST_STACKED);
-        let fits =
-            |lines: &Vec<Line>| self.positive.is_some() || start(&widths(lines), COLUMNS) <= WIDTH + GAP;
-        few.then(|| self.lines(true)).filter(fits).unwrap_or_else(|| self.lines(false))
+        let layouts = [(true, false), (true, true), (false, false), (false, true)];
+        let layouts = layouts.map(|(stacked, headed)| Layout { stacked, headed }).into_iter();
+        let mut lines = Vec::new();
+        for layout in layouts.filter(|it| if it.stacked { few } else { self.positive.is_none() }) {
+            lines = self.lines(layout);
+            if start(&widths(&lines), COLUMNS) <= WIDTH + GAP {
+                break;
+            }
+        }
+        lines
     }
 
-    fn lines(&self, stacked: bool) -> Vec<Line> {
+    fn lines(&self, layout: Layout) -> Vec<Line> {
         let mut own = Vec::new();
-        self.start.iter().for_each(|entry| self.add(entry, true, stacked, &mut own));
+        self.start.iter().for_each(|entry| self.add(entry, false, layout, &mut own));
         for group in &self.attributes {
-            own.extend(self.positive.is_none().then_some(Line::Blank));
+            own.extend((self.positive.is_none() || layout.headed).then_some(Line::Blank));
+            own.extend(layout.headed.then(|| Line::Attribute(group.attribute.clone())));
             for (index, entry) in group.rules.iter().chain([&group.not_known]).enumerate() {
-                self.add(entry, index == 0, stacked, &mut own);
+                self.add(entry, index == 0 && !layout.headed, layout, &mut own);
             }
         }
         let mut joint = Vec::new();
-        self.together.iter().for_each(|entry| self.add(entry, true, stacked, &mut joint));
+        self.together.iter().for_each(|entry| self.add(entry, true, layout, &mut joint));
         let parts = [("", "per unit", own), ("Together", NOT_KNOWN, joint)];
         let headed =
             parts.into_iter().filter(|(.., lines)| !lines.is_empty()).map(|(title, detail, lines)| {
@@ -101,13 +117,18 @@ impl Scorecard {
     }
 
     /// Adds an entry's lines. Its conditions and its classes each run down from the first.
-    fn add(&self, entry: &Entry, names_attribute: bool, stacked: bool, lines: &mut Vec<Line>) {
+    fn add(&self, entry: &Entry, names_attribute: bool, layout: Layout, lines: &mut Vec<Line>) {
+        let Layout { stacked, headed } = layout;
         let classes = if stacked { entry.points.len() } else { 0 };
         let mut rows = vec![Cells::default(); entry.conditions.len().max(classes).max(1)];
         for (index, (cells, clause)) in rows.iter_mut().zip(&entry.conditions).enumerate() {
             cells[ID] = if index > 0 { "  &".into() } else { String::new() };
-            cells[ATTRIBUTE] = if names_attribute { clause.attribute.clone() } else { String::new() };
             cells[CONDITION].clone_from(&clause.words);
+            if names_attribute && headed {
+                cells[CONDITION].insert_str(0, &format!("{}: ", clause.attribute));
+            } else if names_attribute {
+                cells[ATTRIBUTE].clone_from(&clause.attribute);
+            }
             cells[DETAIL] = clause.if_not_known.map(number).unwrap_or_default();
         }
         let most = if entry.partial { "up to " } else { "" };
@@ -175,7 +196,7 @@ fn across(entry: &Entry, most: &str) -> Vec<String> {
 fn cells(lines: &[Line]) -> impl Iterator<Item = &Cells> {
     lines.iter().filter_map(|line| match line {
         Line::Cells(cells) | Line::Heading(_, cells) => Some(&**cells),
-        Line::Prose(_) | Line::Blank => None,
+        Line::Attribute(_) | Line::Prose(_) | Line::Blank => None,
     })
 }
 
@@ -183,18 +204,16 @@ fn length(text: &str) -> usize {
     text.chars().count()
 }
 
-/// Each column's width. Where the page would be too wide the conditions give way, and then the attributes.
+/// Each column's width. Where the page would be too wide the conditions give way.
 fn widths(lines: &[Line]) -> [usize; COLUMNS] {
     let widest = |column: usize, most: usize| {
         cells(lines).map(|cells| length(&cells[column])).filter(|&width| width <= most).max().unwrap_or(0)
     };
     let mut widths: [usize; COLUMNS] = std::array::from_fn(|column| widest(column, usize::MAX));
-    let excess = |widths: &[usize; COLUMNS]| start(widths, COLUMNS).saturating_sub(WIDTH + GAP);
     widths[ID] = widest(ID, WIDEST_ID).max(1);
-    widths[ATTRIBUTE] = widest(ATTRIBUTE, WIDEST_ATTRIBUTE).max(1);
+    let excess = start(&widths, COLUMNS).saturating_sub(WIDTH + GAP);
     let narrowest = widths[CONDITION].min(NARROWEST_CONDITION);
-    widths[CONDITION] = widths[CONDITION].saturating_sub(excess(&widths)).max(narrowest);
-    widths[ATTRIBUTE] = widest(ATTRIBUTE, widths[ATTRIBUTE].saturating_sub(excess(&widths))).max(1);
+    widths[CONDITION] = widths[CONDITION].saturating_sub(excess).max(narrowest);
     widths
 }
 
@@ -206,6 +225,7 @@ fn start(widths: &[usize; COLUMNS], column: usize) -> usize {
 impl Line {
     fn text(&self, widths: &[usize; COLUMNS]) -> Vec<String> {
         match self {
+            Self::Attribute(name) => vec![name.clone()],
             Self::Blank => vec![String::new()],
             Self::Heading(title, names) => set(title, names, widths),
             Self::Cells(cells) => set("", cells, widths),
@@ -220,12 +240,7 @@ impl Line {
 
 /// Sets cells in their columns, after `opening`. What follows a cell that overruns its column goes on the next line.
 fn set(opening: &str, cells: &Cells, widths: &[usize; COLUMNS]) -> Vec<String> {
-    let parts = split_outside_brackets(&cells[CONDITION]).into_iter();
-    let parts =
-        parts.flat_map(
-            |part| if length(part) > widths[CONDITION] { part.split(' ').collect() } else { vec![part] },
-        );
-    let mut condition = wrap(parts, widths[CONDITION]).into_iter().filter(|line| !line.is_empty());
+    let mut condition = break_condition(&cells[CONDITION], widths[CONDITION]).into_iter();
     let (mut lines, mut line) = (Vec::new(), String::from(opening));
     for (column, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
         let text = if column == CONDITION { condition.next().unwrap_or_default() } else { cell.clone() };
@@ -240,4 +255,18 @@ fn set(opening: &str, cells: &Cells, widths: &[usize; COLUMNS]) -> Vec<String> {
     lines.push(line);
     lines.extend(condition.map(|rest| " ".repeat(start(widths, CONDITION) + GAP) + &rest));
     lines
+}
+
+/// A condition in lines of a width, with room to indent the later ones. It breaks after its attribute's name or a comma
+/// where it can.
+fn break_condition(words: &str, width: usize) -> Vec<String> {
+    if length(words) <= width {
+        return Vec::from_iter((!words.is_empty()).then(|| words.into()));
+    }
+    let parts = words.split_inclusive(": ").map(str::trim_end).flat_map(split_outside_brackets);
+    let width = width - GAP;
+    wrap(
+        parts.flat_map(|part| if length(part) > width { part.split(' ').collect() } else { vec![part] }),
+        width,
+    )
 }
