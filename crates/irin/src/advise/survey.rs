@@ -145,9 +145,17 @@ impl Advisor<'_> {
 
 fn rule_doubts(base: &RuleBase, inputs: &Inputs<'_>, tasks: &[Range<usize>]) -> Vec<RuleDoubt> {
     let sums = sum_over(tasks, base.rules.len(), |rows, sums| {
-        dispatch!(Level::new(), simd => match &base.engine.addends {
-            Some(addends) => weigh_points(simd, base, addends, inputs, rows, sums),
-            None => weigh_rules(simd, base, inputs, rows, sums),
+        dispatch!(Level::new(), simd => {
+            let mut block = Block::new(simd, base, &base.engine);
+            for first in rows.clone().step_by(LANES) {
+                let count = LANES.min(rows.end - first);
+                let finite = block.infer(inputs, first..first + count);
+                debug_assert!(finite);
+                match &base.engine.addends {
+                    Some(addends) => weigh_points(simd, base, addends, &block, count, sums),
+                    None => weigh_rules(base, &block, count, sums),
+                }
+            }
         });
     });
     let [widths, drops] = [1, 2].map(|at| sums.iter().map(|sum| sum[at]).sum::<f64>().max(f64::MIN_POSITIVE));
@@ -168,43 +176,31 @@ fn rule_doubts(base: &RuleBase, inputs: &Inputs<'_>, tasks: &[Range<usize>]) -> 
     doubts
 }
 
-/// Adds to each rule's rows, the width that its intervals cause, and the ignorance that completing it removes.
-fn weigh_rules<S: Simd>(
-    simd: S,
-    base: &RuleBase,
-    inputs: &Inputs<'_>,
-    rows: Range<usize>,
-    sums: &mut [[f64; 3]],
-) {
-    let mut block = Block::new(simd, base, &base.engine);
-    for first in rows.clone().step_by(LANES) {
-        let count = LANES.min(rows.end - first);
-        let finite = block.infer(inputs, first..first + count);
-        debug_assert!(finite);
-        let probabilities: Vec<_> = (0..base.classes.len()).map(|class| block.probability(class)).collect();
-        for lane in 0..count {
-            let heard = Heard::all(&block, lane);
-            let trace = Heard::trace(base, &heard);
-            for (index, rule) in heard.iter().enumerate() {
-                let (leeway, strength) =
-                    (Leeway::new(base, rule.position), rule.strength() * rule.completeness);
-                // A class's probability p moves by about p (1 - p) times the relative change in its factor.
-                let widths = probabilities.iter().enumerate().map(|(class, probability)| {
-                    let [least, most] =
-                        leeway.corners(class).map(|it| 1.0 - strength * (1.0 - it.plausibility()));
-                    let probability = probability.lane(lane);
-                    if most > least {
-                        probability * (1.0 - probability) * (most - least) / least.midpoint(most)
-                    } else {
-                        0.0
-                    }
-                });
-                let drop = trace.as_ref().map_or(0.0, |trace| trace.drop[index].max(0.0));
-                // What incomplete inputs add to its ignorance is no fault of the rule's.
-                let own = rule.completeness * base.rules[rule.position].ignorance();
-                let drop = if own > 0.0 { drop * own / (own + 1.0 - rule.completeness) } else { 0.0 };
-                add(&mut sums[rule.position], [1.0, widths.sum(), drop]);
-            }
+/// For the first `count` rows of a block, adds to each rule's rows, the width that its intervals cause, and the
+/// ignorance that completing it removes.
+fn weigh_rules<S: Simd>(base: &RuleBase, block: &Block<'_, S>, count: usize, sums: &mut [[f64; 3]]) {
+    let probabilities: Vec<_> = (0..base.classes.len()).map(|class| block.probability(class)).collect();
+    for lane in 0..count {
+        let heard = Heard::all(block, lane);
+        let trace = Heard::trace(base, &heard);
+        for (index, rule) in heard.iter().enumerate() {
+            let (leeway, strength) = (Leeway::new(base, rule.position), rule.strength() * rule.completeness);
+            // A class's probability p moves by about p (1 - p) times the relative change in its factor.
+            let widths = probabilities.iter().enumerate().map(|(class, probability)| {
+                let [least, most] =
+                    leeway.corners(class).map(|it| 1.0 - strength * (1.0 - it.plausibility()));
+                let probability = probability.lane(lane);
+                if most > least {
+                    probability * (1.0 - probability) * (most - least) / least.midpoint(most)
+                } else {
+                    0.0
+                }
+            });
+            let drop = trace.as_ref().map_or(0.0, |trace| trace.drop[index].max(0.0));
+            // What incomplete inputs add to its ignorance is no fault of the rule's.
+            let own = rule.completeness * base.rules[rule.position].ignorance();
+            let drop = if own > 0.0 { drop * own / (own + 1.0 - rule.completeness) } else { 0.0 };
+            add(&mut sums[rule.position], [1.0, widths.sum(), drop]);
         }
     }
 }
@@ -215,33 +211,27 @@ fn weigh_points<S: Simd>(
     simd: S,
     base: &RuleBase,
     addends: &Addends,
-    inputs: &Inputs<'_>,
-    rows: Range<usize>,
+    block: &Block<'_, S>,
+    count: usize,
     sums: &mut [[f64; 3]],
 ) {
-    let mut block = Block::new(simd, base, &base.engine);
-    for first in rows.clone().step_by(LANES) {
-        let count = LANES.min(rows.end - first);
-        let finite = block.infer(inputs, first..first + count);
-        debug_assert!(finite);
-        let counted = Lanes::load(simd, &std::array::from_fn(|lane| f64::from(lane < count)));
-        for addend in &addends.all {
-            let Origin::Rule(position) = addend.origin else { continue };
-            let mut variance = Lanes::splat(simd, 0.0);
-            for &(class, points) in addends.points(addend) {
-                let width = block.result[class] * (1.0 - block.result[class]) * (points.upper - points.lower);
-                variance = width.mul_add(width, variance);
-            }
-            let matched = addends.matched(simd, addend, &block.matches.terms);
-            let mut departure = matched - addend.typical;
-            // A gap whose points take this rule's place owes nothing to its interval.
-            let replaced = addend.attribute.filter(|&at| base.attributes[at].not_known.is_some());
-            if let Some(unknown) = replaced.and_then(|at| base.engine.feeds[at].unknown) {
-                departure = block.matches.terms[unknown].mul_add(addend.typical, departure);
-            }
-            let fired = matched.if_above(0.0, counted, 0.0).sum();
-            add(&mut sums[position], [fired, (variance * departure * departure * counted).sum(), 0.0]);
+    let counted = Lanes::load(simd, &std::array::from_fn(|lane| f64::from(lane < count)));
+    for addend in &addends.all {
+        let Origin::Rule(position) = addend.origin else { continue };
+        let mut variance = Lanes::splat(simd, 0.0);
+        for &(class, points) in addends.points(addend) {
+            let width = block.result[class] * (1.0 - block.result[class]) * (points.upper - points.lower);
+            variance = width.mul_add(width, variance);
         }
+        let matched = addends.matched(simd, addend, &block.matches.terms);
+        let mut departure = matched - addend.typical;
+        // A gap whose points take this rule's place owes nothing to its interval.
+        let replaced = addend.attribute.filter(|&at| base.attributes[at].not_known.is_some());
+        if let Some(unknown) = replaced.and_then(|at| base.engine.feeds[at].unknown) {
+            departure = block.matches.terms[unknown].mul_add(addend.typical, departure);
+        }
+        let fired = matched.if_above(0.0, counted, 0.0).sum();
+        add(&mut sums[position], [fired, (variance * departure * departure * counted).sum(), 0.0]);
     }
 }
 
