@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::Definition;
-use crate::base::{Attribute, Condition, Domain, Rule, Test};
+use crate::base::{Attribute, Condition, Domain, Points, Rule, Test};
 use crate::wording::{self, number, printable};
 
 /// One difference between two bases. All its text is safe to send to a terminal.
@@ -52,7 +52,7 @@ impl fmt::Display for Change {
 }
 
 /// What differs between two bases. Rules are paired by id, and all else by name, so order is no change.
-/// Figures that only describe the training rows (support, importance, observed range) are left out.
+/// Figures that only describe the training rows (support, refits, shares, importance, observed range) are left out.
 pub fn changes(old: &Definition, new: &Definition) -> Vec<Change> {
     let (before, after) = (parts(old), parts(new));
     let mut changes = Vec::new();
@@ -126,6 +126,7 @@ fn parts(base: &Definition) -> Vec<Part<'_>> {
         fact("target", &base.target),
         fact("activation", base.activation.name()),
         fact("combination", base.combination.name()),
+        base.positive.and_then(|class| fact("positive class", &base.classes[class].name)),
     ];
     let mut parts = vec![part("model", "", String::new(), settings)];
     for class in &base.classes {
@@ -137,28 +138,28 @@ fn parts(base: &Definition) -> Vec<Part<'_>> {
             [wording::premise, wording::conclusion, wording::standing].map(|say| say(base, rule));
         let opening =
             if rule.conditions.is_empty() { "IN every case".into() } else { format!("IF {premise}") };
+        let standing = if standing.is_empty() { standing } else { format!("; {standing}") };
         parts.push(part(
             "rule",
             &rule.id,
-            format!("{opening} THEN {conclusion}; {standing}"),
+            format!("{opening} THEN {conclusion}{standing}"),
             rule_facts(base, rule),
         ));
     }
     parts.extend(
-        base.attributes.iter().map(|own| part("attribute", &own.name, String::new(), attribute_facts(own))),
+        base.attributes
+            .iter()
+            .map(|own| part("attribute", &own.name, String::new(), attribute_facts(base, own))),
     );
     parts
 }
 
 fn rule_facts(base: &Definition, rule: &Rule) -> Vec<Option<Fact>> {
     let mut facts: Vec<_> = rule.conditions.iter().map(|own| condition_fact(base, own)).collect();
-    let held = (0..base.classes.len()).filter(|&class| rule.upper[class] > 0.0);
-    let numbers = |class: usize| [rule.lower[class], rule.belief[class], rule.upper[class]].map(number);
-    let identity = sorted(held.map(|class| format!("{:?}{:?}", base.classes[class].name, numbers(class))));
-    facts.push(Some(Fact { field: "beliefs".into(), words: wording::conclusion(base, rule), identity }));
+    facts.push(Some(conclusion_fact(base, rule)));
     let limits = sorted(rule.constrained_classes().map(|class| wording::constraint(base, rule, class)));
     facts.extend([
-        fact("weight", number(rule.weight)),
+        fact("weight", number(rule.weight)).filter(|_| !base.gives_points()),
         rule.reliability.and_then(|reliability| fact("reliability", number(reliability))),
         fact("constraint", &limits).filter(|_| !limits.is_empty()),
         fact("lock", "").filter(|_| rule.locked),
@@ -167,11 +168,29 @@ fn rule_facts(base: &Definition, rule: &Rule) -> Vec<Option<Fact>> {
     facts
 }
 
+fn conclusion_fact(base: &Definition, rule: &Rule) -> Fact {
+    let words = wording::conclusion(base, rule);
+    if base.gives_points() {
+        return Fact { field: "points".into(), words, identity: points_identity(base, &rule.points) };
+    }
+    let held = (0..base.classes.len()).filter(|&class| rule.upper[class] > 0.0);
+    let numbers = |class: usize| [rule.lower[class], rule.belief[class], rule.upper[class]].map(number);
+    let identity = sorted(held.map(|class| format!("{:?}{:?}", base.classes[class].name, numbers(class))));
+    Fact { field: "beliefs".into(), words, identity }
+}
+
+fn points_identity(base: &Definition, points: &[Points]) -> String {
+    let given = base.classes.iter().zip(points).filter(|(_, points)| !points.is_zero());
+    sorted(
+        given.map(|(class, it)| format!("{:?}{:?}", class.name, [it.lower, it.value, it.upper].map(number))),
+    )
+}
+
 fn condition_fact(base: &Definition, condition: &Condition) -> Option<Fact> {
     let attribute = &base.attributes[condition.attribute];
     let weight =
         condition.weight.map(|weight| format!(", attribute weight {}", number(weight))).unwrap_or_default();
-    let words = wording::test(attribute, &condition.test) + &weight;
+    let words = wording::phrase(base, condition) + &weight;
     let identity = match &condition.test {
         Test::Categories(members) => {
             let names = attribute.level_names();
@@ -183,11 +202,19 @@ fn condition_fact(base: &Definition, condition: &Condition) -> Option<Fact> {
     Some(Fact { field: format!("condition on {}", attribute.name), words, identity })
 }
 
-fn attribute_facts(attribute: &Attribute) -> Vec<Option<Fact>> {
+fn attribute_facts(base: &Definition, attribute: &Attribute) -> Vec<Option<Fact>> {
     let mut facts = vec![
         fact("weight", number(attribute.weight)),
         attribute.cost.and_then(|cost| fact("cost", number(cost))),
     ];
+    if let Some(not_known) = &attribute.not_known {
+        let words = wording::class_points(base, &not_known.points);
+        let identity = points_identity(base, &not_known.points);
+        facts.push(Some(Fact { field: "when not known".into(), words, identity }));
+        facts.push(not_known.gaps.and_then(|_| fact("gaps as evidence", "")));
+    }
+    let meaning = |test| wording::test(&Attribute::new("", attribute.domain.clone()), test);
+    facts.extend(attribute.terms.iter().map(|term| fact(format!("term {}", term.name), meaning(&term.test))));
     let summary = match &attribute.domain {
         Domain::Numeric { levels, quantiles, .. } => {
             facts.extend(

@@ -5,6 +5,7 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::suspect_points;
 use crate::base::Rule;
 use crate::edit::Names;
 use crate::evaluate::{score, score_numbers};
@@ -25,7 +26,7 @@ pub struct Doubt {
     pub rule: String,
     /// The rows that it speaks for, each counted by its match, or in a normalised base by its activation.
     pub rows: f64,
-    /// What the rule says: its leading class, or its utility.
+    /// What the rule says: its leading class, its utility, or its points.
     pub says: String,
     /// What those rows say, in words.
     pub found: String,
@@ -60,11 +61,18 @@ pub fn unreached(base: &RuleBase, table: &Table<'_>) -> Result<Vec<String>> {
 /// about twenty times as likely, both alone and after the worse ones are mended. The 200 suspects with most
 /// rows against them are tried.
 ///
+/// A rule that gives points is suspect when its rows would be likelier without it, and is mended by the best of a
+/// few opposite points. A start is suspect when the whole table's odds are out by a factor of two.
+///
 /// # Errors
 /// As for [`score`] or, with a numeric target, [`score_numbers`].
 pub fn doubts(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Doubt>> {
     let before = misfit(base, data)?;
     let mut suspects = match data.target() {
+        Target::Classes(_) if base.gives_points() => suspect_points::by_class(base, data)?,
+        Target::Numbers(targets) if base.gives_points() => {
+            suspect_points::by_number(base, data.table(), targets)?
+        }
         Target::Classes(_) => by_class(base, data)?,
         Target::Numbers(targets) => by_number(base, data.table(), targets)?,
     };
@@ -89,7 +97,11 @@ pub fn doubts(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Doubt>> {
     Ok(doubts)
 }
 
-fn visit_matches(base: &RuleBase, table: &Table<'_>, visit: impl FnMut(usize, usize, f64)) -> Result<()> {
+pub(super) fn visit_matches(
+    base: &RuleBase,
+    table: &Table<'_>,
+    visit: impl FnMut(usize, usize, f64),
+) -> Result<()> {
     let inputs = Inputs::bind(base, table)?;
     inputs.check_finite(&base.attributes).map(|()| base.visit_matches(&inputs, 0..table.rows(), visit))
 }
@@ -105,26 +117,29 @@ fn misfit(base: &RuleBase, data: &Dataset<'_>) -> Result<f64> {
     Ok(per_row * data.rows() as f64)
 }
 
-struct Suspect {
-    position: usize,
-    rows: f64,
+pub(super) struct Suspect {
+    pub position: usize,
+    pub rows: f64,
     /// How much of the data disagrees, for ranking.
-    against: f64,
-    /// The beliefs that its rows would give it.
-    beliefs: Vec<f64>,
-    says: String,
-    found: String,
+    pub against: f64,
+    /// The rule as its rows would have it.
+    pub mended: Rule,
+    pub says: String,
+    pub found: String,
 }
 
 impl Suspect {
     /// The base with this rule saying what its rows do.
     fn mend(&self, base: &RuleBase) -> Result<RuleBase> {
         let mut changed = base.definition().clone();
-        let rule = &mut changed.rules[self.position];
-        let exact = Rule::new(rule.id.clone(), rule.conditions.clone(), self.beliefs.clone(), rule.weight);
-        *rule = Rule { reliability: rule.reliability, ..exact };
+        changed.rules[self.position] = self.mended.clone();
         RuleBase::new(changed)
     }
+}
+
+fn with_beliefs(rule: &Rule, beliefs: Vec<f64>) -> Rule {
+    let exact = Rule::new(rule.id.clone(), rule.conditions.clone(), beliefs, rule.weight);
+    Rule { reliability: rule.reliability, ..exact }
 }
 
 fn by_class(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Suspect>> {
@@ -143,7 +158,7 @@ fn by_class(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Suspect>> {
             position,
             rows,
             against: counts[commonest] - counts[said],
-            beliefs: counts.iter().map(|count| count / rows).collect(),
+            mended: with_beliefs(rule, counts.iter().map(|count| count / rows).collect()),
             says: base.classes[said].name.clone(),
             found: format!("are {} and {}", share(commonest), share(said)),
         })
@@ -164,7 +179,7 @@ fn by_number(base: &RuleBase, table: &Table<'_>, targets: &[f64]) -> Result<Vec<
             position,
             rows,
             against: rows * (mean - said).powi(2),
-            beliefs,
+            mended: with_beliefs(rule, beliefs),
             says: significant(said, 3),
             found: format!("average {}", significant(mean, 3)),
         })

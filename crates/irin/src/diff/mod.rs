@@ -5,6 +5,7 @@
 
 mod changes;
 mod doubts;
+mod suspect_points;
 
 use serde::Serialize;
 

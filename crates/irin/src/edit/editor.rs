@@ -1,27 +1,47 @@
 //! The editing operations.
 
-use super::{Names, Threshold};
-use crate::base::{Combination, Constraint, Rule, SUM_TOLERANCE, Test};
+use std::collections::BTreeMap;
+
+use super::typed_beliefs::TypedBeliefs;
+use super::{Names, Threshold, points, stale};
+use crate::base::{Combination, Constraint, Points, Rule, SUM_TOLERANCE, Test, to_hundredths};
 use crate::model_file::condition_from_text;
 use crate::{Definition, Error, Result, RuleBase, wording};
 
 /// What is wrong with an edit.
-type Outcome<T = ()> = Result<T, String>;
+pub(super) type Outcome<T = ()> = Result<T, String>;
 
 /// A copy of a base that is being changed. Rules, classes and attributes are given by name.
 ///
 /// The changes chain, and [`apply`](Self::apply) reports the first that failed. A lock holds a rule against
-/// training, not against these. A rule loses its support figures when a change makes them untrue.
+/// training, not against these. A rule loses what was measured of it when a change makes that untrue.
+///
+/// In a base that gives points, beliefs and a weight become the points with the same odds at a full match. An
+/// attribute's points for a value that is not known move with its own rules, unless its gaps are evidence.
 #[derive(Debug, Clone)]
 #[must_use = "edits take effect in the base that `apply` returns"]
 pub struct Editor {
-    draft: Result<Definition>,
+    draft: Result<Draft>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Draft {
+    pub base: Definition,
+    /// The beliefs and weights that were typed for rules that give points, by id.
+    pub typed: BTreeMap<String, TypedBeliefs>,
+    /// The [`stale::usual_points`] before the edit.
+    pub usual: Vec<Option<Vec<f64>>>,
+    /// For each attribute, whether a rule mentioned it before the edit.
+    in_a_rule: Vec<bool>,
 }
 
 impl RuleBase {
     /// Starts editing a copy of this base.
     pub fn edit(&self) -> Editor {
-        Editor { draft: Ok(self.definition().clone()) }
+        let (usual, in_a_rule) = (stale::usual_points(self), stale::in_a_rule(self));
+        Editor {
+            draft: Ok(Draft { base: self.definition().clone(), typed: BTreeMap::new(), usual, in_a_rule }),
+        }
     }
 }
 
@@ -32,7 +52,23 @@ impl Editor {
     /// [`Error::Edit`] for an unknown name or a change that cannot be made, and the errors of
     /// [`RuleBase::new`].
     pub fn apply(self) -> Result<RuleBase> {
-        RuleBase::new(self.draft?)
+        self.apply_with_notices().map(|(base, _)| base)
+    }
+
+    /// As [`apply`](Self::apply), with a sentence for each rule whose beliefs, weight or limits became points.
+    ///
+    /// # Errors
+    /// As for [`apply`](Self::apply).
+    pub fn apply_with_notices(self) -> Result<(RuleBase, Vec<String>)> {
+        let Draft { base, typed, usual, in_a_rule } = self.draft?;
+        let base = stale::follow_usual_points(RuleBase::new(base)?, &usual, &in_a_rule)?;
+        let notice = |rule: &Rule| {
+            let limits = rule.constrained_classes().map(|class| wording::constraint(&base, rule, class));
+            let said: Vec<_> = [wording::conclusion(&base, rule)].into_iter().chain(limits).collect();
+            format!("this model's rules give points, so rule {:?} now reads: {}", rule.id, said.join("; "))
+        };
+        let notices = base.rules.iter().filter(|rule| typed.contains_key(&rule.id)).map(notice).collect();
+        Ok((base, notices))
     }
 
     /// Sets a rule's belief in one class. Its other beliefs and its ignorance share what is left in their
@@ -43,6 +79,9 @@ impl Editor {
 
     /// As [`belief`](Self::belief) for several classes at once, so that none of them gives way to another.
     pub fn some_beliefs<'n>(self, rule: &str, beliefs: impl IntoIterator<Item = (&'n str, f64)>) -> Self {
+        if self.gives_points() {
+            return self.typed(rule, |base, typed| type_beliefs(base, typed, beliefs));
+        }
         self.rule(rule, |base, rule| {
             let allowed = |(class, belief)| Ok((allowed_belief(base, rule, class, belief)?, belief));
             let beliefs = beliefs.into_iter().map(allowed).collect::<Outcome<Vec<_>>>()?;
@@ -52,6 +91,12 @@ impl Editor {
 
     /// Replaces all of a rule's beliefs, and their intervals, with exact ones. Classes left out get 0.
     pub fn beliefs<'n>(self, rule: &str, beliefs: impl IntoIterator<Item = (&'n str, f64)>) -> Self {
+        if self.gives_points() {
+            return self.typed(rule, |base, typed| {
+                (typed.earlier, typed.beliefs) = (None, vec![None; base.classes.len()]);
+                type_beliefs(base, typed, beliefs)
+            });
+        }
         self.rule(rule, |base, rule| {
             rule.belief = vec![0.0; base.classes.len()];
             for (class, belief) in beliefs {
@@ -65,9 +110,19 @@ impl Editor {
 
     /// Sets the interval around one belief, which it must contain unless the base combines ends.
     pub fn interval(self, rule: &str, class: &str, lower: f64, upper: f64) -> Self {
-        self.rule(rule, |base, rule| {
+        self.rule_with_notice(rule, |base, rule| {
             let class = Names::classes(base).find(class)?;
-            (rule.lower[class], rule.upper[class]) = (degree(lower)?, degree(upper)?);
+            let (lower, upper) = (degree(lower)?, degree(upper)?);
+            if base.gives_points() {
+                // No points stand for a belief of 0 or 1.
+                let end = |belief: f64| {
+                    to_hundredths(rule.points_for_belief(class, belief.clamp(1e-4, 1.0 - 1e-4)))
+                };
+                let (lower, upper) = (end(lower), end(upper));
+                points::set_interval(base, rule, class, lower, upper);
+                return Ok(());
+            }
+            (rule.lower[class], rule.upper[class]) = (lower, upper);
             if base.combination == Combination::Ends {
                 rule.centre_belief();
             }
@@ -77,12 +132,25 @@ impl Editor {
 
     /// Limits a rule's belief in one class, for now and in later training, in place of any earlier limits
     /// on it. If the limits do not hold yet the belief moves to the nearer, as by [`belief`](Self::belief).
-    /// Limits of 0 and 1 remove the constraint.
-    pub fn constrain(self, rule: &str, class: &str, at_least: f64, at_most: f64) -> Self {
-        self.rule(rule, |base, rule| {
+    /// A least of 0 or a most of 1 lifts that limit, and `None` keeps it.
+    pub fn constrain(
+        self,
+        rule: &str,
+        class: &str,
+        at_least: impl Into<Option<f64>>,
+        at_most: impl Into<Option<f64>>,
+    ) -> Self {
+        self.rule_with_notice(rule, |base, rule| {
             let class = Names::classes(base).find(class)?;
+            let (at_least, at_most) =
+                (at_least.into().map(degree).transpose()?, at_most.into().map(degree).transpose()?);
+            if base.gives_points() {
+                return constrain_as_points(base, rule, class, at_least, at_most);
+            }
+            let (least, most) = rule.limits(class);
+            let (at_least, at_most) = (at_least.unwrap_or(least), at_most.unwrap_or(most));
             rule.constraints.retain(|limit| limit.class != class);
-            if (degree(at_least)?, degree(at_most)?) != (0.0, 1.0) {
+            if (at_least, at_most) != (0.0, 1.0) {
                 rule.constraints.push(Constraint { class, at_least, at_most });
             }
             if rule.belief.iter().sum::<f64>() > 1.0 + SUM_TOLERANCE {
@@ -94,12 +162,24 @@ impl Editor {
 
     /// Sets how much a rule counts.
     pub fn weight(self, rule: &str, weight: f64) -> Self {
-        self.set(rule, |rule| rule.weight = weight)
+        match self.gives_points() {
+            true => self.typed(rule, |_, typed| {
+                typed.weight = weight;
+                Ok(())
+            }),
+            false => self.set(rule, |rule| rule.weight = weight),
+        }
     }
 
     /// Sets how far a rule is trusted, or with `None` returns it to its base's default.
     pub fn reliability(self, rule: &str, reliability: impl Into<Option<f64>>) -> Self {
-        self.set(rule, |rule| rule.reliability = reliability.into())
+        match self.gives_points() {
+            true => self.typed(rule, |_, typed| {
+                typed.reliability = reliability.into();
+                Ok(())
+            }),
+            false => self.set(rule, |rule| rule.reliability = reliability.into()),
+        }
     }
 
     /// Makes training leave a rule exactly as it is.
@@ -162,44 +242,71 @@ impl Editor {
         beliefs: impl IntoIterator<Item = (&'n str, f64)>,
         weight: f64,
     ) -> Self {
-        let added = self.change(|base| {
+        self.add_blank(id, conditions).beliefs(id, beliefs).weight(id, weight)
+    }
+
+    /// Adds a rule that says nothing yet.
+    pub(super) fn add_blank<'n>(
+        self,
+        id: &str,
+        conditions: impl IntoIterator<Item = (&'n str, &'n str)>,
+    ) -> Self {
+        let added = self.change(|Draft { base, .. }| {
             if base.rules.iter().any(|rule| rule.id == id) {
                 return Err(format!("there is already a rule {id:?}; {} is free", base.free_id()));
             }
-            base.rules.push(Rule::new(id, Vec::new(), vec![0.0; base.classes.len()], weight));
+            base.rules.push(base.blank_rule(id));
             Ok(())
         });
-        let conditioned =
-            conditions.into_iter().fold(added, |editor, (name, text)| editor.condition(id, name, text));
-        conditioned.beliefs(id, beliefs)
+        conditions.into_iter().fold(added, |editor, (name, text)| editor.condition(id, name, text))
     }
 
     /// Removes a rule. The others keep their ids.
     pub fn remove(self, rule: &str) -> Self {
-        self.change(|base| Names::rules(base).find(rule).map(|position| drop(base.rules.remove(position))))
+        self.change(|Draft { base, typed, .. }| {
+            typed.remove(rule);
+            Names::rules(base).find(rule).map(|position| drop(base.rules.remove(position)))
+        })
     }
 
     /// Sets an attribute's weight, for every rule that does not override it.
     pub fn attribute_weight(self, attribute: &str, weight: f64) -> Self {
-        self.change(|base| {
+        self.change(|Draft { base, .. }| {
             Names::attributes(base).find(attribute).map(|at| base.attributes[at].weight = weight)
         })
     }
 
-    fn change(self, change: impl FnOnce(&mut Definition) -> Outcome) -> Self {
-        let changed = |mut base| change(&mut base).map(|()| base).map_err(|problem| Error::Edit { problem });
+    fn gives_points(&self) -> bool {
+        self.draft.as_ref().is_ok_and(|draft| draft.base.gives_points())
+    }
+
+    pub(super) fn change(self, change: impl FnOnce(&mut Draft) -> Outcome) -> Self {
+        let changed =
+            |mut draft| change(&mut draft).map(|()| draft).map_err(|problem| Error::Edit { problem });
         Self { draft: self.draft.and_then(changed) }
     }
 
-    fn rule(self, id: &str, change: impl FnOnce(&Definition, &mut Rule) -> Outcome) -> Self {
-        self.change(|base| {
-            let position = Names::rules(base).find(id)?;
-            let (old, mut new) = (&base.rules[position], base.rules[position].clone());
-            change(base, &mut new).map_err(|problem| format!("rule {id:?}: {problem}"))?;
-            if new.conditions != old.conditions || new.leading_class() != old.leading_class() {
-                new.support = None;
-            }
-            base.rules[position] = new;
+    pub(super) fn rule(self, id: &str, change: impl FnOnce(&Definition, &mut Rule) -> Outcome) -> Self {
+        self.change(|draft| change_rule(&mut draft.base, id, change))
+    }
+
+    /// Adds to the beliefs and weight that are typed for a rule that gives points, and sets its points from them.
+    fn typed(self, id: &str, change: impl FnOnce(&Definition, &mut TypedBeliefs) -> Outcome) -> Self {
+        self.change(|Draft { base, typed, .. }| {
+            change_rule(base, id, |base, rule| {
+                let typed = typed.entry(id.into()).or_insert_with(|| TypedBeliefs::of(rule));
+                change(base, typed)?;
+                points::set_values(&mut rule.points, &points::restated(base, typed.points()?));
+                Ok(())
+            })
+        })
+    }
+
+    /// Changes a rule in terms of beliefs, which earns it a notice if it gives points.
+    fn rule_with_notice(self, id: &str, change: impl FnOnce(&Definition, &mut Rule) -> Outcome) -> Self {
+        self.rule(id, change).change(|Draft { base, typed, .. }| {
+            let rule = base.rules.iter().find(|rule| rule.id == id && base.gives_points());
+            typed.extend(rule.map(|rule| (id.into(), TypedBeliefs::of(rule))));
             Ok(())
         })
     }
@@ -223,11 +330,66 @@ impl RuleBase {
 }
 
 impl Definition {
+    /// A rule of this base's kind that has no conditions and says nothing.
+    pub fn blank_rule(&self, id: &str) -> Rule {
+        match self.gives_points() {
+            true => Rule::with_points(id, Vec::new(), vec![Points::default(); self.classes.len()]),
+            false => Rule::new(id, Vec::new(), vec![0.0; self.classes.len()], 1.0),
+        }
+    }
+
     /// An id for a new rule: `R` and a number above that of any such id in use.
     pub fn free_id(&self) -> String {
         let numbers = self.rules.iter().filter_map(|rule| rule.id.strip_prefix('R')?.parse::<u64>().ok());
         format!("R{}", u128::from(numbers.max().unwrap_or(0)) + 1)
     }
+}
+
+fn change_rule(
+    base: &mut Definition,
+    id: &str,
+    change: impl FnOnce(&Definition, &mut Rule) -> Outcome,
+) -> Outcome {
+    let position = Names::rules(base).find(id)?;
+    let (old, mut new) = (&base.rules[position], base.rules[position].clone());
+    change(base, &mut new).map_err(|problem| format!("rule {id:?}: {problem}"))?;
+    stale::drop_measurements(base, old, &mut new);
+    base.rules[position] = new;
+    Ok(())
+}
+
+fn type_beliefs<'n>(
+    base: &Definition,
+    typed: &mut TypedBeliefs,
+    beliefs: impl IntoIterator<Item = (&'n str, f64)>,
+) -> Outcome {
+    let classes = Names::classes(base);
+    for (class, belief) in beliefs {
+        typed.beliefs[classes.find(class)?] = Some(degree(belief)?);
+    }
+    Ok(())
+}
+
+/// Limits a rule's points to those at which, at a full match, its belief in a class is within these limits.
+fn constrain_as_points(
+    base: &Definition,
+    rule: &mut Rule,
+    class: usize,
+    at_least: Option<f64>,
+    at_most: Option<f64>,
+) -> Outcome {
+    if at_least == Some(1.0) || at_most == Some(0.0) {
+        return Err("no points can rule a class out, so a limit cannot ask that; try 0.99 or 0.01".into());
+    }
+    let least = at_least.filter(|&it| it > 0.0).unwrap_or(f64::NEG_INFINITY);
+    let limits = rule.typed_limits(class, least, at_most.filter(|&it| it < 1.0).unwrap_or(f64::INFINITY));
+    points::constrain(
+        base,
+        rule,
+        class,
+        at_least.and(Some(limits.at_least)),
+        at_most.and(Some(limits.at_most)),
+    )
 }
 
 fn degree(number: f64) -> Outcome<f64> {

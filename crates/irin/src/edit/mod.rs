@@ -21,9 +21,13 @@
 mod beliefs;
 mod editor;
 mod names;
+mod points;
+mod stale;
 mod threshold;
+mod typed_beliefs;
 
 pub(crate) use beliefs::tidy;
 pub use editor::Editor;
 pub(crate) use names::Names;
+pub(crate) use stale::{after_hand_edits, is_same_training};
 pub use threshold::Threshold;

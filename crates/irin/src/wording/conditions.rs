@@ -34,8 +34,17 @@ impl Style {
 /// One condition, as in "age is at least 60" or "glucose rising from 80 to 180". In a base that gives points a long
 /// set of categories is cut short.
 pub fn condition(base: &Definition, condition: &Condition) -> String {
+    with_attribute(base, condition, &brief_phrase(base, condition))
+}
+
+/// As [`condition`], with nothing cut short.
+pub fn whole_condition(base: &Definition, condition: &Condition) -> String {
+    with_attribute(base, condition, &phrase(base, condition))
+}
+
+fn with_attribute(base: &Definition, condition: &Condition, words: &str) -> String {
     let weight = condition.weight.map(|weight| format!(" (attribute weight {})", number(weight)));
-    let (attribute, words) = (&base.attributes[condition.attribute], brief_phrase(base, condition));
+    let attribute = &base.attributes[condition.attribute];
     // "Glucose is rising" would speak of a change over time.
     let is_ramp = matches!(condition.test, Test::Trapezoid(_))
         && ["rising from ", "falling from "].iter().any(|start| words.starts_with(start));

@@ -18,14 +18,14 @@ mod text;
 pub use advice::cases_section;
 pub(crate) use advice::{advice_summary, survey_summary};
 pub use answer::{Section, input, verdict};
-pub use conditions::{brief_phrase, condition, not_known, phrase, test};
+pub use conditions::{brief_phrase, condition, not_known, phrase, test, whole_condition};
 pub(crate) use explanation::explanation_summary;
 pub use page::{Listing, method, scales};
 pub(crate) use parse::{Series, parse_range, parse_series};
 pub use points::{class_points, interval, refits};
 pub(crate) use rules::constraint;
 pub use rules::{conclusion, premise, rule, standing};
-pub use scorecard::{AttributeEntries, ClassPoints, Clause, Entry, ScaleStep, Scorecard};
+pub use scorecard::{AttributeEntries, ClassPoints, Clause, Entry, ScaleStep, Scorecard, outcome, row_count};
 pub use text::{
     count, exact, is_unprintable, nearest, number, percent, printable, series, signed, significant,
 };

@@ -4,6 +4,7 @@ mod classic;
 mod comments;
 mod diff;
 mod edit;
+mod edit_points;
 mod evaluate;
 mod file;
 mod points;

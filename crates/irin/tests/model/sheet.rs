@@ -1,6 +1,10 @@
+use irin::base::*;
 use irin::model_file::sheet::{Cell, Row, declaration_rows, from_rows, rule_rows};
-use irin::{Definition, ModelFile, Value, wording};
+use irin::{Definition, ModelFile, RuleBase, Value, wording};
+use rand::prelude::*;
+use rand::rngs::ChaCha8Rng;
 
+use crate::points::diabetes;
 use crate::{clinic, random};
 
 fn read(cells: &[Vec<String>], frame: Option<&Definition>) -> irin::Result<ModelFile> {
@@ -35,6 +39,90 @@ fn a_trip_through_cells_changes_nothing() {
         let file = read(&cells, None).unwrap_or_else(|error| panic!("{error}\n{cells:?}"));
         assert_eq!((file.base, file.notices), (base, vec![]));
     }
+}
+
+/// A random base's names and conditions, with random values for all that format 2 adds.
+fn giving_points(seed: u64) -> RuleBase {
+    let (mut base, rng) = (random::base(seed).into_definition(), &mut ChaCha8Rng::seed_from_u64(seed));
+    let classes = base.classes.len();
+    let points = |rng: &mut ChaCha8Rng| -> Vec<Points> {
+        let mut one = |_| {
+            let value = *[0.0, 0.0, -7.0, 0.5, rng.random_range(-90.0..90.0)].choose(rng).unwrap();
+            let reach = *[0.0, 0.0, 3.0].choose(rng).unwrap();
+            Points { value, lower: value - reach, upper: value + 2.0 * reach }
+        };
+        (0..classes).map(&mut one).collect()
+    };
+    let found =
+        |rng: &mut ChaCha8Rng| rng.random_bool(0.5).then(|| Found { times: rng.random_range(0..=9), of: 9 });
+    (base.activation, base.combination) = (Activation::Points, Combination::Beliefs);
+    base.positive = (classes == 2).then(|| rng.random_range(0..2));
+    base.classes.iter_mut().for_each(|class| class.share = rng.random_bool(0.7).then(|| rng.random()));
+    for attribute in &mut base.attributes {
+        let gaps =
+            rng.random_bool(0.3).then(|| Gaps { rows: rng.random_range(0.0..99.0), found: found(rng) });
+        attribute.not_known = rng.random_bool(0.7).then(|| NotKnown { points: points(rng), gaps });
+        attribute.weight = 1.0;
+    }
+    for rule in &mut base.rules {
+        rule.conditions.retain(|it| it.weight.is_none() && !matches!(it.test, Test::Likeness { .. }));
+        for Condition { attribute, test, .. } in rule.conditions.iter().filter(|_| rng.random_bool(0.4)) {
+            let attribute = &mut base.attributes[*attribute];
+            let term = NamedCondition { name: format!("{} term", rule.id), test: test.clone() };
+            attribute.terms.extend(attribute.term_for(test).is_none().then_some(term));
+        }
+        let (at_least, at_most) = *[(-300.0, f64::INFINITY), (f64::NEG_INFINITY, 300.0)].choose(rng).unwrap();
+        let limit = rng.random_bool(0.3).then(|| Constraint {
+            class: rng.random_range(0..classes),
+            at_least,
+            at_most,
+        });
+        *rule = Rule {
+            constraints: limit.into_iter().collect(),
+            found: found(rng),
+            support: rule.support,
+            locked: rule.locked,
+            note: rule.note.clone(),
+            ..Rule::with_points(&rule.id, rule.conditions.clone(), points(rng))
+        };
+    }
+    RuleBase::new(base).unwrap()
+}
+
+#[test]
+fn a_trip_through_cells_keeps_every_field_of_format_2() {
+    for base in (0..500).map(giving_points).chain([diabetes()]) {
+        let cells = written(&base);
+        for frame in [None, Some(base.definition())] {
+            let file = read(&cells, frame).unwrap_or_else(|error| panic!("{error}\n{cells:?}"));
+            assert_eq!(file.base, base);
+        }
+    }
+}
+
+#[test]
+fn points_typed_into_a_sheet_are_followed_as_in_the_editor() {
+    let base = diabetes();
+    let with = |changes: &[(&str, &str)], frame: &Definition| {
+        let mut cells = written(&base);
+        for (old, new) in changes {
+            *cells.iter_mut().flatten().find(|cell| cell == old).unwrap() = (*new).into();
+        }
+        read(&cells, Some(frame)).unwrap().base
+    };
+    let edit = || base.edit().points("R1", "positive", 50.0);
+    assert_eq!(with(&[("55", "50")], &base), edit().apply().unwrap());
+    assert_eq!(
+        with(&[("55", "50"), ("24", "9")], &base),
+        edit().not_known("glucose", [("positive", 9.0)]).apply().unwrap()
+    );
+    let moved = base.edit().condition("R1", "glucose", "at least 140").apply().unwrap();
+    assert_eq!(with(&[("rising from 80 to 180", "at least 140")], &base), moved);
+
+    let other = Definition { trained_on: None, ..moved.into_definition() };
+    assert_eq!(with(&[], &other), base, "a sheet from other training is no edit");
+    let own = read(&typed("rule|glucose|points\nstart||-20\nA|>= 140|10"), Some(&base)).unwrap().base;
+    assert_eq!(own.not_known_points(0)[1].value, 24.0 - 25.0 + 4.0);
 }
 
 #[test]

@@ -51,6 +51,15 @@ impl<'v> Draft<'v> {
         }
     }
 
+    /// A cell that says how often the refits found something.
+    pub fn found(&self, row: &Row<'_>, cell: &str) -> Result<String> {
+        match cell.split_once(" of ").map(|(times, of)| [times, of].map(|count| count.trim().parse::<u32>()))
+        {
+            Some([Ok(times), Ok(of)]) => Ok(list([times, of].map(|count| count.to_string()))),
+            _ => Err(row.fault(format!("under \"found\", write \"7 of 10\" or nothing, not {cell:?}"))),
+        }
+    }
+
     /// What has been declared so far: everything but the rules.
     pub fn frame(&self) -> Result<Definition> {
         read::frame_of(&self.text).map_err(|error| self.locate(error))

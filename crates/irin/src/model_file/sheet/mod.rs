@@ -1,7 +1,8 @@
 //! A rule base as the cells of a spreadsheet, and back.
 //!
 //! The rules come first, one to a row. After them are the sections `[classes]`, `[attributes]`, `[levels]`,
-//! `[categories]` and `[settings]`, so that the sheet holds all that a model file does, except comments.
+//! `[categories]`, `[terms]`, `[not known]`, `[gaps]`, `[shares]` and `[settings]`, so that the sheet holds all that
+//! a model file does, except comments.
 //! Reading and writing the file itself is left to `irin-formats`.
 
 mod draft;
@@ -30,13 +31,20 @@ pub enum Cell {
 }
 
 /// The title and the headings of each section that follows the rules.
-const SECTIONS: [(&str, &[&str]); 5] = [
+const SECTIONS: [(&str, &[&str]); 9] = [
     ("[classes]", &["class", "utility"]),
     ("[attributes]", &["attribute", "weight", "cost", "importance", "range", "quantiles"]),
     ("[levels]", &["attribute", "level", "value"]),
     ("[categories]", &["attribute", "category", "share"]),
+    ("[terms]", &["attribute", "term", "condition"]),
+    ("[not known]", &["attribute", "class", "points", "interval"]),
+    ("[gaps]", &["attribute", "rows", "found"]),
+    ("[shares]", &["class", "share"]),
     ("[settings]", &["setting", "value"]),
 ];
+
+/// The heading that a base that gives points leaves out.
+const WEIGHT: &str = "weight";
 
 /// Users' text as it stands in a cell: as it is, or in quotes if a trip through a file could change it.
 fn encode(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::{read_rules, read_sections};
+use crate::edit::{after_hand_edits, is_same_training};
 use crate::model_file::ModelFile;
 use crate::model_file::write::{self, Order};
 use crate::{Definition, Error, Result, Value};
@@ -39,7 +40,9 @@ impl Row<'_> {
 
 /// Reads the rows of a sheet. `value` reads a cell that should hold a number or an interval.
 ///
-/// A sheet that holds only rules takes its classes, attributes and settings from `frame`.
+/// A sheet that holds only rules takes its classes, attributes and settings from `frame`. Where rules that
+/// give points were changed from those of `frame`, the figures that rest on them follow as they do in the
+/// [editor](crate::edit::Editor), unless they were changed too.
 ///
 /// # Errors
 /// [`Error::ModelFile`], whose line is the row at fault, or [`Error::Limit`].
@@ -55,6 +58,7 @@ pub fn from_rows(
         return Err(first.fault("this is not a sheet of rules, as no column is headed \"rule\""));
     };
     let mut draft = Draft::new(value);
+    let original = frame;
     let (frame, ending) = match frame {
         _ if !sections.is_empty() => {
             read_sections::read(&mut draft, sections)?;
@@ -71,8 +75,12 @@ pub fn from_rows(
             ));
         }
     };
-    let unread = read_rules::read(&mut draft, &frame, &rules[header], &rules[header + 1..])?;
+    let original = original.filter(|original| is_same_training(original, &frame));
+    let unread = read_rules::read(&mut draft, &frame, original, &rules[header], &rules[header + 1..])?;
     let mut file = draft.finish(&ending)?;
+    if let Some(original) = original {
+        file.base = after_hand_edits(original, file.base)?;
+    }
     file.notices.splice(..0, unread);
     Ok(file)
 }

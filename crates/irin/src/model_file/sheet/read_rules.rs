@@ -2,9 +2,11 @@
 
 use super::draft::Draft;
 use super::{Row, decode};
+use crate::base::Rule;
 use crate::edit::Names;
-use crate::model_file::Notice;
 use crate::model_file::syntax::{key, string, structure};
+use crate::model_file::{Notice, write};
+use crate::wording::exact;
 use crate::{Definition, Result};
 
 /// What a column holds.
@@ -13,13 +15,14 @@ enum Kind {
     Id,
     Condition,
     Figure,
+    Found,
     Flag,
     Text,
     Order,
 }
 
 /// Headings that are one word, with the path within a rule that each fills.
-const WORDS: [(&str, &str, Kind); 9] = [
+const WORDS: [(&str, &str, Kind); 10] = [
     ("rule", "id", Kind::Id),
     ("id", "id", Kind::Id),
     ("weight", "weight", Kind::Figure),
@@ -28,13 +31,15 @@ const WORDS: [(&str, &str, Kind); 9] = [
     ("note", "note", Kind::Text),
     ("rows", "support.rows", Kind::Figure),
     ("precision", "support.precision", Kind::Figure),
+    ("found", "found", Kind::Found),
     ("order", "order", Kind::Order),
 ];
 
 /// Headings that go on with a name, with the parts of the path before and after it.
-const PREFIXES: [(&str, &str, &str); 5] = [
+const PREFIXES: [(&str, &str, &str); 6] = [
     ("if ", "if", ""),
     ("then ", "then", ""),
+    ("points ", "then", ""),
     ("interval ", "interval", ""),
     ("at least ", "constraints", ".at_least"),
     ("at most ", "constraints", ".at_most"),
@@ -57,16 +62,26 @@ pub(super) fn is_header(row: &Row<'_>) -> bool {
 }
 
 /// Adds the rules under a header to the draft, and returns a notice for each column that is not read.
+/// `original` is the base that gives points of which they are an edit, if there is one.
 pub(super) fn read(
     draft: &mut Draft<'_>,
     frame: &Definition,
+    original: Option<&Definition>,
     header: &Row<'_>,
     rows: &[Row<'_>],
 ) -> Result<Vec<Notice>> {
     let (attributes, classes) = (Names::attributes(frame), Names::classes(frame));
     let (mut columns, mut notices) = (Vec::new(), Vec::new());
     for (position, heading) in header.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty()) {
-        match meaning(heading, &attributes, &classes).map_err(|problem| header.fault(problem))? {
+        let meaning = match meaning(heading, &attributes, &classes, frame.gives_points()) {
+            Ok(None) | Err(_) if heading.eq_ignore_ascii_case("points") && frame.gives_points() => {
+                let unclear = || header.fault("say whose points these are, as in \"points good\"");
+                let class = &frame.classes[frame.positive.ok_or_else(unclear)?];
+                Some((format!("then.{}", key(&class.name)), Kind::Figure))
+            }
+            meaning => meaning.map_err(|problem| header.fault(problem))?,
+        };
+        match meaning {
             Some((path, kind)) => {
                 draft.claim(header, &format!("the column {path}"))?;
                 columns.push(Column { position, path, kind });
@@ -75,10 +90,13 @@ pub(super) fn read(
                 .push(Notice { line: header.line, change: format!("the column {heading:?} is not read") }),
         }
     }
+    let original = original.map(|base| (base, Names::rules(base)));
+    let earlier =
+        |id: &str| original.as_ref().and_then(|(base, ids)| Some((*base, &base.rules[ids.get(id)?])));
     for row in rows {
         row.check_headed(header)?;
         if columns.iter().any(|column| !row.cell(column.position).is_empty()) {
-            rule(draft, header, &columns, row)?;
+            rule(draft, header, &columns, row, earlier)?;
         }
     }
     Ok(notices)
@@ -89,9 +107,12 @@ fn meaning(
     heading: &str,
     attributes: &Names<'_>,
     classes: &Names<'_>,
+    gives_points: bool,
 ) -> Result<Option<(String, Kind)>, String> {
     let lower = heading.to_lowercase();
-    if let Some((_, path, kind)) = WORDS.iter().find(|(word, ..)| *word == lower) {
+    // In a sheet of beliefs, a column with one of these names is an attribute's or the user's own.
+    let words = || WORDS.iter().filter(|(word, ..)| gives_points || *word != "found");
+    if let Some((_, path, kind)) = words().find(|(word, ..)| *word == lower) {
         return Ok(Some(((*path).into(), *kind)));
     }
     let named = |(table, ending): (&str, &str), name: &str| {
@@ -99,7 +120,7 @@ fn meaning(
             if table == "if" { (attributes, Kind::Condition) } else { (classes, Kind::Figure) };
         names.in_any_case(&decode(name)).map(|name| (format!("{table}.{}{ending}", key(name)), kind))
     };
-    for (prefix, table, ending) in PREFIXES {
+    for (prefix, table, ending) in PREFIXES.into_iter().filter(|it| gives_points || it.0 != "points ") {
         if let Some((_, name)) =
             heading.split_at_checked(prefix.len()).filter(|it| it.0.eq_ignore_ascii_case(prefix))
         {
@@ -116,7 +137,7 @@ fn meaning(
                 names.all().iter().flat_map(|name| [format!("{prefix} {name}"), (*name).into()]).collect()
             };
             let known = [
-                WORDS.map(|(word, ..)| word.into()).to_vec(),
+                words().map(|(word, ..)| (*word).into()).collect(),
                 prefixed("if", attributes),
                 prefixed("then", classes),
             ];
@@ -132,7 +153,13 @@ fn meaning(
     }
 }
 
-fn rule(draft: &mut Draft<'_>, header: &Row<'_>, columns: &[Column], row: &Row<'_>) -> Result<()> {
+fn rule<'b>(
+    draft: &mut Draft<'_>,
+    header: &Row<'_>,
+    columns: &[Column],
+    row: &Row<'_>,
+    earlier: impl Fn(&str) -> Option<(&'b Definition, &'b Rule)>,
+) -> Result<()> {
     let mut filled: Vec<&Column> =
         columns.iter().filter(|column| !row.cell(column.position).is_empty()).collect();
     let cell_of =
@@ -143,6 +170,7 @@ fn rule(draft: &mut Draft<'_>, header: &Row<'_>, columns: &[Column], row: &Row<'
     if let Some(order) = cell_of(Kind::Order) {
         reorder(&mut filled, order);
     }
+    let mut fields = Vec::new();
     for column in &filled {
         let cell = row.cell(column.position);
         let value = match column.kind {
@@ -150,19 +178,36 @@ fn rule(draft: &mut Draft<'_>, header: &Row<'_>, columns: &[Column], row: &Row<'
             Kind::Condition if structure(cell).is_some() => cell.into(),
             Kind::Condition | Kind::Text => string(&decode(cell)),
             Kind::Figure => draft.figure(row, header.cell(column.position), cell)?,
+            Kind::Found => draft.found(row, cell)?,
             Kind::Flag => {
                 flag(cell).ok_or_else(|| row.fault(format!("locked must be yes or no, not {cell:?}")))?.into()
             }
         };
-        draft.push(row.line, &format!("{rule}.{}", column.path), &value);
+        fields.push((column.path.as_str(), value));
     }
+    if let Some((base, old)) = earlier(&decode(id)) {
+        drop_stale_intervals(&mut fields, base, old);
+    }
+    fields.iter().for_each(|(path, value)| draft.push(row.line, &format!("{rule}.{path}"), value));
     if !filled.iter().any(|column| column.path.starts_with("then.")) {
         if !columns.iter().any(|column| column.path.starts_with("then.")) {
-            return Err(header.fault("no column holds beliefs; head each with a class, as in \"then good\""));
+            return Err(header.fault("no column holds beliefs or points; head each with a class, as in \"then good\" or \"points good\""));
         }
         draft.push(row.line, &format!("{rule}.then"), "{}");
     }
     Ok(())
+}
+
+/// Leaves out each interval that was left as it was beside new points, before the reader slides it after them.
+fn drop_stale_intervals(fields: &mut Vec<(&str, String)>, base: &Definition, old: &Rule) {
+    for (class, points) in base.classes.iter().zip(&old.points).filter(|(_, it)| it.lower < it.upper) {
+        let [then, interval] = ["then", "interval"].map(|table| format!("{table}.{}", key(&class.name)));
+        let value = fields.iter().find(|field| field.0 == then).map_or("0", |field| &field.1);
+        if value != exact(points.value) {
+            let stale = (interval.as_str(), write::ends(points.lower, points.upper));
+            fields.retain(|field| *field != stale);
+        }
+    }
 }
 
 fn flag(cell: &str) -> Option<&'static str> {

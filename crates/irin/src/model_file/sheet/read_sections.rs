@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::draft::Draft;
-use super::{Row, SECTIONS, decode};
+use super::{Row, SECTIONS, WEIGHT, decode};
 use crate::Result;
 use crate::model_file::FORMAT;
 use crate::model_file::syntax::{key, list, string, structure};
@@ -16,6 +16,7 @@ pub(super) fn opened_by(row: &Row<'_>) -> Option<(&'static str, &'static [&'stat
 /// Adds the sections in `rows`, the first of which opens one, to the draft.
 pub(super) fn read(draft: &mut Draft<'_>, rows: &[Row<'_>]) -> Result<()> {
     let mut reader = Reader { draft, lists: HashMap::new(), format: false };
+    let gives_points = rows.iter().any(|row| row.cells.windows(2).any(|it| it == ["activation", "points"]));
     for section in rows.chunk_by(|_, next| opened_by(next).is_none()) {
         let ([_, header, body @ ..], Some((title, headings))) = (section, opened_by(&section[0])) else {
             continue;
@@ -23,6 +24,7 @@ pub(super) fn read(draft: &mut Draft<'_>, rows: &[Row<'_>]) -> Result<()> {
         // All must be there: deleting a column of the rules above can take one of these with it.
         let column = |heading: &&str| {
             let found = header.cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading));
+            let found = found.or((gives_points && *heading == WEIGHT).then_some(usize::MAX));
             found.ok_or_else(|| header.fault(format!("{title} needs the headings {}", headings.join(", "))))
         };
         let columns = headings.iter().map(column).collect::<Result<Vec<_>>>()?;
@@ -62,6 +64,10 @@ impl Reader<'_, '_> {
             "[levels]" => self.member(row, &format!("{attribute}.levels"), headings, 1),
             "[categories]" => self.member(row, &format!("{attribute}.categories"), headings, 1),
             "[attributes]" => self.attribute(row, &attribute, headings),
+            "[terms]" => self.term(row, &attribute),
+            "[not known]" => self.not_known(row, &attribute),
+            "[gaps]" => self.gaps(row, &attribute),
+            "[shares]" => self.figure(row, &format!("shares.{}", key(&decode(row.cell(0)))), "share", 1),
             _ => self.setting(row),
         }
     }
@@ -79,8 +85,7 @@ impl Reader<'_, '_> {
                 Ok(())
             }
             None if !number.is_empty() => {
-                let number = self.draft.figure(row, headings[at + 1], number)?;
-                self.draft.set(row, &format!("{path}.{}", key(&name)), &number)
+                self.figure(row, &format!("{path}.{}", key(&name)), headings[at + 1], at + 1)
             }
             _ => Err(row.fault(format!("give every {} a {}, or give none", headings[at], headings[at + 1]))),
         }
@@ -90,7 +95,7 @@ impl Reader<'_, '_> {
         for (position, heading) in headings.iter().enumerate().skip(1) {
             // The weight is always stated, so that an attribute with nothing but a name is still declared.
             let cell =
-                if row.cell(position).is_empty() && *heading == "weight" { "1" } else { row.cell(position) };
+                if row.cell(position).is_empty() && *heading == WEIGHT { "1" } else { row.cell(position) };
             if !cell.is_empty() {
                 let figure = self.draft.figure(row, heading, cell)?;
                 self.draft.set(row, &format!("{path}.{heading}"), &figure)?;
@@ -99,17 +104,52 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
+    fn figure(&mut self, row: &Row<'_>, path: &str, heading: &str, column: usize) -> Result<()> {
+        self.draft.set(row, path, &self.draft.figure(row, heading, row.cell(column))?)
+    }
+
+    fn term(&mut self, row: &Row<'_>, attribute: &str) -> Result<()> {
+        self.draft.set(
+            row,
+            &format!("{attribute}.terms.{}", key(&decode(row.cell(1)))),
+            &text_or_structure(row.cell(2)),
+        )
+    }
+
+    fn not_known(&mut self, row: &Row<'_>, attribute: &str) -> Result<()> {
+        let class = key(&decode(row.cell(1)));
+        self.figure(row, &format!("{attribute}.not_known.{class}"), "points", 2)?;
+        match row.cell(3) {
+            "" => Ok(()),
+            _ => self.figure(row, &format!("{attribute}.not_known_interval.{class}"), "interval", 3),
+        }
+    }
+
+    fn gaps(&mut self, row: &Row<'_>, attribute: &str) -> Result<()> {
+        self.figure(row, &format!("{attribute}.gaps.rows"), "rows", 1)?;
+        match row.cell(2) {
+            "" => Ok(()),
+            cell => self.draft.set(row, &format!("{attribute}.gaps.found"), &self.draft.found(row, cell)?),
+        }
+    }
+
     fn setting(&mut self, row: &Row<'_>) -> Result<()> {
         let (name, cell) = (row.cell(0), row.cell(1));
         self.format |= name == "format";
-        let value = if structure(cell).is_some() { cell.into() } else { string(&decode(cell)) };
+        let value = text_or_structure(cell);
         match (name, name.strip_prefix("reading ")) {
             (_, Some(option)) => self.draft.set(row, &format!("reading.{}", key(&decode(option))), &value),
             ("format", _) => self.draft.set(row, name, &self.draft.figure(row, name, cell)?),
-            ("target" | "activation" | "combination" | "trained_on", _) => self.draft.set(row, name, &value),
+            ("target" | "activation" | "combination" | "positive" | "trained_on", _) => {
+                self.draft.set(row, name, &value)
+            }
             _ => Err(row.fault(format!(
-                "{name:?} is none of the settings format, target, activation and combination"
+                "{name:?} is none of the settings format, target, activation, combination and positive"
             ))),
         }
     }
+}
+
+fn text_or_structure(cell: &str) -> String {
+    if structure(cell).is_some() { cell.into() } else { string(&decode(cell)) }
 }

@@ -1,8 +1,8 @@
 //! From a definition to cells.
 
-use super::{Cell, SECTIONS, decode, encode};
+use super::{Cell, SECTIONS, WEIGHT, decode, encode};
 use crate::Definition;
-use crate::base::{Attribute, Combination, Condition, Domain, Rule};
+use crate::base::{Attribute, Combination, Condition, Domain, Found, Points, Rule};
 use crate::model_file::syntax::{list, string};
 use crate::model_file::{condition_from_text, write};
 use crate::wording::{self, exact};
@@ -24,10 +24,22 @@ pub fn declaration_rows(base: &Definition) -> Vec<Vec<Cell>> {
             }
         }
     }
-    let attributes = base.attributes.iter().map(attribute).collect();
-    let bodies = [classes.collect(), attributes, levels, categories, settings(base)];
+    let attributes = base.attributes.iter().map(|own| attribute(base, own)).collect();
+    let shares = base.classes.iter().filter_map(|it| Some(vec![text(&it.name), Cell::Number(it.share?)]));
+    let bodies = [
+        classes.collect(),
+        attributes,
+        levels,
+        categories,
+        terms(base),
+        not_known(base),
+        gaps(base),
+        shares.collect(),
+        settings(base),
+    ];
     for ((title, headings), body) in SECTIONS.into_iter().zip(bodies).filter(|(_, body)| !body.is_empty()) {
-        let headings = headings.iter().map(|&heading| Cell::Heading(heading.into())).collect();
+        let headings = headings.iter().filter(|&&heading| heading != WEIGHT || !base.gives_points());
+        let headings = headings.map(|&heading| Cell::Heading(heading.into())).collect();
         rows.extend((!rows.is_empty()).then(Vec::new));
         rows.extend([vec![Cell::Heading(title.into())], headings]);
         rows.extend(body);
@@ -51,6 +63,18 @@ fn interval(lower: f64, upper: f64) -> Cell {
     }
 }
 
+fn points_interval(points: Points) -> Cell {
+    if points.lower < points.upper {
+        Cell::Text(write::ends(points.lower, points.upper))
+    } else {
+        Cell::Empty
+    }
+}
+
+fn found(found: Option<Found>) -> Cell {
+    found.map_or(Cell::Empty, |found| Cell::Text(wording::refits(found)))
+}
+
 /// A row of headings, and then a row for each rule.
 pub fn rule_rows(base: &Definition) -> Vec<Vec<Cell>> {
     let mut rows = vec![Vec::new(); 1 + base.rules.len()];
@@ -64,7 +88,8 @@ pub fn rule_rows(base: &Definition) -> Vec<Vec<Cell>> {
         }
     };
     let classes = || base.classes.iter().map(|class| encode(&class.name)).enumerate();
-    let ends = base.combination == Combination::Ends;
+    let (ends, gives_points) = (base.combination == Combination::Ends, base.gives_points());
+    let (least, most) = if gives_points { (f64::NEG_INFINITY, f64::INFINITY) } else { (0.0, 1.0) };
 
     column("rule".into(), true, &|rule| text(&rule.id));
     for (position, attribute) in base.mentioned() {
@@ -75,7 +100,14 @@ pub fn rule_rows(base: &Definition) -> Vec<Vec<Cell>> {
                 .map_or(Cell::Empty, |it| condition(base, it))
         });
     }
-    for (class, name) in classes() {
+    for (class, name) in
+        classes().filter(|(class, _)| gives_points && base.classes_with_points().contains(class))
+    {
+        column(format!("points {name}"), true, &|rule| {
+            number(Some(rule.points[class].value).filter(|&it| it != 0.0 || base.positive.is_some()))
+        });
+    }
+    for (class, name) in classes().filter(|_| !gives_points) {
         column(format!("then {name}"), true, &|rule| {
             if ends {
                 interval(rule.lower[class], rule.upper[class])
@@ -84,24 +116,28 @@ pub fn rule_rows(base: &Definition) -> Vec<Vec<Cell>> {
             }
         });
     }
-    column("weight".into(), true, &|rule| Cell::Number(rule.weight));
-    column("reliability".into(), true, &|rule| number(rule.reliability));
+    if !gives_points {
+        column(WEIGHT.into(), true, &|rule| Cell::Number(rule.weight));
+        column("reliability".into(), true, &|rule| number(rule.reliability));
+    }
     column("locked".into(), true, &|rule| if rule.locked { text("yes") } else { Cell::Empty });
     column("note".into(), true, &|rule| if rule.note.is_empty() { Cell::Empty } else { text(&rule.note) });
     for (class, name) in classes() {
         column(format!("at least {name}"), false, &|rule| {
-            number(Some(rule.limits(class).0).filter(|&it| it > 0.0))
+            number(Some(rule.limits(class).0).filter(|&it| it > least))
         });
         column(format!("at most {name}"), false, &|rule| {
-            number(Some(rule.limits(class).1).filter(|&it| it < 1.0))
+            number(Some(rule.limits(class).1).filter(|&it| it < most))
         });
     }
     for (class, name) in classes().filter(|_| !ends) {
-        column(format!("interval {name}"), false, &|rule| match (rule.lower[class], rule.upper[class]) {
-            (lower, upper) if lower == upper => Cell::Empty,
-            (lower, upper) => interval(lower, upper),
+        column(format!("interval {name}"), false, &|rule| match rule.points.get(class) {
+            Some(&points) => points_interval(points),
+            None if rule.lower[class] == rule.upper[class] => Cell::Empty,
+            None => interval(rule.lower[class], rule.upper[class]),
         });
     }
+    column("found".into(), false, &|rule| found(rule.found));
     column("rows".into(), false, &|rule| number(rule.support.map(|support| support.rows)));
     column("precision".into(), false, &|rule| number(rule.support.map(|support| support.precision)));
     column("order".into(), false, &order);
@@ -111,10 +147,14 @@ pub fn rule_rows(base: &Definition) -> Vec<Vec<Cell>> {
 /// A condition in its printed words if they read back exactly, and otherwise as the model file has it.
 fn condition(base: &Definition, condition: &Condition) -> Cell {
     let attribute = &base.attributes[condition.attribute];
-    let words = wording::test(attribute, &condition.test);
+    let words = wording::phrase(base, condition);
     let exact = encode(&words) == words
         && condition_from_text(base, condition.attribute, &words).as_ref() == Ok(condition);
-    let written = if exact { words } else { write::condition(attribute, condition) };
+    if exact { Cell::Text(words) } else { as_in_the_file(write::condition(attribute, condition)) }
+}
+
+/// A list or a table stands as it is, and a name as any other text.
+fn as_in_the_file(written: String) -> Cell {
     Cell::Text(if written.starts_with('"') { encode(&decode(&written)) } else { written })
 }
 
@@ -126,18 +166,51 @@ fn order(rule: &Rule) -> Cell {
     if attributes.is_sorted() { Cell::Empty } else { Cell::Text(list(attributes.iter().map(rank))) }
 }
 
-fn attribute(attribute: &Attribute) -> Vec<Cell> {
-    let mut row = vec![
-        text(&attribute.name),
-        Cell::Number(attribute.weight),
-        number(attribute.cost),
-        number(attribute.importance),
-    ];
+fn attribute(base: &Definition, attribute: &Attribute) -> Vec<Cell> {
+    let mut row = vec![text(&attribute.name)];
+    row.extend((!base.gives_points()).then_some(Cell::Number(attribute.weight)));
+    row.extend([number(attribute.cost), number(attribute.importance)]);
     if let Domain::Numeric { range, quantiles, .. } = &attribute.domain {
         row.push(range.map_or(Cell::Empty, |(least, most)| Cell::Text(list([least, most].map(exact)))));
         row.extend((!quantiles.is_empty()).then(|| Cell::Text(list(quantiles.iter().copied().map(exact)))));
     }
     row
+}
+
+fn terms(base: &Definition) -> Vec<Vec<Cell>> {
+    let terms = base
+        .attributes
+        .iter()
+        .flat_map(|attribute| attribute.terms.iter().map(move |term| (attribute, term)));
+    terms
+        .map(|(own, term)| {
+            vec![text(&own.name), text(&term.name), as_in_the_file(write::test(own, &term.test))]
+        })
+        .collect()
+}
+
+fn not_known(base: &Definition) -> Vec<Vec<Cell>> {
+    let mut rows = Vec::new();
+    for attribute in &base.attributes {
+        let Some(not_known) = &attribute.not_known else { continue };
+        // Points that are all 0 still take the place of the attribute's rules, so they need a row.
+        let stated = not_known.points.iter().all(|it| it.is_zero()).then(|| base.positive.unwrap_or(0));
+        let given =
+            not_known.points.iter().enumerate().filter(|&(class, it)| !it.is_zero() || stated == Some(class));
+        rows.extend(given.map(|(class, &points)| {
+            let class = text(&base.classes[class].name);
+            vec![text(&attribute.name), class, Cell::Number(points.value), points_interval(points)]
+        }));
+    }
+    rows
+}
+
+fn gaps(base: &Definition) -> Vec<Vec<Cell>> {
+    let row = |attribute: &Attribute| {
+        let gaps = attribute.not_known.as_ref()?.gaps?;
+        Some(vec![text(&attribute.name), Cell::Number(gaps.rows), found(gaps.found)])
+    };
+    base.attributes.iter().filter_map(row).collect()
 }
 
 fn settings(base: &Definition) -> Vec<Vec<Cell>> {
@@ -147,6 +220,7 @@ fn settings(base: &Definition) -> Vec<Vec<Cell>> {
         vec![text("activation"), text(base.activation.name())],
         vec![text("combination"), text(base.combination.name())],
     ];
+    rows.extend(base.positive.map(|class| vec![text("positive"), text(&base.classes[class].name)]));
     rows.extend(
         base.trained_on.map(|trained| vec![text("trained_on"), Cell::Text(write::trained_on(trained))]),
     );

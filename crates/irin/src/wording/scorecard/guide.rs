@@ -61,7 +61,7 @@ pub(super) fn introduction(base: &RuleBase) -> Vec<String> {
 }
 
 /// A class with its target, since a name such as "1" or "yes" says nothing alone.
-fn outcome(base: &Definition, class: usize) -> String {
+pub fn outcome(base: &Definition, class: usize) -> String {
     let name = printable(&base.classes[class].name);
     if base.target.is_empty() { name.into() } else { format!("{} = {name}", target(base)) }
 }

@@ -6,7 +6,9 @@ mod text;
 use std::collections::HashMap;
 
 pub(super) use guide::method;
+pub use guide::outcome;
 use serde::Serialize;
+pub use text::row_count;
 
 use super::conditions::{NOT_KNOWN, is_either, ramp};
 use super::rules::restrictions;

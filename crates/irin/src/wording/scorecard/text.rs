@@ -175,7 +175,8 @@ impl Scorecard {
     }
 }
 
-fn row_count(rows: f64) -> String {
+/// The rows that something matches, as a whole number unless they are fewer than one.
+pub fn row_count(rows: f64) -> String {
     if 0.0 < rows && rows < 1.0 { "<1".into() } else { format!("{rows:.0}") }
 }
 
