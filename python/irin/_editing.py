@@ -1,6 +1,8 @@
 """Reading and changing the rules of a `RuleBase`."""
 
 import json
+import logging
+import math
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,6 +17,11 @@ from irin.errors import ModelError
 Condition: TypeAlias = str | float | list[Any] | Mapping[str, Any]
 """A level or category, a list of categories, words such as "at least 25", or a model file's table."""
 
+Points: TypeAlias = Mapping[Any, float] | float
+"""Points for each label or, with two classes, one number for the positive class."""
+
+_LOG = logging.getLogger("irin")
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:
@@ -23,15 +30,22 @@ class Rule:
     id: str
     conditions: dict[str, str]
     """What it asks of each attribute, in words."""
+    points: dict[str, float]
+    """What it adds at a full match, to the positive class of two or else to each. Empty for beliefs."""
     beliefs: dict[str, float]
+    """Empty if it gives points."""
     intervals: dict[str, tuple[float, float]]
+    """Around each class's points or belief."""
     constraints: dict[str, tuple[float, float]]
     """The least and the most allowed, for each class that has limits."""
-    weight: float
+    weight: float | None
+    """None if it gives points."""
     reliability: float | None
     support: float | None
     """The training rows that it matches."""
     precision: float | None
+    found: tuple[int, int] | None
+    """How many refits found it, and how many there were."""
     locked: bool
     note: str
     text: str = field(repr=False)
@@ -45,6 +59,9 @@ class Editing:
 
     Each changes the base in place, so an estimator that holds it answers accordingly; use `copy` to keep the
     old one. One that raises `ModelError` changes nothing. A class may be given by its label or its name.
+
+    Where the rules give points, beliefs and a weight become the points with the same odds at a full match,
+    and the logger `irin` says what they became.
     """
 
     _native: Base
@@ -54,11 +71,34 @@ class Editing:
         """The rules by id, in order."""
         return {fields["id"]: Rule(**fields) for fields in _native.rules(self._native)}
 
+    @property
+    def not_known(self) -> dict[str, dict[str, float]]:
+        """Each attribute's points for a missing value, by class. Empty unless the rules give points."""
+        return _native.not_known(self._native)
+
     def copy(self) -> Self:
         """A base that later edits to this one do not touch."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         return twin
+
+    def set_points(self, rule: str, points: Points) -> None:
+        """Sets a rule's points, which then have no interval. Classes left out keep theirs."""
+        self._edit("some_points", rule, _named_points(points))
+
+    def set_points_interval(self, rule: str, lower: float, upper: float, label: object = None) -> None:
+        """Sets the least and the most that a rule's points could be. With two classes it needs no label."""
+        self._edit("points_interval", rule, _name_if_any(label), lower, upper)
+
+    def constrain_points(
+        self, rule: str, label: object = None, *, at_least: float = -math.inf, at_most: float = math.inf
+    ) -> None:
+        """Limits points, now and in training, and moves them if need be. No limits lifts the old ones."""
+        self._edit("constrain_points", rule, _name_if_any(label), at_least, at_most)
+
+    def set_not_known(self, attribute: str, points: Points) -> None:
+        """Sets the points that take the place of an attribute's own rules when its value is missing."""
+        self._edit("not_known", attribute, _named_points(points))
 
     def set_belief(self, rule: str, label: object, belief: float) -> None:
         """Sets one belief. The rule's other beliefs and its ignorance share the rest in proportion."""
@@ -108,16 +148,22 @@ class Editing:
     def add_rule(
         self,
         conditions: Mapping[str, Condition],
-        beliefs: Mapping[Any, float],
+        beliefs: Mapping[Any, float] | None = None,
         weight: float | None = None,
         *,
+        points: Points | None = None,
         id: str | None = None,
     ) -> str:
-        """Adds a rule and returns its id. The defaults are a free id and the median weight."""
+        """Adds a rule of points or beliefs, and returns its id. The defaults: a free id, a median weight."""
         free_id, median = _native.new_rule_defaults(self._native)
         id = free_id if id is None else id
         texts = [(attribute, _as_text(condition)) for attribute, condition in conditions.items()]
-        self._edit("add", id, texts, _named(beliefs), median if weight is None else weight)
+        if points is not None and beliefs is None and weight is None:
+            self._edit("add_points", id, texts, _named_points(points))
+        elif points is None and beliefs is not None:
+            self._edit("add", id, texts, _named(beliefs), median if weight is None else weight)
+        else:
+            raise ModelError("give a new rule either points, or beliefs and perhaps a weight")
         return id
 
     def remove_rule(self, rule: str) -> None:
@@ -149,7 +195,11 @@ class Editing:
             warnings.warn(notice, stacklevel=2)
 
     def _edit(self, operation: str, *arguments: object) -> None:
-        self._replace(_native.edit(self._native, operation, *arguments))
+        native, notices = _native.edit(self._native, operation, *arguments)
+        self._replace(native)
+        for notice in notices:
+            # Nothing is amiss, so this must not fail a program that turns warnings into errors.
+            _LOG.warning("%s", notice)
 
     def _replace(self, native: Base) -> None:
         self._native = native
@@ -160,6 +210,14 @@ class Editing:
 
 def _named(beliefs: Mapping[Any, float]) -> list[tuple[str, float]]:
     return [(name_of(label), belief) for label, belief in beliefs.items()]
+
+
+def _named_points(points: Points) -> list[tuple[str | None, float]]:
+    return [*_named(points)] if isinstance(points, Mapping) else [(None, points)]
+
+
+def _name_if_any(label: object) -> str | None:
+    return None if label is None else name_of(label)
 
 
 def _as_text(condition: Condition) -> str:

@@ -15,6 +15,7 @@ from irin._chain import Utility
 from irin._columns import ColumnReader
 from irin._diff import Diff, diff, read_outcomes
 from irin._editing import Editing
+from irin._records import Record
 from irin._tables import Frame, as_table, names_of, read_in_order, shape_of
 from irin._types import Data, Floats, Table
 from irin.errors import DataError
@@ -82,7 +83,7 @@ class RuleBase(Answering, Editing):
         return self._native.to_toml(self._source)
 
     def to_onnx(self) -> bytes:
-        """An ONNX model of its probabilities, with one input for each attribute that a rule mentions."""
+        """An ONNX model of its probabilities, with one input for each attribute that it uses."""
         return self._native.to_onnx()
 
     @property
@@ -94,6 +95,16 @@ class RuleBase(Answering, Editing):
     def classes(self) -> list[str]:
         """The classes' names, in the order of the probabilities."""
         return self._native.classes
+
+    @property
+    def positive(self) -> str | None:
+        """With two classes, the name of the one that the points speak of."""
+        return self._native.positive
+
+    @property
+    def scorecard(self) -> Record | None:
+        """The page that `str()` gives, as dicts and lists. It is None unless the rules give points."""
+        return self._native.scorecard()
 
     @property
     def attributes(self) -> list[str]:
@@ -142,7 +153,7 @@ class RuleBase(Answering, Editing):
         error_target: float | None = None,
         n_jobs: int | None = None,
     ) -> Self:
-        """A new base, whose beliefs and weights have gone on learning from these rows.
+        """A new base, whose points, or beliefs and weights, have gone on learning from these rows.
 
         Conditions, locked rules, constraints, notes and comments are kept. `y` names classes or, if the
         classes carry utilities, may hold numbers. `caution` is how many rows each rule's present values count

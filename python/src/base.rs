@@ -10,7 +10,7 @@ use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 
 use crate::conform::conventions;
-use crate::convert::filled;
+use crate::convert::{filled, plain};
 use crate::error::{Error, ModelError, Result};
 use crate::table::Cells;
 use crate::threads::Jobs;
@@ -84,6 +84,11 @@ impl Base {
         py.detach(|| irin_report::Report::model(&self.0).fragment())
     }
 
+    /// Its page as plain data, or `None` if its rules give no points.
+    fn scorecard<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        plain(py, &self.0.scorecard())
+    }
+
     fn __str__(&self) -> String {
         self.0.to_string()
     }
@@ -98,6 +103,11 @@ impl Base {
         self.0.classes.iter().map(|class| class.name.as_str()).collect()
     }
 
+    #[getter]
+    fn positive(&self) -> Option<&str> {
+        self.0.positive.map(|class| self.0.classes[class].name.as_str())
+    }
+
     /// Each attribute's name and, unless it is numeric, its categories.
     #[getter]
     fn attributes(&self) -> Vec<(&str, Option<Vec<&str>>)> {
@@ -107,7 +117,7 @@ impl Base {
             .collect()
     }
 
-    /// For each attribute, whether any rule mentions it.
+    /// For each attribute, whether the base uses it.
     #[getter]
     fn used(&self) -> Vec<bool> {
         self.0.used_attributes()

@@ -34,6 +34,12 @@ def penguins(examples):
 
 
 @pytest.fixture
+def diabetes():
+    """A base that gives points, and uses every key of model format 2."""
+    return irin.RuleBase.load(ROOT / "crates/irin/tests/model/format_2.toml")
+
+
+@pytest.fixture
 def scratch(tmp_path, monkeypatch):
     """Moves to an empty folder, from which new interpreters find this copy of irin."""
     monkeypatch.chdir(tmp_path)

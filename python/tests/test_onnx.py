@@ -38,6 +38,37 @@ def test_a_learned_model_agrees_on_missing_unseen_and_far_values(penguins, metho
     assert_agrees(base, pd.concat([X, holed, far, X.assign(island="Atlantis")]))
 
 
+def random_conditions(random):
+    tests = {
+        "u": ["Low", "Middle", "High", "at most 5"],
+        "v": ["at least 3", "at most 6", "high (from 2, fully at 5)", "between 0 and 7 (fully from 1 to 4)"],
+        "k": ["p", "q or r"],
+        "m": ["q", "p or r"],
+    }
+    return {name: str(random.choice(own)) for name, own in tests.items() if random.random() < 0.5}
+
+
+def random_points(random):
+    """Two or three classes, and attributes with and without distributions and points for "not known"."""
+    classes = list("abc"[: random.integers(2, 4)])
+    base = irin.RuleBase.from_toml(f"""
+        format = 2
+        classes = {classes}
+        activation = "points"
+        attributes.u.levels = {{ Low = 0, Middle = 4, High = 9 }}
+        attributes.v = {{ range = [0, 9], quantiles = [1, 3, 4, 4.5, 5, 6, 8] }}
+        attributes.k.categories = ["p", "q", "r"]
+        attributes.m = {{ categories = {{ p = 5, q = 1, r = 1 }}, not_known.a = 7, gaps.rows = 20 }}
+        rules.start.then.a = -9
+    """)
+    scale = random.choice([20, 300])
+    for _ in range(random.integers(0, 12)):
+        base.add_rule(random_conditions(random), points={it: random.uniform(-scale, scale) for it in classes})
+    for attribute in random.choice(list("uvk"), 2):
+        base.set_not_known(attribute, {"b": random.uniform(-30, 30)})
+    return base
+
+
 def random_base(random, activation):
     """Every kind of plain condition, with and without distributions, weights and reliabilities."""
     weight = random.choice([0, 0.3, 1])
@@ -51,14 +82,8 @@ def random_base(random, activation):
     base = irin.RuleBase.from_toml(
         "\n".join([*lines, 'rules.first = { if.u = "Low", then = { a = 0.9 }, weight = 0.5 }'])
     )
-    tests = {
-        "u": ["Low", "Middle", "High", "at most 5"],
-        "v": ["at least 3", "at most 6", "high (from 2, fully at 5)", "between 0 and 7 (fully from 1 to 4)"],
-        "k": ["p", "q or r"],
-        "m": ["q", "p or r"],
-    }
     for _ in range(random.integers(1, 9)):
-        conditions = {name: str(random.choice(own)) for name, own in tests.items() if random.random() < 0.5}
+        conditions = random_conditions(random)
         beliefs = np.eye(4)[random.integers(3)] if random.random() < 0.4 else random.dirichlet([1] * 4)
         rule = base.add_rule(
             conditions, dict(zip("abc", beliefs.tolist(), strict=False)), weight=random.uniform(0, 0.99)
@@ -70,7 +95,7 @@ def random_base(random, activation):
     return base
 
 
-@pytest.mark.parametrize("activation", ["absolute", "normalised"])
+@pytest.mark.parametrize("activation", ["absolute", "normalised", "points"])
 def test_experts_bases_agree(activation):
     random = np.random.default_rng(0)
     numbers = [*range(-1, 11), 2 + 1e-13, 4 + 1e-9, 2.5, 6.75, np.nan, np.nan, 1e308, -1e308]
@@ -78,11 +103,12 @@ def test_experts_bases_agree(activation):
     choices = {"u": numbers, "v": numbers, "k": texts, "m": texts}
     for _ in range(25):
         X = pd.DataFrame({name: random.choice(cells, 300) for name, cells in choices.items()})
-        assert_agrees(random_base(random, activation), X)
+        assert_agrees(random_points(random) if activation == "points" else random_base(random, activation), X)
 
 
 def base_of(*rules, attribute="x", activation="absolute"):
-    head = f'format = 1\ntarget = "y"\nclasses = ["a", "b"]\nactivation = "{activation}"\n'
+    version = 2 if activation == "points" else 1
+    head = f'format = {version}\ntarget = "y"\nclasses = ["a", "b"]\nactivation = "{activation}"\n'
     head += f"attributes.{attribute}.levels = {{ Low = 0, High = 1 }}\n" if attribute else ""
     return irin.RuleBase.from_toml(
         head + "\n".join(f"rules.R{n} = {{ {rule} }}" for n, rule in enumerate(rules))
@@ -107,7 +133,9 @@ def test_total_conflict_gives_even_probabilities():
 @pytest.mark.parametrize("name", ["probabilities", "t1"])
 def test_any_name_any_number_of_rows_and_no_conditions(name, condition, rows):
     base = base_of(condition.format(name) + "then.b = 0.8, weight = 0.5", attribute=name)
-    assert_agrees(base, pd.DataFrame({name: np.linspace(0, 1, rows)}))
+    points = base_of(condition.format(name) + "then.b = 8", "then.a = 3", attribute=name, activation="points")
+    for it in base, points:
+        assert_agrees(it, pd.DataFrame({name: np.linspace(0, 1, rows)}))
 
 
 def test_a_base_without_attributes_is_refused():

@@ -11,6 +11,7 @@ pub mod failure;
 pub mod learning;
 mod models;
 pub mod output;
+mod point_records;
 mod predictions;
 pub mod progress;
 mod subject;

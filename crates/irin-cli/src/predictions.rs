@@ -43,6 +43,8 @@ pub(crate) struct Predictions<'p> {
     /// Plain ones hold only the predictions and the probabilities.
     answers: Answers,
     plain: bool,
+    /// Rules that give points leave no ignorance. Files keep its column, so that every model's have one shape.
+    gives_points: bool,
     /// If the classes carry utilities.
     utilities: Option<Vec<Utility>>,
 }
@@ -59,7 +61,13 @@ impl Predictor<'_> {
             answers = base.answers(table, &self.costs)?;
             answers.utilities(base)
         };
-        Ok(Predictions { classes: &self.classes, answers, plain: self.plain, utilities })
+        Ok(Predictions {
+            classes: &self.classes,
+            answers,
+            plain: self.plain,
+            gives_points: base.gives_points(),
+            utilities,
+        })
     }
 }
 
@@ -83,7 +91,9 @@ impl Predictions<'_> {
                     .map(|(row, &class)| row[class]);
                 records.push(name, Values::Numbers(own.collect::<Vec<_>>().into()));
             }
-            records.push("ignorance", ignorance);
+            if !self.gives_points {
+                records.push("ignorance", ignorance);
+            }
         } else {
             records.push_group("probability", classes, &answers.probability);
             records.push_group("belief", classes, &answers.belief);

@@ -12,15 +12,16 @@ use super::diff::print_report;
 use crate::data::load_model;
 use crate::failure::{Failure, Result};
 use crate::models::{protect_expert_work, save_model};
-use crate::output::Output;
+use crate::output::{Output, note};
 
 /// Change, add or remove one rule, and keep the file's comments
 #[derive(Debug, clap::Args)]
+#[command(group(clap::ArgGroup::new("conclusion").args(["points", "belief"])))]
 pub(crate) struct Edit {
     /// A model file
     model: PathBuf,
 
-    /// The rule's id
+    /// The rule's id or, with --not-known, an attribute's name
     rule: String,
 
     /// Save to this file, and leave MODEL as it is
@@ -31,13 +32,17 @@ pub(crate) struct Edit {
     #[arg(long)]
     force: bool,
 
-    /// Add the rule, with the conditions, beliefs and weight given
-    #[arg(long, requires = "belief")]
+    /// Add the rule, with the conditions and the points or beliefs given
+    #[arg(long, requires = "conclusion")]
     add: bool,
 
     /// Remove the rule
     #[arg(long, conflicts_with_all = ["add", "Changes"])]
     remove: bool,
+
+    /// Set the points that the attribute adds when its value is not known
+    #[arg(long, value_name = "[CLASS=]N", allow_hyphen_values = true, conflicts_with_all = ["add", "remove", "Changes"])]
+    not_known: Vec<Figure>,
 
     #[command(flatten)]
     changes: Changes,
@@ -50,7 +55,19 @@ struct Changes {
     #[arg(long = "if", value_name = "ATTRIBUTE=WORDS")]
     condition: Vec<String>,
 
-    /// Set a belief. The rule's other beliefs give way in proportion
+    /// Set the points for a class. 10 points double its odds. With two classes, a number alone will do
+    #[arg(long, value_name = "[CLASS=]N", allow_hyphen_values = true, conflicts_with_all = ["weight", "reliability"])]
+    points: Vec<Figure>,
+
+    /// Hold the points at or above a value, now and in training. -inf lifts the limit
+    #[arg(long, value_name = "[CLASS=]N", allow_hyphen_values = true)]
+    at_least_points: Vec<Figure>,
+
+    /// Hold the points at or below a value, now and in training. inf lifts the limit
+    #[arg(long, value_name = "[CLASS=]N", allow_hyphen_values = true)]
+    at_most_points: Vec<Figure>,
+
+    /// Set a belief. The rule's other beliefs give way in proportion. Where rules give points, it becomes points
     #[arg(long, value_name = "CLASS=BELIEF")]
     belief: Vec<Degree>,
 
@@ -62,7 +79,7 @@ struct Changes {
     #[arg(long, value_name = "CLASS=BELIEF")]
     at_most: Vec<Degree>,
 
-    /// How much the rule counts [default for a new rule: the median of the others]
+    /// How much the rule counts [default for a new rule: the median of the others, or 1 where rules give points]
     #[arg(long, allow_negative_numbers = true)]
     weight: Option<f64>,
 
@@ -97,23 +114,44 @@ impl FromStr for Degree {
     }
 }
 
+/// Points, and the class that they are for unless that goes without saying.
+#[derive(Debug, Clone)]
+struct Figure(Option<String>, f64);
+
+impl FromStr for Figure {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let named = || text.parse().map(|Degree(class, points)| Self(Some(class), points));
+        let figure = text.trim().parse().map(|points| Self(None, points)).or_else(|_| named());
+        figure.map_err(|_| "write it as in good=12 or, with two classes, as 12")
+    }
+}
+
 impl Edit {
     pub(crate) fn run(self, output: Output) -> Result {
         let old = load_model(&self.model)?;
         if let Some(path) = self.output.as_ref().filter(|_| !self.force) {
             protect_expert_work(path, Some(&self.model), "")?;
         }
-        let editor = if self.remove { old.edit().remove(&self.rule) } else { self.editor(&old)? };
-        let new = editor.apply().map_err(|error| Failure::in_file(&self.model, error))?;
+        let (new, notices) =
+            self.editor(&old)?.apply_with_notices().map_err(|error| Failure::in_file(&self.model, error))?;
+        notices.iter().for_each(|notice| note(format!("note: {notice}")));
         save_model(&new, Some(&self.model), self.output.as_ref().unwrap_or(&self.model))?;
         print_report(&Report::new(&old, &new), output)
     }
 
     fn editor(&self, base: &RuleBase) -> Result<Editor> {
         let (id, changes) = (self.rule.as_str(), &self.changes);
-        let beliefs = changes.belief.iter().map(|Degree(class, belief)| (class.as_str(), *belief));
-        let mut editor =
-            if self.add { base.edit().add(id, [], [], base.median_weight()) } else { base.edit() };
+        let mut editor = match (self.add, changes.points.is_empty()) {
+            _ if self.remove => return Ok(base.edit().remove(id)),
+            _ if !self.not_known.is_empty() => {
+                return Ok(base.edit().not_known(id, points(base, &self.not_known)?));
+            }
+            (true, true) => base.edit().add(id, [], [], base.median_weight()),
+            (true, false) => base.edit().add_points(id, [], []),
+            (false, _) => base.edit(),
+        };
         let mut named = HashSet::new();
         for text in &changes.condition {
             let (attribute, words) = split_condition(base, text)?;
@@ -128,19 +166,28 @@ impl Edit {
                 words => editor.condition(id, attribute, words),
             };
         }
-        for Degree(class, _) in changes.at_least.iter().chain(&changes.at_most) {
-            let given = |limits: &[Degree]| limits.iter().rev().find(|it| it.0 == *class).map(|it| it.1);
-            let (least, most) = limits(base, id, class).unwrap_or((0.0, 1.0));
-            editor = editor.constrain(
-                id,
-                class,
-                given(&changes.at_least).unwrap_or(least),
-                given(&changes.at_most).unwrap_or(most),
-            );
+        // Limits come first, so that one edit can lift a limit and pass it. But the points that a limit on a
+        // belief stands for depend on the rule's other points, so there it comes last.
+        let (least, most) = (degrees(&changes.at_least), degrees(&changes.at_most));
+        let limit_beliefs = |editor| {
+            limits(&least, &most)
+                .fold(editor, |editor: Editor, (class, least, most)| editor.constrain(id, class, least, most))
+        };
+        editor = if base.gives_points() { editor } else { limit_beliefs(editor) };
+        let (fewest, greatest) =
+            (points(base, &changes.at_least_points)?, points(base, &changes.at_most_points)?);
+        for (class, least, most) in limits(&fewest, &greatest) {
+            editor = editor.constrain_points(id, class, least, most);
         }
-        editor = if changes.belief.is_empty() { editor } else { editor.some_beliefs(id, beliefs) };
+        if !changes.points.is_empty() {
+            editor = editor.some_points(id, points(base, &changes.points)?);
+        }
+        if !changes.belief.is_empty() {
+            editor = editor.some_beliefs(id, degrees(&changes.belief));
+        }
         editor = changes.weight.into_iter().fold(editor, |editor, weight| editor.weight(id, weight));
         editor = changes.reliability.into_iter().fold(editor, |editor, trust| editor.reliability(id, trust));
+        editor = if base.gives_points() { limit_beliefs(editor) } else { editor };
         editor = changes.note.iter().fold(editor, |editor, note| editor.note(id, note));
         let was_locked = base.rules.iter().any(|rule| rule.id == id && rule.locked);
         // One of the two always runs, so that an unknown id is refused even when nothing else is asked.
@@ -155,7 +202,25 @@ fn split_condition<'t>(base: &RuleBase, text: &'t str) -> Result<(&'t str, &'t s
     named.or_else(|| splits.next()).ok_or_else(|| Failure::usage("write --if as in --if \"age=at least 60\""))
 }
 
-fn limits(base: &RuleBase, id: &str, class: &str) -> Option<(f64, f64)> {
-    let class = base.classes.iter().position(|own| own.name == class)?;
-    Some(base.rules.iter().find(|rule| rule.id == id)?.limits(class))
+fn degrees(given: &[Degree]) -> Vec<(&str, f64)> {
+    given.iter().map(|Degree(class, belief)| (class.as_str(), *belief)).collect()
+}
+
+/// Each figure with its class. One that names none is for the positive class.
+fn points<'c>(base: &'c RuleBase, given: &'c [Figure]) -> Result<Vec<(&'c str, f64)>> {
+    let named = |Figure(class, points): &'c Figure| match class {
+        Some(class) => Ok((class.as_str(), *points)),
+        None => Ok((base.class_for_points()?, *points)),
+    };
+    given.iter().map(named).collect()
+}
+
+/// Each class that has a limit, with the last least and the last most that were given for it.
+fn limits<'c>(
+    least: &'c [(&'c str, f64)],
+    most: &'c [(&'c str, f64)],
+) -> impl Iterator<Item = (&'c str, Option<f64>, Option<f64>)> {
+    let last =
+        |given: &[(&str, f64)], class: &str| given.iter().rev().find(|it| it.0 == class).map(|it| it.1);
+    least.iter().chain(most).map(move |&(class, _)| (class, last(least, class), last(most, class)))
 }

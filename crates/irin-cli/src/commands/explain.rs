@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use irin::RuleBase;
 use irin::explain::{Explanation, Firing};
 use irin_formats::write::sections_text;
 
@@ -40,6 +41,7 @@ impl Explain {
             base.explain(&cases.table, row, &costs).map_err(|error| locate(&cases.origin, error))?;
         match output.format() {
             Format::Json => output.json(&explanation),
+            Format::Csv if base.gives_points() => points_in_full(output, &base, &explanation),
             Format::Csv => rules_in_full(output, &explanation),
             Format::Table => output.text(sections_text(&explanation.sections())),
         }
@@ -54,8 +56,6 @@ fn rules_in_full(output: Output, explanation: &Explanation) -> Result {
     }
     header.extend(["contribution", "slope", "drop"].map(String::from));
     let row = |rule: &Firing| {
-        let conditions: Vec<_> =
-            rule.conditions.iter().map(|met| format!("{}: {}", met.text, met.matched)).collect();
         let numbers = [
             &[rule.matched, rule.weight, rule.reliability][..],
             &rule.belief,
@@ -64,10 +64,32 @@ fn rules_in_full(output: Output, explanation: &Explanation) -> Result {
         ];
         let source =
             rule.ignorance.iter().flat_map(|source| [source.contribution, source.slope, source.drop]);
-        let mut row = vec![rule.id.clone(), conditions.join("; ")];
+        let mut row = opening(rule);
         row.extend(numbers.concat().into_iter().chain(source).map(irin::wording::exact));
         row.resize(header.len(), String::new());
         row
     };
     output.rows(&header, &explanation.rules.iter().map(row).collect::<Vec<_>>())
+}
+
+/// What every rule and every value that is not known adds, and the probabilities once it has been added.
+fn points_in_full(output: Output, base: &RuleBase, explanation: &Explanation) -> Result {
+    let mut header = ["rule", "conditions", "match"].map(String::from).to_vec();
+    header.extend(
+        base.classes[base.classes_with_points()].iter().map(|class| format!("points_{}", class.name)),
+    );
+    header.extend(base.classes.iter().map(|class| format!("probability_{}", class.name)));
+    let row = |rule: &Firing| {
+        let points = rule.points.as_ref().map_or(&[][..], |points| &points[base.classes_with_points()]);
+        let numbers = [&[rule.matched], points, &rule.probability].concat();
+        opening(rule).into_iter().chain(numbers.into_iter().map(irin::wording::exact)).collect()
+    };
+    output.rows(&header, &explanation.rules.iter().map(row).collect::<Vec<_>>())
+}
+
+/// A rule's id, and its conditions with their matches.
+fn opening(rule: &Firing) -> Vec<String> {
+    let conditions: Vec<_> =
+        rule.conditions.iter().map(|met| format!("{}: {}", met.text, met.matched)).collect();
+    vec![rule.id.clone(), conditions.join("; ")]
 }

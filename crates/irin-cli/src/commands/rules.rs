@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::data::load_model;
 use crate::failure::Result;
 use crate::output::{Format, Output};
+use crate::point_records;
 
 /// Print a model's rules
 #[derive(Debug, clap::Args)]
@@ -26,6 +27,10 @@ impl Rules {
 pub(super) fn print_rules(base: &RuleBase, output: Output) -> Result {
     match output.format() {
         Format::Table => output.text(base),
+        Format::Json if base.gives_points() => output.json(&point_records::as_json(base)),
+        Format::Csv if base.gives_points() => {
+            output.rows(&point_records::header(base), &point_records::as_cells(base))
+        }
         Format::Json => output.json(&base.rules.iter().map(|rule| as_json(base, rule)).collect::<Vec<_>>()),
         Format::Csv => {
             let by_class = ["belief", "lower", "upper"]

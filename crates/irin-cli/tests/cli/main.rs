@@ -5,6 +5,7 @@ mod assess;
 mod docs;
 mod editing;
 mod frame;
+mod points;
 mod predict;
 mod retrain;
 mod saving;

@@ -1,5 +1,6 @@
 //! From one attribute's input to how well it meets each test: tests by rows.
 
+use irin::Definition;
 use irin::base::{Attribute, Domain, Test, Trapezoid};
 use irin::infer::Input;
 
@@ -10,6 +11,7 @@ use super::proto::Element;
 pub struct Feed<'g> {
     graph: &'g Graph,
     attribute: &'g Attribute,
+    gives_points: bool,
     /// The numbers, or the categories' positions.
     values: Tensor<'g>,
     /// True for NaN, and for text that is none of the categories.
@@ -17,7 +19,7 @@ pub struct Feed<'g> {
 }
 
 impl<'g> Feed<'g> {
-    pub fn new(graph: &'g Graph, attribute: &'g Attribute) -> Self {
+    pub fn new(graph: &'g Graph, base: &Definition, attribute: &'g Attribute) -> Self {
         let (values, missing) = match &attribute.domain {
             Domain::Numeric { .. } => {
                 let numbers = graph.input(&attribute.name, Element::Double);
@@ -28,12 +30,15 @@ impl<'g> Feed<'g> {
                 (codes, codes.with("Equal", graph.integers([categories.len() as i64])))
             }
         };
-        Self { graph, attribute, values, missing }
+        Self { graph, attribute, gives_points: base.gives_points(), values, missing }
     }
 
     /// The matches of tests that are not likenesses.
     pub fn plain(&self, tests: &[&Test]) -> Tensor<'g> {
-        let mean = |test, input| self.attribute.mean_match(test, input).unwrap_or_default();
+        let mean = |test, input| match input {
+            Input::Missing if self.gives_points => self.attribute.unknown_match(test),
+            _ => self.attribute.mean_match(test, input).unwrap_or_default(),
+        };
         if let Domain::Categorical { categories, .. } = &self.attribute.domain {
             let inputs = || (0..categories.len()).map(Input::Level).chain([Input::Missing]);
             let table = tests.iter().flat_map(|&test| inputs().map(move |input| mean(test, input)));

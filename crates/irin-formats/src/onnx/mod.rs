@@ -1,12 +1,13 @@
 //! A rule base as an ONNX model, which gives its probabilities without this library.
 //!
-//! There is one input for each attribute that a rule mentions, with that attribute's name: a vector of
+//! There is one input for each attribute that the base uses, with that attribute's name: a vector of
 //! `double`, where NaN is missing, or of `string`, where anything but a known category is missing. The outputs
 //! are `probabilities`, rows by classes, and `prediction`, the name of each row's most probable class.
 
 mod combine;
 mod graph;
 mod matches;
+mod points;
 mod proto;
 mod rules;
 
@@ -50,8 +51,12 @@ pub fn write(base: &RuleBase, path: &Path) -> Result<()> {
 pub fn encode(base: &RuleBase) -> Result<Vec<u8>, Refusal> {
     let inputs = inputs(base)?;
     let graph = Graph::reserving(inputs.iter().map(|(_, attribute)| attribute.name.clone()));
-    let feeds: Vec<_> = inputs.iter().map(|&(position, it)| (position, Feed::new(&graph, it))).collect();
-    let probabilities = combine::probabilities(&graph, base, &Voices::new(&graph, base, &feeds));
+    let feeds: Vec<_> =
+        inputs.iter().map(|&(position, it)| (position, Feed::new(&graph, base, it))).collect();
+    let probabilities = match base.gives_points() {
+        true => points::probabilities(&graph, base, &feeds),
+        false => combine::probabilities(&graph, base, &Voices::new(&graph, base, &feeds)),
+    };
 
     let classes: Vec<String> = base.classes.iter().map(|class| class.name.clone()).collect();
     let metadata = [("target", base.target.clone()), ("classes", serde_json::json!(classes).to_string())];

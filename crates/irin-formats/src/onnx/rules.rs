@@ -61,7 +61,7 @@ fn weights<'g>(graph: &'g Graph, base: &RuleBase, feeds: &[(usize, Feed<'g>)]) -
 }
 
 /// The matches of all the tests, and for each rule its conditions' places among them.
-fn matches<'g>(
+pub fn matches<'g>(
     graph: &'g Graph,
     base: &RuleBase,
     feeds: &[(usize, Feed<'g>)],
