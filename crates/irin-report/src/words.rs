@@ -24,6 +24,16 @@ pub(crate) fn signed(value: f64, decimals: usize) -> String {
     if value > 0.0 && digits != fixed(0.0, decimals) { format!("+{digits}") } else { digits }
 }
 
+/// Points with their sign.
+pub(crate) fn points(value: f64) -> String {
+    with_minus(&irin::wording::signed(value))
+}
+
+/// Figures, with a true minus sign for each hyphen.
+pub(crate) fn with_minus(figures: &str) -> String {
+    figures.replace('-', "−")
+}
+
 /// At most so many decimals, with no trailing zeros.
 pub(crate) fn rounded(value: f64, decimals: i32) -> String {
     let scale = 10_f64.powi(decimals);

@@ -1,5 +1,6 @@
 //! Bars that fit a line of text.
 
+use irin::base::Points;
 use irin_evidence::assessment::Utility;
 
 use super::{Colour, Scale, Svg};
@@ -50,6 +51,16 @@ pub(crate) fn shift_bar(shift: f64, colour: Colour) -> Svg {
     let end = 0.5 + shift.clamp(-1.0, 1.0) / 2.0;
     svg.rect("fill", [end.min(0.5), end.max(0.5)], BAR);
     svg.line("axis", [0.5; 2], [0.0, HEIGHT]);
+    svg
+}
+
+/// Points to either side of a centre line, with a whisker over their interval. `reach` points fill one side.
+pub(crate) fn points_bar(points: Points, reach: f64, colour: Colour) -> Svg {
+    let mut svg = shift_bar(points.value / reach, colour);
+    if points.lower < points.upper {
+        let scale = Scale { least: -reach, most: reach };
+        whisker(&mut svg, scale.at(points.lower), scale.at(points.upper));
+    }
     svg
 }
 

@@ -25,6 +25,11 @@ fn learned(base: &Definition) -> Option<Html> {
 /// From the model alone.
 pub(super) fn stated(base: &Definition) -> Html {
     learned(base).unwrap_or_else(|| {
+        if base.gives_points() {
+            return Html::aside(
+                "The model does not record every attribute's importance. A report with data measures it.",
+            );
+        }
         let weights = base.mentioned().map(|(position, attribute)| (position, attribute.weight)).collect();
         let meaning =
             "The weight that the model gives each attribute. A report with data measures their effect.";
@@ -66,8 +71,8 @@ fn chart(
     let unused: Vec<_> = base
         .attributes
         .iter()
-        .zip(&mentions)
-        .filter(|(_, rules)| **rules == 0)
+        .zip(base.used_attributes())
+        .filter(|(_, used)| !used)
         .map(|(it, _)| &it.name)
         .collect();
     let rest = (values.len() > MOST_SHOWN)

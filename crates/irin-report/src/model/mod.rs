@@ -4,6 +4,7 @@ mod cases;
 mod importance;
 mod performance;
 mod rule;
+mod scorecard;
 
 use irin::answer::ErrorCosts;
 use irin::base::{Activation, Combination};
@@ -11,7 +12,8 @@ use irin::wording::{self, count, percent};
 use irin::{Definition, RuleBase};
 use irin_formats::{Result, Sample};
 
-pub(crate) use rule::{Cards, class_name, condition_in_words};
+pub(crate) use rule::{Cards, class_name, premise_in_words};
+pub(crate) use scorecard::{PointsPage, Subject};
 
 use crate::html::Html;
 use crate::report::{KeyFigure, Report, Section};
@@ -62,7 +64,11 @@ fn on_sample(base: &RuleBase, sample: &Sample) -> irin::Result<Report> {
 }
 
 fn outline(base: &RuleBase, sample: Option<&Sample>, importance: Html, findings: Vec<Section>) -> Report {
-    let cards: Html = Cards::new(base, sample).all(|_, _| Html::default()).into_iter().collect();
+    let points = PointsPage::new(base, sample);
+    let cards: Html = match &points {
+        Some(points) => points.whole(None),
+        None => Cards::new(base, sample).all(|_, _| Html::default()).into_iter().collect(),
+    };
     let rules = Html::aside(how_to_read(base, sample)) + Html::tag("div", "rules", cards);
     let mut sections = vec![
         Section { title: "What matters", content: importance },
@@ -73,6 +79,10 @@ fn outline(base: &RuleBase, sample: Option<&Sample>, importance: Html, findings:
         sections[1..].rotate_left(1);
     }
     sections.push(Section { title: "To work a case by hand", content: by_hand(base) });
+    if let Some(notes) = points.as_ref().map(|points| &points.page().notes).filter(|notes| !notes.is_empty())
+    {
+        sections.push(Section { title: "What the figures mean", content: Html::list("plain", notes) });
+    }
 
     let used = base.mentioned().count();
     let figures = vec![
@@ -83,7 +93,11 @@ fn outline(base: &RuleBase, sample: Option<&Sample>, importance: Html, findings:
         ),
         KeyFigure::new("Attributes used", used, format!("of {}", base.attributes.len())),
     ];
-    let summary = Html::tag("p", "lede", summary(base));
+    let summary = match &points {
+        Some(points) if used == 0 => points.page().introduction.join(" "),
+        _ => summary(base),
+    };
+    let summary = Html::tag("p", "lede", summary);
     Report { kind: "Model report", title: title(base), summary, figures, sections, source: None }
 }
 
@@ -134,6 +148,12 @@ pub(crate) fn how_to_read(base: &Definition, sample: Option<&Sample>) -> String 
         }
     };
     let columns = match sample.map(|sample| sample.data().is_some_and(|data| data.labels().is_ok())) {
+        Some(true) if base.gives_points() => match base.positive {
+            Some(_) => {
+                " The columns behind are the rows, with those of the class that the points are for in colour."
+            }
+            None => " The columns behind are the rows, with those of the rule's first class in colour.",
+        },
         Some(true) => " The columns behind are the rows, with those of the rule's own class in colour.",
         Some(false) => " The columns behind are the rows.",
         None if base.mentioned().any(|(_, it)| it.has_distribution()) => {
@@ -149,7 +169,11 @@ pub(crate) fn how_to_read(base: &Definition, sample: Option<&Sample>) -> String 
         Activation::Normalised => "The rules that match a case share the say, by their weights and matches.",
     };
     let intervals = base.rules.iter().any(|rule| rule.lower != rule.upper);
-    let whisker = if intervals { " A whisker spans the interval that a belief could lie in." } else { "" };
+    let whisker = match base.rules.iter().flat_map(|rule| &rule.points).any(|it| it.lower < it.upper) {
+        true => " The figures after the points, and the whisker, give their interval.",
+        false if intervals => " A whisker spans the interval that a belief could lie in.",
+        false => "",
+    };
     format!("{joined} {line}{columns}{whisker}")
 }
 

@@ -11,7 +11,9 @@ use crate::html::Html;
 use crate::words::{rounded, span};
 
 /// Conditions after these are given in words alone, which keeps the page of a huge base usable.
-const MOST_DRAWN: usize = 3_000;
+pub(super) const MOST_DRAWN: usize = 3_000;
+/// A rule with more conditions than this is cut short where it must fit a line.
+const MOST_IN_A_LINE: usize = 4;
 
 #[derive(Template)]
 #[template(path = "rule.html")]
@@ -93,10 +95,26 @@ impl<'b> Cards<'b> {
     }
 }
 
+/// A rule's conditions on one line, cut short if they are many.
+pub(crate) fn premise_in_words(base: &Definition, rule: &Rule) -> Html {
+    let shown = if rule.conditions.len() > MOST_IN_A_LINE { 2 } else { MOST_IN_A_LINE };
+    let conditions = rule.conditions.iter().take(shown).enumerate();
+    let conditions = conditions
+        .map(|(at, it)| Html::from(if at > 0 { " and " } else { "" }) + condition_in_words(base, it));
+    let rest = match rule.conditions.len() {
+        0 => Some("In every case".into()),
+        all => (all > shown).then(|| format!(", and {} more", all - shown)),
+    };
+    conditions.collect::<Html>() + rest
+}
+
 /// A condition with its attribute's name picked out, and its finer points set back.
-pub(crate) fn condition_in_words(base: &Definition, condition: &Condition) -> Html {
+fn condition_in_words(base: &Definition, condition: &Condition) -> Html {
     let attribute = &base.attributes[condition.attribute];
-    let words = wording::test(attribute, &condition.test);
+    let words = wording::brief_phrase(base, condition);
+    if base.gives_points() {
+        return Html::tag("b", "", &attribute.name) + " " + words;
+    }
     let (main, detail) = match (&condition.test, words.split_once(" (")) {
         (Test::Likeness { lower, upper }, _) => likeness(&attribute.level_names(), lower, upper),
         (Test::Trapezoid(_), Some((main, detail))) => (main.into(), format!("({detail}")),

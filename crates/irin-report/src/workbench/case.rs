@@ -13,16 +13,16 @@ use irin_formats::{Sample, cell};
 
 use super::exchange::{DECIMAL, Outcome, Refusal, Reply, Request};
 use super::rule_form::hint;
+use super::sum::sum;
 use crate::draw::{self, Colour};
 use crate::html::Html;
-use crate::model::{class_name, condition_in_words};
+use crate::model::{class_name, premise_in_words};
 use crate::table::{Holds, Table, cells};
 use crate::words::{file_name, fixed, signed, span, typed};
 
 const MOST_CLASSES: usize = 8;
 const MOST_MEASUREMENTS: usize = 5;
 const MOST_RULES: usize = 10;
-const MOST_CONDITIONS: usize = 4;
 /// A gain of fewer bits than this never fills its bar, even if it is the best.
 const SLIGHT_GAIN: f64 = 0.25;
 
@@ -153,7 +153,10 @@ impl Case {
             classes: classes(base, answer),
             cautions: (!flags.is_empty()).then(|| Html::notice("Take care:", flags.join("; ") + ".")),
             advice: advice(&Advisor::new(base).advise(&table, 0)?),
-            rules: firings(base, &explanation),
+            rules: match &explanation.points {
+                Some(totals) => sum(base, &explanation, totals),
+                None => firings(base, &explanation),
+            },
         };
         Ok((glance, Html::of(&panel)))
     }
@@ -238,24 +241,15 @@ fn firings(base: &RuleBase, explanation: &Explanation) -> Html {
     }
     let greatest = fired.iter().map(|it| it.shift[class].abs()).fold(0.25, f64::max);
     let row = |firing: &Firing| {
-        let no_rule = irin::base::Rule { id: firing.id.clone(), ..Default::default() };
-        let rule = firing.position.map_or(&no_rule, |position| &base.rules[position]);
-        let shown = if rule.conditions.len() > MOST_CONDITIONS { 2 } else { MOST_CONDITIONS };
-        let conditions = rule.conditions.iter().take(shown).enumerate();
-        let conditions = conditions
-            .map(|(at, it)| Html::from(if at > 0 { " and " } else { "" }) + condition_in_words(base, it));
-        let rest = match rule.conditions.len() {
-            0 => Some("In every case".into()),
-            all => (all > shown).then(|| format!(", and {} more", all - shown)),
-        };
-        cells![
+        let rule = &base.rules[firing.position?];
+        Some(cells![
             Html::tag("b", "", &rule.id),
-            Html::tag("span", "premise", conditions.collect::<Html>() + rest),
+            Html::tag("span", "premise", premise_in_words(base, rule)),
             if rule.ignorance() < 1.0 { class_name(base, rule.leading_class()) } else { "nothing".into() },
             percent(firing.matched),
             draw::shift_bar(firing.shift[class] / greatest, Colour::Class(class)),
             signed(100.0 * firing.shift[class], 1),
-        ]
+        ])
     };
     let table = Table::new("Rule").class("firings").columns(Holds::Text, ["Conditions", "Favours"]);
     let table =
@@ -269,5 +263,5 @@ fn firings(base: &RuleBase, explanation: &Explanation) -> Html {
         explanation.answer.prediction,
         percent(1.0 / base.classes.len() as f64)
     );
-    table.rows(fired.iter().take(MOST_RULES).map(row)) + Html::aside(Html::from(meaning) + rest)
+    table.rows(fired.iter().take(MOST_RULES).filter_map(row)) + Html::aside(Html::from(meaning) + rest)
 }

@@ -11,9 +11,11 @@ mod file;
 mod guard;
 mod history;
 mod model;
+mod points_form;
 mod routes;
 mod rule_form;
 mod session;
+mod sum;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};

@@ -10,9 +10,9 @@ use super::case::Case;
 use super::exchange::{Outcome, Refusal, Reply, Request};
 use super::history::History;
 use super::session::Bench;
-use super::{effect, rule_form};
+use super::{effect, points_form, rule_form};
 use crate::html::Html;
-use crate::model::{self, Cards};
+use crate::model::{self, Cards, PointsPage, Subject};
 
 pub(super) struct ModelBench {
     sample: Option<Sample>,
@@ -24,6 +24,8 @@ pub(super) struct ModelBench {
 #[template(path = "workbench/rules.html")]
 struct RulesPage {
     how_to_read: String,
+    /// The page of a base that gives points. Any other has a card for each rule.
+    points: Option<Html>,
     rules: Vec<Html>,
     effect: Html,
     glance: String,
@@ -37,6 +39,40 @@ struct RuleActions<'r> {
     rule: &'r Rule,
 }
 
+#[derive(Template)]
+#[template(path = "workbench/not_known_actions.html")]
+struct NotKnownActions<'r> {
+    position: usize,
+    name: &'r str,
+}
+
+fn actions(base: &RuleBase, subject: Subject) -> Html {
+    match subject {
+        Subject::Rule(position) => Html::of(&RuleActions { position, rule: &base.rules[position] }),
+        Subject::NotKnown(position) => {
+            Html::of(&NotKnownActions { position, name: &base.attributes[position].name })
+        }
+    }
+}
+
+/// The position of the attribute whose points for "not known" a request is about, if it is about any.
+fn not_known(base: &RuleBase, request: &Request) -> Outcome<Option<usize>> {
+    match request.text("attribute") {
+        "" => Ok(None),
+        _ => Ok(Some(request.item("attribute", &base.attributes)?.0)),
+    }
+}
+
+/// The base with the edits of whichever form is open, and what that form is about.
+fn apply(base: &RuleBase, request: &Request) -> Outcome<(RuleBase, Subject)> {
+    match not_known(base, request)? {
+        Some(position) => {
+            Ok((points_form::apply_not_known(base, position, request)?, Subject::NotKnown(position)))
+        }
+        None => rule_form::apply(base, request).map(|(edited, position)| (edited, Subject::Rule(position))),
+    }
+}
+
 impl ModelBench {
     pub fn new(sample: Option<Sample>) -> Self {
         Self { sample, case: Case::default() }
@@ -45,21 +81,51 @@ impl ModelBench {
     fn rules_page(&self, history: &History<RuleBase>) -> Html {
         let (base, sample) = (history.current(), self.sample.as_ref());
         let (glance, effect) = effect::since_saving(history.saved(), base, sample);
+        let points =
+            PointsPage::new(base, sample).map(|page| page.whole(Some(&|subject| actions(base, subject))));
+        let cards = || Cards::new(base, sample).all(|position, _| actions(base, Subject::Rule(position)));
         Html::of(&RulesPage {
             how_to_read: model::how_to_read(base, sample),
-            rules: Cards::new(base, sample).all(|position, rule| Html::of(&RuleActions { position, rule })),
+            rules: if points.is_some() { Vec::new() } else { cards() },
+            points,
             effect,
             glance,
             can_retrain: sample.and_then(Sample::data).is_some(),
         })
     }
 
+    /// One rule, or one attribute's "not known", without its controls.
+    fn drawn(&self, base: &RuleBase, subject: Subject) -> Html {
+        let sample = self.sample.as_ref();
+        match (PointsPage::new(base, sample), subject) {
+            (Some(page), _) => page.part(subject),
+            (None, Subject::Rule(position)) => {
+                Cards::new(base, sample).one(&base.rules[position], Html::default())
+            }
+            (None, Subject::NotKnown(_)) => Html::default(),
+        }
+    }
+
+    fn form(&self, base: &RuleBase, request: &Request) -> Outcome<Html> {
+        if let Some(position) = not_known(base, request)? {
+            return Ok(points_form::not_known_form(
+                base,
+                position,
+                self.drawn(base, Subject::NotKnown(position)),
+            ));
+        }
+        rule_form::form(base, request, |position, rule| match base.gives_points() {
+            true if position == base.rules.len() => Html::default(),
+            true => self.drawn(base, Subject::Rule(position)),
+            false => Cards::new(base, self.sample.as_ref()).one(rule, Html::default()),
+        })
+    }
+
     /// The edited rule as it would be drawn, and what it would do.
     fn preview(&self, base: &RuleBase, request: &Request) -> Outcome {
-        let (sample, (draft, position)) = (self.sample.as_ref(), rule_form::apply(base, request)?);
-        let card = Cards::new(&draft, sample).one(&draft.rules[position], Html::default());
+        let (sample, (draft, subject)) = (self.sample.as_ref(), apply(base, request)?);
         Ok(Reply::default()
-            .with("preview", card)
+            .with("preview", self.drawn(&draft, subject))
             .with("brief", sample.map(|it| effect::in_brief(base, &draft, it))))
     }
 
@@ -132,12 +198,9 @@ impl Bench for ModelBench {
         let base = history.current();
         let rule = || request.item("rule", &base.rules).map(|(_, rule)| rule);
         let edited = match action {
-            "open" => {
-                let form = rule_form::form(base, request, &Cards::new(base, self.sample.as_ref()))?;
-                return Ok(Some(Reply::default().with("editor", form)));
-            }
+            "open" => return Ok(Some(Reply::default().with("editor", self.form(base, request)?))),
             "preview" => return self.preview(base, request).map(Some),
-            "apply" => rule_form::apply(base, request)?.0,
+            "apply" => apply(base, request)?.0,
             "lock" if rule()?.locked => base.edit().unlock(&rule()?.id).apply()?,
             "lock" => base.edit().lock(&rule()?.id).apply()?,
             "delete" => base.edit().remove(&rule()?.id).apply()?,
@@ -145,7 +208,8 @@ impl Bench for ModelBench {
             _ => return Err(Refusal::new("there is no such action")),
         };
         let in_place = request.item("rule", &base.rules).ok().filter(|_| ["apply", "lock"].contains(&action));
-        let in_place = in_place.map(|(position, _)| position);
+        // A change to points can move a rule to another group, and changes the scale.
+        let in_place = in_place.map(|(position, _)| position).filter(|_| !base.gives_points());
         if edited != *base {
             history.push(edited, None);
         }

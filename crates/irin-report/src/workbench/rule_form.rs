@@ -7,8 +7,9 @@ use irin::edit::Editor;
 use irin::wording::{self, exact, series, significant};
 
 use super::exchange::{Outcome, Request};
+use super::points_form;
 use crate::html::Html;
-use crate::model::{Cards, class_name};
+use crate::model::class_name;
 use crate::words::rounded;
 
 /// An example names no more levels than this.
@@ -22,10 +23,17 @@ struct Form<'r> {
     rule: &'r Rule,
     own: Vec<ConditionField<'r>>,
     others: Vec<ConditionField<'r>>,
-    beliefs: Vec<BeliefFields<'r>>,
+    gives_points: bool,
+    conclusion: Html,
+    preview: Html,
+}
+
+#[derive(Template)]
+#[template(path = "workbench/belief_fields.html")]
+struct Beliefs<'r> {
+    classes: Vec<BeliefFields<'r>>,
     weight: String,
     reliability: String,
-    preview: Html,
 }
 
 struct ConditionField<'r> {
@@ -44,17 +52,17 @@ struct BeliefFields<'r> {
 /// The rule that a request names, or else a new one that says nothing yet.
 fn subject(base: &RuleBase, request: &Request) -> Outcome<(usize, Rule)> {
     if request.text("rule").is_empty() {
-        let weight = base.median_weight();
         return Ok((
             base.rules.len(),
-            Rule::new(base.free_id(), Vec::new(), vec![0.0; base.classes.len()], weight),
+            Rule { weight: base.median_weight(), ..base.blank_rule(&base.free_id()) },
         ));
     }
     request.item("rule", &base.rules).map(|(position, rule)| (position, rule.clone()))
 }
 
-pub(super) fn form(base: &RuleBase, request: &Request, cards: &Cards<'_>) -> Outcome<Html> {
-    let (_, rule) = subject(base, request)?;
+/// `draw` shows the rule at a position, or a new one at the position after the last.
+pub(super) fn form(base: &RuleBase, request: &Request, draw: impl Fn(usize, &Rule) -> Html) -> Outcome<Html> {
+    let (position, rule) = subject(base, request)?;
     let fields = base.attributes.iter().enumerate().map(|(position, attribute)| ConditionField {
         position,
         name: &attribute.name,
@@ -62,23 +70,29 @@ pub(super) fn form(base: &RuleBase, request: &Request, cards: &Cards<'_>) -> Out
         hint: hint(attribute),
     });
     let (own, others) = fields.partition(|field| !field.text.is_empty());
-    let beliefs = base.classes.iter().enumerate().map(|(class, own)| BeliefFields {
-        name: &own.name,
-        label: class_name(base, class),
-        texts: belief_texts(&rule, class),
-    });
-    let [weight, reliability] = standing_texts(&rule);
-    let (position, preview) = (request.text("rule"), cards.one(&rule, Html::default()));
+    let conclusion = match base.gives_points() {
+        true => points_form::rule_fields(base, &rule, position == base.rules.len()),
+        false => belief_fields(base, &rule),
+    };
     Ok(Html::of(&Form {
-        position,
+        position: request.text("rule"),
         rule: &rule,
         own,
         others,
-        beliefs: beliefs.collect(),
-        weight,
-        reliability,
-        preview,
+        gives_points: base.gives_points(),
+        conclusion,
+        preview: draw(position, &rule),
     }))
+}
+
+fn belief_fields(base: &RuleBase, rule: &Rule) -> Html {
+    let classes = base.classes.iter().enumerate().map(|(class, own)| BeliefFields {
+        name: &own.name,
+        label: class_name(base, class),
+        texts: belief_texts(rule, class),
+    });
+    let [weight, reliability] = standing_texts(rule);
+    Html::of(&Beliefs { classes: classes.collect(), weight, reliability })
 }
 
 /// The base with the form's edits, and the position of the rule in it.
@@ -95,15 +109,19 @@ pub(super) fn apply(base: &RuleBase, request: &Request) -> Outcome<(RuleBase, us
             text => editor.condition(id, &attribute.name, text),
         };
     }
+    if request.text("note") != rule.note.trim() {
+        editor = editor.note(id, request.text("note"));
+    }
+    if base.gives_points() {
+        let editor = points_form::with_points(editor, base, &rule, position == base.rules.len(), request)?;
+        return Ok((editor.apply()?, position));
+    }
     let [weight, reliability] = standing_texts(&rule);
     if request.text("weight") != weight {
         editor = editor.weight(id, request.number("weight")?);
     }
     if request.text("reliability") != reliability {
         editor = editor.reliability(id, request.optional("reliability")?);
-    }
-    if request.text("note") != rule.note.trim() {
-        editor = editor.note(id, request.text("note"));
     }
     Ok((with_beliefs(editor, base, (position, &rule), request)?, position))
 }
@@ -152,9 +170,11 @@ fn with_beliefs(
 /// A rule's condition on an attribute as it can be typed, or blank if it has none.
 fn condition_text(base: &RuleBase, rule: &Rule, position: usize) -> String {
     let attribute = &base.attributes[position];
-    match rule.conditions.iter().find(|it| it.attribute == position).map(|it| &it.test) {
-        None => String::new(),
-        Some(Test::Likeness { lower, upper }) => {
+    let Some(condition) = rule.conditions.iter().find(|it| it.attribute == position) else {
+        return String::new();
+    };
+    match &condition.test {
+        Test::Likeness { lower, upper } => {
             let term = |(at, name): (usize, &str)| {
                 format!(
                     "{} = [{}, {}]",
@@ -167,7 +187,7 @@ fn condition_text(base: &RuleBase, rule: &Rule, position: usize) -> String {
             let terms: Vec<_> = levels.map(term).collect();
             format!("{{ like = {{ {} }} }}", terms.join(", "))
         }
-        Some(test) => wording::test(attribute, test),
+        _ => wording::phrase(base, condition),
     }
 }
 

@@ -1,0 +1,97 @@
+//! The fields for points, in the form for a rule and in the one for a value that is not known.
+
+use askama::Template;
+use irin::RuleBase;
+use irin::base::{Points, Rule};
+use irin::edit::Editor;
+use irin::wording::exact;
+
+use super::exchange::{Outcome, Request};
+use crate::html::Html;
+use crate::model::class_name;
+
+#[derive(Template)]
+#[template(path = "workbench/points_fields.html")]
+struct Fields<'b> {
+    /// Each class's position, name and label, with its points and the ends of their interval.
+    classes: Vec<(usize, &'b str, Html, [String; 3])>,
+    has_intervals: bool,
+}
+
+#[derive(Template)]
+#[template(path = "workbench/not_known_form.html")]
+struct NotKnownForm<'b> {
+    position: usize,
+    name: &'b str,
+    fields: Html,
+    preview: Html,
+}
+
+/// The fields for a rule's points.
+pub(super) fn rule_fields(base: &RuleBase, rule: &Rule, is_new: bool) -> Html {
+    fields(base, &rule.points, has_intervals(base, rule, is_new))
+}
+
+/// The start's interval is that of a typical case's total, and would mislead beside the start's own points.
+fn has_intervals(base: &RuleBase, rule: &Rule, is_new: bool) -> bool {
+    is_new || !(rule.conditions.is_empty() && base.has_typical_case())
+}
+
+fn fields(base: &RuleBase, points: &[Points], has_intervals: bool) -> Html {
+    let class =
+        |class: usize| (class, &*base.classes[class].name, class_name(base, class), texts(points[class]));
+    Html::of(&Fields { classes: base.classes_with_points().map(class).collect(), has_intervals })
+}
+
+/// The points and the ends of their interval. Each is blank where it says nothing.
+fn texts(points: Points) -> [String; 3] {
+    let end = |end| if points.lower < points.upper { exact(end) } else { String::new() };
+    [if points.is_zero() { String::new() } else { exact(points.value) }, end(points.lower), end(points.upper)]
+}
+
+/// The classes whose points were changed in the form, with the new ones.
+fn typed_points<'b>(base: &'b RuleBase, old: &[Points], request: &Request) -> Outcome<Vec<(&'b str, f64)>> {
+    let mut typed = Vec::new();
+    for class in base.classes_with_points() {
+        let field = format!("points-{class}");
+        if request.text(&field) != texts(old[class])[0] {
+            typed.push((&*base.classes[class].name, request.optional(&field)?.unwrap_or(0.0)));
+        }
+    }
+    Ok(typed)
+}
+
+/// Adds the form's changes to a rule's points and intervals. A blank end is the points themselves.
+pub(super) fn with_points(
+    editor: Editor,
+    base: &RuleBase,
+    rule: &Rule,
+    is_new: bool,
+    request: &Request,
+) -> Outcome<Editor> {
+    let mut editor = editor.some_points(&rule.id, typed_points(base, &rule.points, request)?);
+    for class in base.classes_with_points().filter(|_| has_intervals(base, rule, is_new)) {
+        let [points, lower, upper] = ["points", "lower", "upper"].map(|part| format!("{part}-{class}"));
+        if texts(rule.points[class])[1..] != [request.text(&lower), request.text(&upper)] {
+            let points = request.optional(&points)?.unwrap_or(0.0);
+            let (lower, upper) =
+                (request.optional(&lower)?.unwrap_or(points), request.optional(&upper)?.unwrap_or(points));
+            editor = editor.points_interval(&rule.id, &base.classes[class].name, lower, upper);
+        }
+    }
+    Ok(editor)
+}
+
+/// The form for the points of the attribute at this position when its value is not known.
+pub(super) fn not_known_form(base: &RuleBase, position: usize, preview: Html) -> Html {
+    let fields = fields(base, &base.not_known_points(position), false);
+    Html::of(&NotKnownForm { position, name: &base.attributes[position].name, fields, preview })
+}
+
+/// The base with that form's edits.
+pub(super) fn apply_not_known(base: &RuleBase, position: usize, request: &Request) -> Outcome<RuleBase> {
+    match typed_points(base, &base.not_known_points(position), request)? {
+        typed if typed.is_empty() => Ok(base.clone()),
+        typed => Ok(base.edit().not_known(&base.attributes[position].name, typed).apply()?),
+    }
+}
