@@ -9,7 +9,7 @@ mod rounding;
 mod support;
 mod tune;
 
-pub use compact::{CheckedCompact, Compact, Detail, Trend};
+pub use compact::{CheckedCompact, Compact, Constants, Detail, Trend};
 pub(crate) use describe::describe;
 pub use options::{Method, Options, Reason, Unused};
 pub use published::{CheckedPublished, Placement, Published};

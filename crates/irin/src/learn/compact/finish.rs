@@ -1,124 +1,190 @@
-//! From drafts to a rule base that a person can read: rounded, measured and sorted.
+//! From scores to a page: whole points with their intervals, rules in order, and points for gaps.
 
-use super::axis::{AxisKind, Scale};
-use super::descent::{Run, descend};
-use super::draft::{Draft, Ramp, Shape};
-use super::objective::Objective;
-use super::sample::Sample;
-use super::search::worths;
-use crate::base::{Activation, Condition, Definition, Rule, Test, Trapezoid};
-use crate::learn::rounding::{roundest, to_power};
-use crate::learn::support::{believe, matched_rows, support};
-use crate::{Dataset, Result, RuleBase};
+use std::collections::BTreeMap;
 
-/// A rule that matches less than this, summed over the training rows, is dead.
-const LEAST_ROWS: f64 = 0.25;
-/// A threshold may move by this share of its ramp's width to become rounder.
-const ROUNDING: f64 = 0.06;
-/// Rules are ranked on this many batches.
-const WINDOW: usize = 8;
+use super::cases::Cases;
+use super::features::{Feature, Literal, Shape};
+use super::matrix::Cholesky;
+use super::model::{Conjunction, Score};
+use super::newton::Regression;
+use super::not_known::usual_points;
+use super::refits::{Refit, found};
+use super::search::Search;
+use super::whole::{whole_points, with_interval};
+use crate::base::{Condition, Definition, Gaps, NATS_PER_POINT, NotKnown, Points, Rule, Test, Trapezoid};
 
-pub fn finish(
-    mut base: Definition,
-    data: &Dataset<'_>,
-    objective: &Objective<'_>,
-    sample: &Sample,
-    mut drafts: Vec<Draft>,
-) -> Result<RuleBase> {
-    let classes = base.classes.len();
-    base.activation = Activation::Absolute;
-    base.rules = (drafts.iter_mut().enumerate())
-        .map(|(index, draft)| {
-            Rule::new(index.to_string(), conditions(&base, objective, draft), vec![0.0; classes], 0.5)
-        })
-        .collect();
-    let unweighed = RuleBase::new(base)?;
-    let matched = matched_rows(&unweighed, data)?;
-    let mut base = unweighed.into_definition();
+/// The start keeps a decimal if a whole number would be off by more points than this, which is 1.4% of the odds.
+const START_ERROR: f64 = 0.2;
 
-    // Rounding moved the thresholds, and ignorance follows the true support, so the evidence is fitted again.
-    let rows: Vec<f64> = matched.iter().map(|by_class| by_class.iter().sum()).collect();
-    for (draft, &rows) in drafts.iter_mut().zip(&rows) {
-        draft.coverage = (rows / data.rows() as f64) as f32;
-        if rows < LEAST_ROWS {
-            draft.evidence.fill(0.0);
+/// A score in points.
+struct Rounded {
+    points: Vec<f64>,
+    /// Of the Hessian, with the other classes' scores held still.
+    factor: Cholesky,
+}
+
+/// Gives a definition the rules that a search has found.
+pub fn finish(base: &mut Definition, cases: &Cases, mut search: Search<'_>, refits: &[Refit]) {
+    let rounded = round(&mut search);
+    base.rules = rules(base.classes.len(), cases, &search.scores, &rounded, refits);
+    let not_known = not_known(base.classes.len(), cases, &search, &rounded, refits);
+    base.attributes.iter_mut().zip(not_known).for_each(|(attribute, own)| attribute.not_known = own);
+}
+
+/// Rounds the scores in place, each with the others as they then are.
+fn round(search: &mut Search<'_>) -> Vec<Rounded> {
+    let mut rounded = Vec::new();
+    search.visit_losses(&vec![true; search.scores.len()], |search, at, loss| {
+        let (score, ridges) = (&search.scores[at], search.ridges(&search.scores[at].terms));
+        let regression = Regression { loss, columns: &score.terms, ridges: &ridges };
+        let sample = regression.sample(&regression.at(score.coefficients.clone()));
+        let mut points = whole_points(loss.kernels, &sample.hessian, &score.coefficients);
+        // A change of sign could break a declared trend.
+        for (points, coefficient) in points.iter_mut().zip(&score.coefficients).skip(1) {
+            *points = if *points * coefficient > 0.0 { *points } else { 0.0 };
+        }
+        let in_nats = |points: &[f64]| points.iter().map(|it| it * NATS_PER_POINT).collect();
+        let fit = regression.at(in_nats(&points));
+        let error = (regression.gradient(&fit)[0] / sample.hessian[0][0] / NATS_PER_POINT).clamp(-2.0, 2.0);
+        if error.abs() > START_ERROR {
+            points[0] = ((points[0] + error) * 10.0).round() / 10.0 + 0.0;
+        }
+        let fit = regression.at(in_nats(&points));
+        (search.scores[at].coefficients, search.scores[at].values) = (fit.coefficients, fit.scores);
+        rounded.push(Rounded { points, factor: sample.factor });
+    });
+    rounded
+}
+
+/// The start, then each attribute's own rules, then the joint ones. Within those, the larger effects come first.
+fn rules(
+    classes: usize,
+    cases: &Cases,
+    scores: &[Score],
+    rounded: &[Rounded],
+    refits: &[Refit],
+) -> Vec<Rule> {
+    // For each conjunction, its rule, and the summed variance of what it adds to the scores.
+    let mut all = BTreeMap::<&Conjunction, (Rule, f64)>::new();
+    for (at, (score, own)) in scores.iter().zip(rounded).enumerate() {
+        let mean = |literals: &Conjunction| {
+            literals.iter().map(|it| cases.features[it.attribute].mean_match(it)).product()
+        };
+        let mut variances = own.factor.variances();
+        // The start alone is the score of a case that matches nothing, which may be far from any real one.
+        variances[0] = own.factor.variance(score.terms.iter().map(|term| mean(&term.conjunction)).collect());
+        for ((term, &value), variance) in score.terms.iter().zip(&own.points).zip(variances) {
+            let literals = &term.conjunction;
+            let Some(conditions) = conditions(cases, literals).filter(|it| value != 0.0 || it.is_empty())
+            else {
+                continue;
+            };
+            let (rule, size) = (all.entry(literals)).or_insert_with(|| {
+                (Rule::with_points("start", conditions, vec![Points::default(); classes]), 0.0)
+            });
+            rule.points[cases.scored[at]] = with_interval(value, variance);
+            if !literals.is_empty() && rule.leading_class() == cases.scored[at] {
+                rule.found = found(cases, refits, at, literals, value);
+            }
+            *size += value * value * spread(cases, term.as_ref());
         }
     }
-    let run = Run { steps: 100, rate: 0.03, move_ramps: false, open_steps: 0 };
-    descend(objective, sample, &mut drafts, &mut 0, run);
-
-    let worth = worths(objective, sample, WINDOW, &drafts);
-    let mut order: Vec<usize> = (1..drafts.len()).filter(|&index| drafts[index].is_heard()).collect();
-    order.sort_by(|&a, &b| worth[b].total_cmp(&worth[a]));
-    order.push(0);
-    base.rules = (order.iter().zip(1..))
-        .map(|(&index, number)| {
-            let mut rule = Rule { id: format!("R{number}"), ..std::mem::take(&mut base.rules[index]) };
-            let evidence: Vec<f64> = drafts[index].evidence.iter().map(|&evidence| evidence.into()).collect();
-            let unseen = f64::from(objective.unseen(&drafts[index]));
-            believe(&mut rule, &evidence, unseen / (rows[index] + unseen), rows[index]);
-            Rule { support: Some(support(&rule, &matched[index])), ..rule }
-        })
-        .collect();
-    let base = RuleBase::new(base)?;
-    let importances = base.importances(data.table())?;
-    let mut base = base.into_definition();
-    for (attribute, importance) in base.attributes.iter_mut().zip(importances) {
-        attribute.importance = Some(to_power(importance, -3));
+    let mut by_attribute = vec![0.0; cases.features.len()];
+    for (literals, (_, size)) in all.iter().filter(|(literals, _)| literals.len() == 1) {
+        by_attribute[literals[0].attribute] += size;
     }
-    RuleBase::new(base)
-}
-
-/// A draft's conditions, with round thresholds. The draft is moved to match.
-fn conditions(base: &Definition, objective: &Objective<'_>, draft: &mut Draft) -> Vec<Condition> {
-    let mut conditions: Vec<Condition> = Vec::new();
-    for clause in &mut draft.clauses {
-        let attribute = clause.attribute;
-        let test = match (&mut clause.shape, &objective.axes[attribute].kind) {
-            (Shape::Set(matches), AxisKind::Categorical(bins)) => Test::Categories(
-                (0..bins.len()).filter(|&category| matches[usize::from(bins[category])] > 0.0).collect(),
-            ),
-            (Shape::Ramp(ramp), AxisKind::Numeric(scale)) => {
-                let side =
-                    Some(round_ramp(ramp, scale, base.attributes[attribute].span().unwrap_or_default()));
-                let earlier = conditions.iter().position(|condition| condition.attribute == attribute);
-                let mut shape = match earlier.map(|index| conditions.remove(index).test) {
-                    Some(Test::Trapezoid(shape)) => shape,
-                    _ => Trapezoid::default(),
-                };
-                *(if ramp.rises() { &mut shape.rise } else { &mut shape.fall }) = side;
-                if let (Some((_, peak)), Some((full, to))) = (shape.rise, shape.fall) {
-                    shape.fall = Some((full.max(peak), to.max(peak)));
-                }
-                Test::Trapezoid(shape)
-            }
-            _ => continue,
-        };
-        conditions.push(Condition::new(attribute, test));
-    }
-    conditions.sort_by_key(|condition| condition.attribute);
-    conditions
-}
-
-/// Rounds a ramp's ends as far as its width and the density of the data allow. Returns them in rising order.
-fn round_ramp(ramp: &mut Ramp, scale: &Scale, range: (f64, f64)) -> (f64, f64) {
-    let number = |position: f32| scale.number(scale.at(position.clamp(0.0, scale.end())).0);
-    let (start, end) = (ramp.foot.min(ramp.full), ramp.foot.max(ramp.full));
-    let width = number(end) - number(start);
-    let round = |position: f32| {
-        let nearby = (number(position + 0.25) - number(position - 0.25)) / 2.0;
-        roundest(number(position), nearby.min(width * ROUNDING), scale.resolution, range)
+    let mut all: Vec<_> = all.into_iter().collect();
+    let place = |(literals, (_, size)): &(&Conjunction, (Rule, f64))| match literals.as_slice() {
+        [lone] => (1, -by_attribute[lone.attribute]),
+        _ => (literals.len().min(2), -size),
     };
-    let (mut low, mut high) = (round(start), round(end));
-    if low >= high {
-        // The ramp lies between two neighbouring readings, so it runs from one to the other.
-        let (step, middle) = (10_f64.powi(scale.resolution), number(start) + width / 2.0);
-        low = to_power(middle - step / 2.0, scale.resolution).clamp(range.0, range.1);
-        high = to_power(low + step, scale.resolution).clamp(low, range.1);
+    all.sort_by(|a, b| place(a).0.cmp(&place(b).0).then(place(a).1.total_cmp(&place(b).1)));
+    let named = |(number, (_, (rule, _))): (usize, (_, (Rule, _)))| match number {
+        0 => rule,
+        _ => Rule { id: format!("R{number}"), ..rule },
+    };
+    all.into_iter().enumerate().map(named).collect()
+}
+
+/// The variance of a column over the rows.
+fn spread(cases: &Cases, column: &super::vector::Vector) -> f64 {
+    let (kernels, total) = (cases.kernels, cases.total_weight());
+    let weighted = kernels.multiply(column.clone(), &cases.weights);
+    kernels.dot(&weighted, column) / total - (kernels.dot(column, &cases.weights) / total).powi(2)
+}
+
+/// A conjunction in a rule's terms, unless it asks for a gap.
+pub fn conditions(cases: &Cases, literals: &[Literal]) -> Option<Vec<Condition>> {
+    let condition = |literal: &Literal| {
+        let feature = &cases.features[literal.attribute];
+        let test = match feature.test(literal)? {
+            Test::Trapezoid(Trapezoid { rise, fall }) if is_step(feature, &literal.shape) => {
+                Test::Trapezoid(Trapezoid {
+                    rise: rise.map(|(_, to)| (to, to)),
+                    fall: fall.map(|(from, _)| (from, from)),
+                })
+            }
+            test => test,
+        };
+        Some(Condition::new(literal.attribute, test))
+    };
+    literals.iter().map(condition).collect()
+}
+
+/// Whether a ramp is narrow and has no row on its slope, so that it is better read as a sharp threshold.
+fn is_step(feature: &Feature, shape: &Shape) -> bool {
+    let (&Shape::Ramp(from, to), Some((least, most))) = (shape, feature.attribute.span()) else {
+        return false;
+    };
+    let (start, end) = (feature.knots[from].number, feature.knots[to].number);
+    let narrow = end - start <= (most - least) / 50.0 || (end - start == 1.0 && start.fract() == 0.0);
+    narrow && (start, end) != (least, most) && !feature.has_values_between(from, to)
+}
+
+fn not_known(
+    classes: usize,
+    cases: &Cases,
+    search: &Search<'_>,
+    rounded: &[Rounded],
+    refits: &[Refit],
+) -> Vec<Option<NotKnown>> {
+    let (scores, attributes) = (&search.scores, 0..cases.features.len());
+    // The points that the real gaps were fitted with, and their variance.
+    let fitted = |at: usize, attribute: usize| {
+        let mut weights = scores[at].own_means(cases, attribute);
+        scores[at].gap(attribute).into_iter().for_each(|gap| weights[gap] = 1.0);
+        (super::matrix::dot(&weights, &rounded[at].points), rounded[at].factor.variance(weights))
+    };
+    let with_gap_terms = |attribute| (0..scores.len()).filter(move |&at| scores[at].gap(attribute).is_some());
+    let mut evidence: Vec<bool> = attributes.clone().map(|it| with_gap_terms(it).next().is_some()).collect();
+    let mut usual = usual_points(cases, scores, &evidence);
+    // A term for gaps may only make up the difference between the mean match and a usual value.
+    let tells = |attribute: usize| {
+        with_gap_terms(attribute).any(|at| {
+            let (points, variance) = fitted(at, attribute);
+            ((points - usual[at][attribute]) * NATS_PER_POINT).powi(2) / (2.0 * variance)
+                > search.prices.constants.gap
+        })
+    };
+    let telling: Vec<bool> = attributes.clone().map(tells).collect();
+    if telling != evidence {
+        evidence = telling;
+        usual = usual_points(cases, scores, &evidence);
     }
-    let (start, end) = (scale.position(scale.value(low)), scale.position(scale.value(high)));
-    if start < end {
-        *ramp = if ramp.rises() { Ramp { foot: start, full: end } } else { Ramp { foot: end, full: start } };
+
+    let mut all = vec![None; cases.features.len()];
+    for (at, score) in scores.iter().enumerate() {
+        for attribute in score.attributes() {
+            let own = all[attribute]
+                .get_or_insert_with(|| NotKnown { points: vec![Points::default(); classes], gaps: None });
+            let (points, variance) = fitted(at, attribute);
+            let value = if evidence[attribute] { points.round() + 0.0 } else { usual[at][attribute] };
+            own.points[cases.scored[at]] = with_interval(value, variance);
+            if let Some(gap) = score.gap(attribute).filter(|_| evidence[attribute] && own.gaps.is_none()) {
+                let found = found(cases, refits, at, &score.terms[gap].conjunction, score.coefficients[gap]);
+                own.gaps = Some(Gaps { rows: 0.0, found });
+            }
+        }
     }
-    (low, high)
+    all
 }

@@ -1,112 +1,110 @@
-//! The compact method: a few short rules in the user's own units.
+//! The compact method: a page of rules that give points.
 //!
-//! 1. A [`teacher`], a committee of rule bases, trees and kernel machines, learns the training rows.
-//! 2. It labels a larger [`sample`] of rows that mix the training rows' cells.
-//! 3. A [`search`] finds the rules that best imitate it for their length.
-//! 4. [`finish`] rounds those rules, and gives them their support, ignorance and intervals.
+//! 1. [`rows`] and [`features`] turn the table into [`cases`], and say which conditions are on offer.
+//! 2. A [`search`] finds the terms of each class's score that best repay their [`prices`] in [`loss`].
+//! 3. [`refits`] repeat it without each fold of the rows, to count how often each rule is found.
+//! 4. [`finish`] rounds the scores to whole points, and adds their intervals and the points for gaps.
 
-mod axis;
 mod cases;
-mod descent;
-mod draft;
-mod editor;
+mod constants;
+mod features;
 mod finish;
-mod forest;
-mod kernel;
-mod objective;
-mod odds;
-mod plan;
+mod given;
+mod kernels;
+mod knots;
+mod loss;
+mod matrix;
+mod model;
+mod newton;
+mod not_known;
 mod prices;
-mod proposal;
-mod sample;
+mod refits;
+mod ridge;
+mod rows;
 mod search;
 mod settings;
-mod strip;
-mod teacher;
-mod temper;
-mod twins;
-mod vacancy;
-mod vote;
+mod vector;
+mod whole;
 
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
+use fearless_simd::Level;
 
+pub use constants::Constants;
+pub(super) use given::refit_points;
 pub use settings::{Compact, Detail, Trend};
 
 use self::cases::Cases;
-use self::objective::Objective;
-use self::plan::Plan;
-use self::prices::Prices;
-use self::teacher::Teacher;
-use self::temper::Temper;
+use self::kernels::Kernels;
+use self::search::Problem;
+use super::rounding::to_power;
+use super::support::with_support;
 use super::{Learner, describe};
-use crate::base::{Definition, Domain};
-use crate::{Dataset, Error, Monitor, Result, RuleBase};
+use crate::base::{Activation, Definition};
+use crate::infer::{Input, Inputs};
+use crate::{Dataset, Monitor, Result, RuleBase};
 
 /// The compact method, with settings that [`Compact::check`] has accepted.
 #[derive(Debug, Clone, PartialEq)]
-pub struct CheckedCompact(Compact);
+pub struct CheckedCompact {
+    settings: Compact,
+    constants: Constants,
+}
 
 impl Learner for CheckedCompact {
     fn fit_with(&self, data: &Dataset<'_>, monitor: &dyn Monitor) -> Result<RuleBase> {
-        let (settings, data) = (&self.0, data.counted_rows()?);
-        let base = describe(&data)?;
-        let rng = &mut ChaCha8Rng::seed_from_u64(settings.seed);
-        let cases = Cases::new(&base, &data, rng)?;
-        let plan = Plan::new(&cases);
-        let usual = Objective {
-            axes: &cases.axes,
-            rows: cases.len() as f32,
-            prices: Prices::SCEPTICAL,
-            for_reading: false,
-            max_rules: 40 + 5 * cases.classes,
-            max_conditions: Compact::default().max_conditions,
-            monotone: &trends(settings, &base, &data)?,
-        };
-
-        let teaching = if plan.taught { 0.5 } else { 0.0 };
-        let teach = || Teacher::train(&cases, &plan, usual, rng, &|done| monitor.progress(teaching * done));
-        let teacher = plan.taught.then(teach).transpose()?;
-        let temper = teacher.as_ref().map_or(Temper::UNKNOWN, |teacher| teacher.temper(&cases));
-        let sample = temper.examples(&cases, plan.batches, teacher.as_ref(), rng);
-
-        let objective = Objective {
-            prices: Prices::last(&cases, temper),
-            for_reading: true,
-            max_rules: settings.max_rules.unwrap_or(usual.max_rules),
-            max_conditions: settings.max_conditions,
-            ..usual
-        };
-        let searching = |done| monitor.progress(teaching + (1.0 - teaching) * done);
-        let drafts = search::search(&objective, &sample, plan.effort, rng, &searching)?;
-        finish::finish(base, &data, &objective, &sample, drafts)
+        self.fit_on(Level::new(), data, monitor)
     }
 }
 
-/// For each attribute, the class whose trend is declared, and whether it rises.
-fn trends(settings: &Compact, base: &Definition, data: &Dataset<'_>) -> Result<Vec<Option<(usize, bool)>>> {
-    let mut trends = vec![None; base.attributes.len()];
-    for declared in &settings.monotone {
-        data.table().column(&declared.attribute)?;
-        let attribute = (base.attributes.iter())
-            .position(|it| it.name == declared.attribute && matches!(it.domain, Domain::Numeric { .. }))
-            .filter(|&attribute| trends[attribute].is_none());
-        let attribute = attribute.ok_or_else(|| {
-            Error::setting(
-                "a monotone attribute",
-                "numeric and declared once",
-                format!("{:?}", declared.attribute),
-            )
-        })?;
-        let classes = &data.labels()?.names;
-        let class = classes.iter().position(|class| *class == declared.class).ok_or_else(|| {
-            Error::setting(
-                "the class of a monotone attribute",
-                format!("one of {classes:?}"),
-                format!("{:?}", declared.class),
-            )
-        })?;
-        trends[attribute] = Some((class, declared.trend == Trend::Rising));
+impl CheckedCompact {
+    /// The tuned numbers, for a benchmark to vary. They are not a stable interface.
+    #[doc(hidden)]
+    pub fn constants_mut(&mut self) -> &mut Constants {
+        &mut self.constants
     }
-    Ok(trends)
+
+    fn fit_on(&self, level: Level, data: &Dataset<'_>, monitor: &dyn Monitor) -> Result<RuleBase> {
+        let (settings, data) = (&self.settings, data.counted_rows()?);
+        let mut base = Definition { activation: Activation::Points, ..describe(&data)? };
+        set_shares(&mut base, &data)?;
+        base.positive = settings.positive_in(&base)?;
+        let cases = Cases::new(Kernels(level), &base, &data)?;
+        let problem = Problem {
+            cases: &cases,
+            constants: &self.constants,
+            declared: &settings.trends_in(&base, data.table())?,
+            most_rules: settings.most_rules(cases.scored.len()),
+            most_conditions: settings.most_conditions(),
+        };
+        let (search, refits) = refits::search_and_refit(problem, settings.seed, monitor)?;
+        finish::finish(&mut base, &cases, search, &refits);
+        measure(base, &data)
+    }
+}
+
+/// Gives each class its share of the rows' weight.
+pub(super) fn set_shares(base: &mut Definition, data: &Dataset<'_>) -> Result<()> {
+    let mut weights = vec![0.0; base.classes.len()];
+    for (row, &code) in data.labels()?.codes.iter().enumerate() {
+        weights[code as usize] += data.weight(row);
+    }
+    let total: f64 = weights.iter().sum();
+    for (class, weight) in base.classes.iter_mut().zip(weights) {
+        class.share = Some(to_power(weight / total, -6));
+    }
+    Ok(())
+}
+
+/// Adds what is counted on all the rows: each rule's support, and each attribute's gaps and importance.
+fn measure(base: Definition, data: &Dataset<'_>) -> Result<RuleBase> {
+    let base = with_support(base, data)?;
+    let (importances, inputs) = (base.importances(data.table())?, Inputs::bind(&base, data.table())?);
+    let mut base = base.into_definition();
+    for (position, (attribute, importance)) in base.attributes.iter_mut().zip(importances).enumerate() {
+        attribute.importance = Some(to_power(importance, -3));
+        if let Some(gaps) = attribute.not_known.as_mut().and_then(|it| it.gaps.as_mut()) {
+            gaps.rows =
+                (0..data.rows()).filter(|&row| inputs.get(row, position) == Input::Missing).count() as f64;
+        }
+    }
+    RuleBase::new(base)
 }

@@ -1,72 +1,237 @@
-//! What each part of a rule must earn. The numbers were chosen by cross-validation over many data sets.
+//! What each part of a model must earn, and the prior on its coefficients.
+//!
+//! The search minimises the log loss, plus a ridge penalty, plus the price of the page. An attribute, a threshold,
+//! a set of categories and a rule are each paid for once, however often they are used, so rules come to share
+//! them.
 
-use super::cases::Cases;
-use super::temper::Temper;
+use foldhash::HashMap;
 
-/// In nats, like the summed log loss.
-#[derive(Debug, Clone, Copy)]
-pub struct Prices {
-    pub condition: f32,
-    pub rule: f32,
-    /// On the logarithm of the number of clauses that each was chosen from.
-    pub choice: f32,
-    /// The share of those three that an addition must earn at once, before descent has helped it.
-    pub deposit: f32,
-    /// On a rule's strength ln(1 + g), and on its square.
-    pub strength: (f32, f32),
-    /// On the inverse of a ramp's width.
-    pub sharpness: f32,
+use super::constants::Constants;
+use super::features::{Feature, Literal, Shape};
+use super::model::Conjunction;
+use super::ridge::Ridge;
+
+/// The ridge on a score's constant, which only keeps it finite for a class with no rows.
+const CONSTANT_RIDGE: f64 = 1e-3;
+
+/// The parts in use, with how often each is.
+#[derive(Debug, Clone)]
+pub struct Prices<'a> {
+    pub constants: &'a Constants,
+    features: &'a [Feature],
+    /// The price of using each attribute at all.
+    pub admission: Vec<f64>,
+    /// The ridge on an attribute's plain trend.
+    pub ridge: f64,
+    /// No rule is added beyond this many.
+    pub most_rules: usize,
+    rules: HashMap<Conjunction, u32>,
+    attributes: Vec<u32>,
+    knots: Vec<Vec<u32>>,
+    sets: HashMap<(usize, Shape), u32>,
+    /// Conditions beyond the first of each rule.
+    extra_conditions: usize,
 }
 
-impl Prices {
-    /// About what a part that fits only noise would earn.
-    pub const SCEPTICAL: Self =
-        Self { condition: 1.5, rule: 1.5, choice: 1.0, deposit: 1.5, strength: (0.05, 0.02), sharpness: 0.5 };
-
-    /// Length is cheap and boldness is dear, which spreads the evidence over many soft rules.
-    pub fn broad(cases: &Cases) -> Self {
-        let prices = Self {
-            condition: 0.15,
-            rule: 0.15,
-            choice: 0.25,
-            deposit: 0.2,
-            strength: (0.1, 0.1),
-            sharpness: 1.5,
-        };
-        prices.times(cases.size().sqrt(), cases.size().sqrt())
-    }
-
-    /// For the rules that the user gets. These are low, since the teacher has already set the noise aside.
-    /// Length costs more in an easy table, where it would buy confidence and hardly any right answers.
-    pub fn last(cases: &Cases, Temper { ease, locality, .. }: Temper) -> Self {
-        let prices = Self {
-            condition: 0.1,
-            rule: 0.52,
-            choice: 0.015,
-            deposit: 0.2,
-            strength: (0.015, 0.025),
-            sharpness: 0.22,
-        };
-        let size = cases.size();
-        let (length, boldness) =
-            if size < 1.0 { (size.powf(0.8), size.powf(0.6)) } else { (size.powf(0.25), size.powf(0.2)) };
-        let crowding = (cases.classes as f32 / 2.0).powf(0.6);
-        let mut prices = prices.times(length * ease.powf(0.3), boldness * crowding / ease.powf(0.3));
-        // Real labels are a larger part of the examples here, and tempt a threshold to hug single rows.
-        prices.sharpness *= 1.0 + 2.0 * locality;
-        // In an easy table with few attributes, further rules can only repeat the same conditions.
-        let easy = ((ease - 2.0) / 6.0).clamp(0.0, 1.0) * (2.0 * size).min(1.0);
-        prices.rule += 12.0 * easy * (4.0 / cases.axes.len() as f32).min(1.0).powi(2);
-        prices
-    }
-
-    fn times(self, length: f32, boldness: f32) -> Self {
+impl<'a> Prices<'a> {
+    pub fn new(constants: &'a Constants, features: &'a [Feature], most_rules: usize) -> Self {
         Self {
-            condition: self.condition * length,
-            rule: self.rule * length,
-            strength: (self.strength.0 * boldness, self.strength.1 * boldness),
-            sharpness: self.sharpness * boldness,
-            ..self
+            constants,
+            features,
+            admission: vec![0.0; features.len()],
+            ridge: constants.ridge,
+            most_rules,
+            rules: HashMap::default(),
+            attributes: vec![0; features.len()],
+            knots: features.iter().map(|feature| vec![0; feature.knots.len()]).collect(),
+            sets: HashMap::default(),
+            extra_conditions: 0,
         }
+    }
+
+    pub fn rules(&self) -> usize {
+        self.rules.len()
+    }
+
+    pub fn is_used(&self, attribute: usize) -> bool {
+        self.attributes[attribute] > 0
+    }
+
+    /// For each of an attribute's knots, the rules that use it.
+    pub fn knot_uses(&self, attribute: usize) -> &[u32] {
+        &self.knots[attribute]
+    }
+
+    /// The sets of an attribute's categories that are in use, in order.
+    pub fn sets(&self, attribute: usize) -> Vec<&Shape> {
+        let mut sets: Vec<&Shape> = self.sets.keys().filter(|it| it.0 == attribute).map(|it| &it.1).collect();
+        sets.sort();
+        sets
+    }
+
+    /// The price of a coefficient in a score whose curvatures have this sum: the Occam factor of a typical one.
+    pub fn coefficient(&self, curvature: f64, size: f64, terms: usize) -> f64 {
+        self.constants.term
+            + self.constants.size * (size / self.constants.size_unit).powi(2).ln_1p()
+                / (1.0 + terms as f64 / self.constants.size_terms)
+            + self.constants.occam * (curvature / 16.0 / self.ridge).ln_1p()
+    }
+
+    /// The price of an attribute, unless it is paid.
+    pub fn attribute(&self, attribute: usize) -> f64 {
+        if self.is_used(attribute) { 0.0 } else { self.admission[attribute] }
+    }
+
+    /// The full price of a knot. The ends of the plain trend are free.
+    pub fn knot(&self, attribute: usize, knot: usize) -> f64 {
+        match self.features[attribute].knots[knot].depth {
+            0 => 0.0,
+            depth => self.constants.knot + self.constants.knot_depth * f64::from(depth),
+        }
+    }
+
+    /// The price of a knot, unless it is paid.
+    pub fn unpaid_knot(&self, attribute: usize, knot: usize) -> f64 {
+        if self.knots[attribute][knot] > 0 { 0.0 } else { self.knot(attribute, knot) }
+    }
+
+    /// The full price of a set of so many categories, which follows the logarithm of the number of such sets.
+    pub fn set(&self, attribute: usize, members: usize) -> f64 {
+        let all = self.features[attribute].categories();
+        if all <= 2 {
+            return 0.0;
+        }
+        // Stirling's approximation, which is within a tenth of a nat.
+        let (all, some) = (all as f64, members as f64);
+        let rest = all - some;
+        let entropy = some * (all / some).ln() + rest * (all / rest).ln();
+        self.constants.set * (entropy - (std::f64::consts::TAU * some * rest / all).ln() / 2.0)
+    }
+
+    /// The price of one more condition in a joint rule. It falls as a table proves to have interactions.
+    pub fn extra_condition(&self) -> f64 {
+        let Constants { joint, joint_choice, joint_discount, joint_floor, .. } = *self.constants;
+        let choice = joint_choice * (self.features.len() as f64).ln();
+        (joint + choice - joint_discount * (self.extra_conditions as f64).ln_1p()).max(joint_floor)
+    }
+
+    /// Counts one more use of a conjunction, and returns its price.
+    pub fn add(&mut self, conjunction: &Conjunction) -> f64 {
+        if let Some(uses) = self.rules.get_mut(conjunction) {
+            *uses += 1;
+            return 0.0;
+        }
+        self.rules.insert(conjunction.clone(), 1);
+        let mut price = if self.rules.len() > self.most_rules { 1e9 } else { self.constants.rule };
+        for _ in 1..conjunction.len() {
+            price += self.extra_condition();
+            self.extra_conditions += 1;
+        }
+        price + conjunction.iter().map(|literal| self.count(literal, 1)).sum::<f64>()
+    }
+
+    /// Undoes [`Prices::add`], and returns the refund.
+    pub fn remove(&mut self, conjunction: &Conjunction) -> f64 {
+        if let Some(uses) = self.rules.get_mut(conjunction).filter(|uses| **uses > 1) {
+            *uses -= 1;
+            return 0.0;
+        }
+        let mut price = if self.rules.len() > self.most_rules { 1e9 } else { self.constants.rule };
+        self.rules.remove(conjunction);
+        for _ in 1..conjunction.len() {
+            self.extra_conditions -= 1;
+            price += self.extra_condition();
+        }
+        price + conjunction.iter().map(|literal| self.count(literal, -1)).sum::<f64>()
+    }
+
+    /// Replaces some conjunctions with others, and returns the rise in price.
+    pub fn exchange(&mut self, old: &[&Conjunction], new: &[&Conjunction]) -> f64 {
+        let refund: f64 = old.iter().map(|it| self.remove(it)).sum();
+        new.iter().map(|it| self.add(it)).sum::<f64>() - refund
+    }
+
+    /// What [`Prices::exchange`] would return.
+    pub fn quote(&mut self, old: &[&Conjunction], new: &[&Conjunction]) -> f64 {
+        let rise = self.exchange(old, new);
+        self.exchange(new, old);
+        rise
+    }
+
+    /// Changes the uses of a literal's parts by one, and returns the price of those that come into or go out of use.
+    fn count(&mut self, literal: &Literal, change: i32) -> f64 {
+        let turns = |uses: &mut u32| {
+            let before = std::mem::replace(uses, uses.wrapping_add_signed(change));
+            f64::from(before == 0 || *uses == 0)
+        };
+        let attribute = literal.attribute;
+        let admission = turns(&mut self.attributes[attribute]) * self.admission[attribute];
+        admission
+            + match &literal.shape {
+                &Shape::Ramp(from, to) => [from, to]
+                    .map(|at| turns(&mut self.knots[attribute][at]) * self.knot(attribute, at))
+                    .iter()
+                    .sum(),
+                Shape::Set(members) => {
+                    let key = (attribute, literal.shape.clone());
+                    let turned = turns(self.sets.entry(key.clone()).or_default());
+                    if self.sets[&key] == 0 {
+                        self.sets.remove(&key);
+                    }
+                    turned * self.set(attribute, members.len())
+                }
+                Shape::Gap => self.constants.gap,
+            }
+    }
+
+    /// A condition's ridge, over that of a plain trend. The fewer rows a ramp spans, the smaller its likely rise.
+    pub fn stiffness(&self, attribute: usize, shape: &Shape) -> f64 {
+        let knots = &self.features[attribute].knots;
+        let width = if let &Shape::Ramp(from, to) = shape { knots[to].rank - knots[from].rank } else { 0.5 };
+        (width + self.constants.least_width).powf(-self.constants.steepness)
+    }
+
+    /// The prior on the coefficients of these terms.
+    pub fn ridges<'c>(&self, terms: impl Iterator<Item = &'c Conjunction>) -> Ridge {
+        let (mut ridge, mut lone) = (Ridge::default(), Vec::<(usize, &Literal)>::new());
+        for (at, term) in terms.enumerate() {
+            let total: f64 = term.iter().map(|it| self.stiffness(it.attribute, &it.shape)).sum();
+            ridge.diagonal.push(if term.is_empty() {
+                CONSTANT_RIDGE
+            } else {
+                self.ridge_share(term.len()) * total
+            });
+            if let [own] = term.as_slice() {
+                let others = lone.iter().filter(|(_, other)| other.attribute == own.attribute);
+                ridge.pairs.extend(others.map(|&(other_at, other)| {
+                    (other_at, at, self.overlap(own.attribute, &own.shape, &other.shape))
+                }));
+                lone.push((at, own));
+            }
+        }
+        ridge
+    }
+
+    /// The ridge between two rules on one attribute alone. The prior is on the curve that their ramps add up to, so
+    /// nothing is gained by sharing a slope between two of them.
+    pub fn overlap(&self, attribute: usize, first: &Shape, second: &Shape) -> f64 {
+        let (&Shape::Ramp(a, b), &Shape::Ramp(c, d)) = (first, second) else { return 0.0 };
+        let knots = &self.features[attribute].knots;
+        let width = |from: usize, to: usize| knots[to].rank - knots[from].rank;
+        let shared = width(a.max(c), b.min(d));
+        if shared <= 0.0 {
+            return 0.0;
+        }
+        let stiffness = self.stiffness(attribute, first) * self.stiffness(attribute, second);
+        let least = self.constants.least_width;
+        self.constants.x3
+            * self.ridge
+            * shared
+            * (stiffness / ((width(a, b) + least) * (width(c, d) + least))).sqrt()
+    }
+
+    /// The ridge on a term of so many conditions, for each unit of their summed stiffness.
+    pub fn ridge_share(&self, conditions: usize) -> f64 {
+        self.ridge / (conditions as f64).powf(self.constants.joint_ridge)
     }
 }

@@ -1,7 +1,12 @@
 //! The compact method's options.
 
 use super::CheckedCompact;
-use crate::{Error, Result, limits};
+use super::constants::Constants;
+use crate::base::{Definition, Domain};
+use crate::{Error, Result, Table, limits};
+
+/// The rules of a short page, besides its start, unless it has more classes than this.
+const SHORT_RULES: usize = 6;
 
 /// The way in which a class's probability may move as an attribute grows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +45,7 @@ pub(super) struct Monotone {
 /// |---|---|---|
 /// | [`detail`](Self::detail) | standard | |
 /// | [`positive`](Self::positive) | the rarer class | either of two classes |
-/// | [`max_rules`](Self::max_rules) | 40, and 5 more for each class | 2 to 100,000 |
+/// | [`max_rules`](Self::max_rules) | set by the detail | 2 to 100,000 |
 /// | [`max_conditions`](Self::max_conditions) | 4 | 1 to 16 |
 /// | [`monotone`](Self::monotone) | none | numeric attributes |
 /// | [`seed`](Self::seed) | 0 | |
@@ -93,7 +98,7 @@ impl Compact {
         Self { positive: Some(class.into()), ..self }
     }
 
-    /// The most rules, counting the default rule.
+    /// The most rules, counting the start.
     #[must_use]
     pub fn max_rules(self, rules: usize) -> Self {
         Self { max_rules: Some(rules), ..self }
@@ -106,14 +111,14 @@ impl Compact {
     }
 
     /// Declares that as a numeric attribute grows, with all else equal, the probability of `class` only rises
-    /// or only falls. The rules that mention it then carry no ignorance, which would bend that trend.
+    /// or only falls.
     #[must_use]
     pub fn monotone(mut self, attribute: impl Into<String>, class: impl Into<String>, trend: Trend) -> Self {
         self.monotone.push(Monotone { attribute: attribute.into(), class: class.into(), trend });
         self
     }
 
-    /// The seed for all random choices.
+    /// The seed that deals the rows among the refits. It does not change the rules or their points.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -130,6 +135,59 @@ impl Compact {
         if !(1..=16).contains(&self.max_conditions) {
             return Err(Error::setting("max_conditions", "from 1 to 16", self.max_conditions));
         }
-        Ok(CheckedCompact(self))
+        Ok(CheckedCompact { constants: Constants::of(self.detail), settings: self })
     }
+
+    /// The most rules besides the start, for so many scores, if the user or the detail sets a limit.
+    pub(super) fn most_rules(&self, scores: usize) -> Option<usize> {
+        let short = (self.detail == Detail::Short).then_some(scores.max(SHORT_RULES));
+        self.max_rules.map(|rules| rules - 1).or(short)
+    }
+
+    pub(super) fn most_conditions(&self) -> usize {
+        self.max_conditions
+    }
+
+    /// With two classes, the position of the one that the points speak of.
+    pub(super) fn positive_in(&self, base: &Definition) -> Result<Option<usize>> {
+        match (&base.classes[..], &self.positive) {
+            ([first, second], None) => Ok(Some(usize::from(second.share <= first.share))),
+            ([_, _], Some(name)) => class_named(base, "positive", name).map(Some),
+            (_, None) => Ok(None),
+            (classes, Some(name)) => Err(Error::setting(
+                "positive",
+                format!("left out with {} classes", classes.len()),
+                format!("{name:?}"),
+            )),
+        }
+    }
+
+    /// For each attribute, the class whose trend is declared, and whether it rises.
+    pub(super) fn trends_in(
+        &self,
+        base: &Definition,
+        table: &Table<'_>,
+    ) -> Result<Vec<Option<(usize, bool)>>> {
+        let mut trends = vec![None; base.attributes.len()];
+        for Monotone { attribute: name, class, trend } in &self.monotone {
+            table.column(name)?;
+            let attribute = (base.attributes.iter())
+                .position(|it| it.name == *name && matches!(it.domain, Domain::Numeric { .. }))
+                .filter(|&attribute| trends[attribute].is_none())
+                .ok_or_else(|| {
+                    Error::setting("a monotone attribute", "numeric and declared once", format!("{name:?}"))
+                })?;
+            trends[attribute] = Some((
+                class_named(base, "the class of a monotone attribute", class)?,
+                *trend == Trend::Rising,
+            ));
+        }
+        Ok(trends)
+    }
+}
+
+fn class_named(base: &Definition, setting: &'static str, name: &str) -> Result<usize> {
+    let names: Vec<&str> = base.classes.iter().map(|class| class.name.as_str()).collect();
+    let position = names.iter().position(|&own| own == name);
+    position.ok_or_else(|| Error::setting(setting, format!("one of {names:?}"), format!("{name:?}")))
 }

@@ -7,10 +7,12 @@ mod settings;
 pub use settings::Retrain;
 
 use super::Learner;
+use super::compact::{refit_points, set_shares};
 use super::describe::domain;
 use super::support::{matched_rows, with_support};
 use super::tune::{Anchor, Goal, tune};
 use crate::base::{Definition, Domain};
+use crate::evaluate::score;
 use crate::infer::Inputs;
 use crate::{Dataset, Monitor, Result, RuleBase};
 use doubt::Doubts;
@@ -26,14 +28,22 @@ impl Learner for CheckedRetrain {
         let inputs = Inputs::bind(original, data.table())?;
         inputs.check_finite(&original.attributes)?;
         let labelled = outcomes::in_classes_of(original, &data)?;
-        let goal = Goal::new(original, if data.labels().is_ok() { &labelled } else { &data })?;
 
         let mut base = original.definition().clone();
         let anchor = Anchor { caution: *caution, earlier: earlier_rows(original, data.rows()) };
-        let doubts = Doubts::new(original, &matched_rows(original, &labelled)?, &anchor);
-        doubts.apply(&mut base);
-        tune(&mut base, &inputs, &goal, *descent, &anchor, monitor)?;
-        doubts.finish(&mut base);
+        if !base.gives_points() {
+            let goal = Goal::new(original, if data.labels().is_ok() { &labelled } else { &data })?;
+            let doubts = Doubts::new(original, &matched_rows(original, &labelled)?, &anchor);
+            doubts.apply(&mut base);
+            tune(&mut base, &inputs, &goal, *descent, &anchor, monitor)?;
+            doubts.finish(&mut base);
+        } else if descent.epochs > 0 && score(original, &labelled)?.scores.log_loss >= descent.error_target {
+            let rows_held: Vec<f64> = anchor.earlier.iter().map(|earlier| caution + earlier).collect();
+            base = refit_points(original, &labelled, &rows_held, monitor)?;
+        }
+        if base.classes.iter().any(|class| class.share.is_some()) {
+            set_shares(&mut base, &labelled)?;
+        }
 
         widen_ranges(&mut base, &data);
         base.trained_on = Some(data.identity());

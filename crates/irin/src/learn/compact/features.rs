@@ -1,0 +1,252 @@
+//! From columns to the conditions that the search can choose from, and their matches.
+
+use std::sync::Arc;
+
+use super::kernels::Kernels;
+use super::knots::{Knot, knots};
+use super::vector::Vector;
+use crate::base::{Attribute, Domain, Test, Trapezoid};
+use crate::infer::{Input, argmax};
+
+/// Scaled values stay within this, so that their differences fit in single precision.
+const FARTHEST: f64 = 1e30;
+
+/// What a condition asks.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Shape {
+    /// A number rises from one knot to another.
+    Ramp(usize, usize),
+    /// A category is one of these, which are in order and at most half of them all.
+    Set(Arc<[u32]>),
+    /// The value is missing.
+    Gap,
+}
+
+/// A condition, or its opposite.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Literal {
+    pub attribute: usize,
+    pub shape: Shape,
+    pub negated: bool,
+}
+
+impl Literal {
+    pub fn new(attribute: usize, shape: Shape) -> Self {
+        Self { attribute, shape, negated: false }
+    }
+
+    /// That the category is one of `members`, out of so many. Each set and its complement share one shape.
+    pub fn set(attribute: usize, mut members: Vec<u32>, categories: usize) -> Self {
+        members.sort_unstable();
+        let negated = (2 * members.len(), members[0] == 0) > (categories, false);
+        if negated {
+            members = complement(&members, categories).collect();
+        }
+        Self { attribute, shape: Shape::Set(members.into()), negated }
+    }
+
+    pub fn opposite(&self) -> Self {
+        Self { negated: !self.negated, ..self.clone() }
+    }
+}
+
+fn complement(members: &[u32], categories: usize) -> impl Iterator<Item = u32> {
+    (0..categories as u32).filter(|category| members.binary_search(category).is_err())
+}
+
+/// One attribute's cells.
+#[derive(Debug, Clone, Default)]
+pub struct Cells {
+    /// Scaled numbers, or the middles of intervals. NaN is missing. Empty for categories.
+    pub values: Vector,
+    /// Half the width of each interval, if there are any.
+    radii: Option<Vector>,
+    /// The number of knots at or below each value, or its category, or else [`Feature::missing_bin`].
+    pub bins: Vec<u16>,
+}
+
+impl Cells {
+    pub fn take(&self, rows: &[u32]) -> Self {
+        Self {
+            values: if self.values.0.is_empty() { Vector::default() } else { self.values.take(rows) },
+            radii: self.radii.as_ref().map(|radii| radii.take(rows)),
+            bins: rows.iter().map(|&row| self.bins[row as usize]).collect(),
+        }
+    }
+
+    pub fn hide(&mut self, row: usize, feature: &Feature) {
+        self.bins[row] = feature.missing_bin();
+        if feature.is_numeric() {
+            self.values[row] = f32::NAN;
+        }
+    }
+}
+
+/// An attribute as the search sees it.
+#[derive(Debug, Clone)]
+pub struct Feature {
+    pub attribute: Attribute,
+    pub knots: Vec<Knot>,
+    /// The knots, on the scale of [`Cells::values`].
+    pub positions: Vec<f32>,
+    /// For each knot but the last, the mean match of the ramp to the next. For categories, their shares.
+    pub means: Vec<f64>,
+    pub has_gaps: bool,
+    pub cells: Cells,
+}
+
+impl Feature {
+    pub fn new<'a>(
+        attribute: &Attribute,
+        inputs: impl Iterator<Item = Input<'a>>,
+        labels: &[u32],
+        classes: usize,
+    ) -> Self {
+        let mut feature = Self {
+            attribute: attribute.clone(),
+            knots: Vec::new(),
+            positions: Vec::new(),
+            means: Vec::new(),
+            has_gaps: false,
+            cells: Cells::default(),
+        };
+        match &attribute.domain {
+            Domain::Numeric { quantiles, .. } => {
+                let ends = inputs.map(|input| match input {
+                    Input::Number(number) => (number, number),
+                    Input::Interval(lower, upper) => attribute.close_interval(lower, upper),
+                    _ => (f64::NAN, f64::NAN),
+                });
+                feature.read_numbers(&ends.collect::<Vec<_>>(), labels, classes);
+                let mean = |pair: &[Knot]| {
+                    let ramp = Trapezoid { rise: Some((pair[0].number, pair[1].number)), fall: None };
+                    quantiles.iter().map(|&number| ramp.at(number)).sum::<f64>() / quantiles.len() as f64
+                };
+                feature.means = feature.knots.windows(2).map(mean).collect();
+            }
+            Domain::Categorical { shares, .. } => {
+                let total: f64 = shares.iter().sum();
+                feature.means = shares.iter().map(|share| share / total).collect();
+                let category = |input| match input {
+                    Input::Level(category) => category,
+                    Input::Belief(degrees) => argmax(degrees),
+                    _ => shares.len(),
+                };
+                feature.cells.bins = inputs.map(|input| category(input) as u16).collect();
+            }
+        }
+        feature.has_gaps = feature.cells.bins.contains(&feature.missing_bin());
+        feature
+    }
+
+    fn read_numbers(&mut self, ends: &[(f64, f64)], labels: &[u32], classes: usize) {
+        let middle = |row: usize| ends[row].0.midpoint(ends[row].1);
+        let mut sorted: Vec<(f64, u32)> =
+            (0..ends.len()).map(|row| (middle(row), labels[row])).filter(|it| !it.0.is_nan()).collect();
+        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.knots = knots(&sorted, classes);
+
+        // Single precision is relative, so values keep their origin unless it is far from them all.
+        let (least, most) = self.attribute.span().unwrap_or_default();
+        let origin = if least.abs() / 16.0 > most - least { least } else { 0.0 };
+        let typical = self.knots.iter().skip(self.knots.len() / 2).map(|knot| (knot.number - origin).abs());
+        let unit = typical.into_iter().find(|size| size.is_normal()).unwrap_or(1.0);
+        let scale = |number: f64| ((number - origin) / unit).clamp(-FARTHEST, FARTHEST) as f32;
+        self.knots.dedup_by(|next, last| scale(next.number) - scale(last.number) < 1.0 / FARTHEST as f32);
+        self.positions = self.knots.iter().map(|knot| scale(knot.number)).collect();
+
+        let values = Vector::from_fn(ends.len(), |row| scale(middle(row)));
+        let radius = |row: usize| (scale(ends[row].1) - scale(ends[row].0)) / 2.0;
+        let bin = |value: f32| match value.is_nan() {
+            true => self.missing_bin(),
+            false => self.positions.partition_point(|&knot| knot <= value) as u16,
+        };
+        self.cells = Cells {
+            bins: (0..ends.len()).map(|row| bin(values[row])).collect(),
+            radii: ends.iter().any(|it| it.0 < it.1).then(|| Vector::from_fn(ends.len(), radius)),
+            values,
+        };
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.attribute.domain, Domain::Numeric { .. })
+    }
+
+    pub fn categories(&self) -> usize {
+        self.attribute.level_count()
+    }
+
+    /// Whether any condition could tell its known values apart.
+    pub fn varies(&self) -> bool {
+        self.knots.len().max(self.categories()) > 1
+    }
+
+    pub fn missing_bin(&self) -> u16 {
+        (if self.is_numeric() { self.knots.len() + 1 } else { self.categories() }) as u16
+    }
+
+    /// The condition in a rule base's terms. A gap has none.
+    pub fn test(&self, literal: &Literal) -> Option<Test> {
+        Some(match (&literal.shape, literal.negated) {
+            (&Shape::Ramp(from, to), falls) => {
+                let side = Some((self.knots[from].number, self.knots[to].number));
+                Test::Trapezoid(Trapezoid { rise: side.filter(|_| !falls), fall: side.filter(|_| falls) })
+            }
+            (Shape::Set(members), false) => Test::Categories(members.iter().map(|&it| it as usize).collect()),
+            (Shape::Set(members), true) => {
+                Test::Categories(complement(members, self.categories()).map(|it| it as usize).collect())
+            }
+            (Shape::Gap, _) => return None,
+        })
+    }
+
+    /// The condition's match in the training distribution, which is what a missing value counts as.
+    pub fn mean_match(&self, literal: &Literal) -> f64 {
+        let mean = match &literal.shape {
+            Shape::Set(members) => members.iter().map(|&member| self.means[member as usize]).sum(),
+            &Shape::Ramp(from, to) => self.mean_ramp(from, to),
+            Shape::Gap => 0.0,
+        };
+        if literal.negated { 1.0 - mean } else { mean }
+    }
+
+    /// The mean match of the ramp between two knots.
+    pub fn mean_ramp(&self, from: usize, to: usize) -> f64 {
+        let width = |from: usize, to: usize| f64::from(self.positions[to]) - f64::from(self.positions[from]);
+        (from..to).map(|at| self.means[at] * width(at, at + 1)).sum::<f64>() / width(from, to)
+    }
+
+    /// Whether any row could have a value strictly between two knots.
+    pub fn has_values_between(&self, from: usize, to: usize) -> bool {
+        let inside = |row| {
+            self.positions[from] < self.cells.values[row] && self.cells.values[row] < self.positions[to]
+        };
+        self.cells.radii.is_some() || (0..self.cells.bins.len()).any(inside)
+    }
+
+    /// The condition's match in each of these cells, and `missing` in the gaps.
+    pub fn matches(&self, kernels: Kernels, literal: &Literal, cells: &Cells, missing: f32) -> Vector {
+        let rows = cells.bins.len();
+        match &literal.shape {
+            &Shape::Ramp(from, to) => {
+                let ends = (self.positions[from], self.positions[to]);
+                let mut matches = kernels.ramp(&cells.values, ends, literal.negated, missing);
+                let ramp = Trapezoid { rise: Some((ends.0.into(), ends.1.into())), fall: None };
+                let Some(radii) = &cells.radii else { return matches };
+                for row in (0..rows).filter(|&row| radii[row] > 0.0 && !cells.values[row].is_nan()) {
+                    let (middle, radius) = (f64::from(cells.values[row]), f64::from(radii[row]));
+                    let mean = ramp.mean(middle - radius, middle + radius) as f32;
+                    matches[row] = if literal.negated { 1.0 - mean } else { mean };
+                }
+                matches
+            }
+            Shape::Set(members) => {
+                let mut by_bin = vec![f32::from(literal.negated); self.categories()];
+                members.iter().for_each(|&member| by_bin[member as usize] = f32::from(!literal.negated));
+                by_bin.push(missing);
+                Vector::from_fn(rows, |row| by_bin[usize::from(cells.bins[row])])
+            }
+            Shape::Gap => Vector::from_fn(rows, |row| f32::from(cells.bins[row] == self.missing_bin())),
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! The best condition on one attribute: for a new rule of its own, or in place of a present one.
+
+use super::Change;
+use super::expansion::Expansion;
+use super::profile::{Gain, Moments, Profile, Replacement};
+use super::trends::Trends;
+use crate::learn::compact::features::{Literal, Shape};
+use crate::learn::compact::model::{Conjunction, conjunction};
+use crate::learn::compact::prices::Prices;
+use crate::learn::compact::vector::Vector;
+
+/// The knots to try: the coarse ones, those in use, and the neighbours of those in `near`.
+pub fn offered_knots(
+    expansion: &Expansion<'_>,
+    prices: &Prices<'_>,
+    attribute: usize,
+    near: &[usize],
+) -> Vec<usize> {
+    const STEPS: [usize; 11] = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
+    let (knots, uses) = (&expansion.cases.features[attribute].knots, prices.knot_uses(attribute));
+    let mut offered: Vec<bool> =
+        knots.iter().zip(uses).map(|(knot, &uses)| knot.coarse || uses > 0).collect();
+    for at in
+        near.iter().flat_map(|&knot| STEPS.map(|step| [knot.saturating_sub(step), knot + step])).flatten()
+    {
+        offered[at.min(knots.len() - 1)] = true;
+    }
+    (0..knots.len()).filter(|&at| offered[at]).collect()
+}
+
+/// Calls `visit` with each rule on offer for one attribute alone, its gain, and the price of its thresholds or set.
+pub fn visit_new_rules(
+    expansion: &Expansion<'_>,
+    prices: &Prices<'_>,
+    attribute: usize,
+    mut visit: impl FnMut(&dyn Fn() -> Literal, Gain, f64),
+) {
+    let feature = &expansion.cases.features[attribute];
+    let knots = offered_knots(expansion, prices, attribute, &[]);
+    let profile = Profile::new(expansion, attribute, &knots, None);
+    let ridge = |shape: &Shape| prices.ridge * prices.stiffness(attribute, shape);
+    for (low, &from) in knots.iter().enumerate() {
+        for (high, &to) in knots.iter().enumerate().skip(low + 1) {
+            let shape = Shape::Ramp(from, to);
+            let gain =
+                profile.ramp(low, high, ridge(&shape), |other| prices.overlap(attribute, &shape, other));
+            let price = prices.unpaid_knot(attribute, from) + prices.unpaid_knot(attribute, to);
+            visit(&|| Literal::new(attribute, shape.clone()), gain, price);
+        }
+    }
+    let ridge = ridge(&Shape::Gap);
+    if feature.has_gaps {
+        visit(&|| Literal::new(attribute, Shape::Gap), profile.gap(ridge), prices.constants.gap);
+    }
+    if feature.categories() < 2 {
+        return;
+    }
+    // The cuts of the categories in order of their effect, each category by itself, and the sets in use.
+    let categories = profile.categories();
+    let effects: Vec<f64> = categories.iter().map(|it| it.effect(ridge.max(1.0))).collect();
+    let mut order: Vec<u32> = (0..categories.len() as u32).collect();
+    order.sort_by(|&a, &b| effects[b as usize].total_cmp(&effects[a as usize]));
+    let mut offer = |members: &[u32], sum: &Moments, price: f64| {
+        visit(
+            &|| Literal::set(attribute, members.to_vec(), categories.len()),
+            profile.set(sum, ridge),
+            price,
+        );
+    };
+    let mut sum = categories[order[0] as usize].clone();
+    for count in 2..categories.len() - 1 {
+        sum.add(1.0, &categories[order[count - 1] as usize]);
+        offer(&order[..count], &sum, prices.set(attribute, count));
+    }
+    for (category, moments) in (0..).zip(categories).skip(usize::from(categories.len() == 2)) {
+        offer(&[category], moments, prices.set(attribute, 1));
+    }
+    for shape in prices.sets(attribute) {
+        let Shape::Set(members) = shape else { continue };
+        let mut sum = Moments::default();
+        members.iter().for_each(|&member| sum.add(1.0, &categories[member as usize]));
+        offer(members, &sum, 0.0);
+    }
+}
+
+/// The best new rule on one attribute alone, with its gain less its price.
+pub fn new_rule(
+    expansion: &Expansion<'_>,
+    prices: &Prices<'_>,
+    trends: Trends<'_>,
+    attribute: usize,
+) -> Option<(f64, Literal)> {
+    let mut best: Option<(f64, Literal)> = None;
+    visit_new_rules(expansion, prices, attribute, |literal, gain, price| {
+        let net = gain.nats - price - prices.attribute(attribute);
+        if best.as_ref().is_none_or(|best| net > best.0) {
+            let rule = [literal()];
+            if trends.allow(&rule, gain.coefficient) && !expansion.score.has(&rule) {
+                best = rule.into_iter().next().map(|literal| (net, literal));
+            }
+        }
+    });
+    best
+}
+
+/// A condition, and the positions of some terms that hold it or its opposite.
+pub struct Holders {
+    pub literal: Literal,
+    pub terms: Vec<usize>,
+}
+
+/// Each condition of each term by itself, and then with all the terms that share it.
+pub fn holders(expansion: &Expansion<'_>) -> Vec<Holders> {
+    let (mut alone, mut shared) = (Vec::new(), Vec::<Holders>::new());
+    for (position, term) in expansion.score.terms.iter().enumerate() {
+        for own in term.conjunction.iter().filter(|it| it.shape != Shape::Gap) {
+            let (literal, feature) =
+                (Literal::new(own.attribute, own.shape.clone()), &expansion.cases.features[own.attribute]);
+            if feature.knots.len().max(feature.categories()) <= 2 {
+                continue;
+            }
+            match shared.iter_mut().find(|it| it.literal == literal) {
+                Some(holders) => holders.terms.push(position),
+                None => shared.push(Holders { literal: literal.clone(), terms: vec![position] }),
+            }
+            alone.push(Holders { literal, terms: vec![position] });
+        }
+    }
+    alone.extend(shared.into_iter().filter(|it| it.terms.len() > 1));
+    alone
+}
+
+/// The best change to the thresholds or the set of a condition. Its gain does not yet allow for prices.
+pub fn replacement(expansion: &Expansion<'_>, prices: &Prices<'_>, holders: &Holders) -> Option<Change> {
+    let (score, kernels, attribute) = (expansion.score, expansion.cases.kernels, holders.literal.attribute);
+    let zeros = || Vector::filled(expansion.rows(), 0.0);
+    let mut old = Replacement { factor: zeros(), rest: None, constraint: vec![0.0; score.terms.len()] };
+    let length: f64 = holders.terms.iter().map(|&at| score.coefficients[at].powi(2)).sum();
+    // The new column's ridge is fixed + rate × the new condition's stiffness.
+    let (mut fixed, mut rate) = (0.0, 0.0);
+    for &at in &holders.terms {
+        let (literals, coefficient) = (&score.terms[at].conjunction, score.coefficients[at]);
+        let (own, others): (Conjunction, Conjunction) =
+            literals.iter().cloned().partition(|it| it.attribute == attribute);
+        let matches = expansion.matches(&others);
+        kernels.add_scaled(
+            &mut old.factor,
+            if own[0].negated { -coefficient } else { coefficient },
+            &matches,
+        );
+        if own[0].negated {
+            kernels.add_scaled(old.rest.get_or_insert_with(zeros), coefficient, &matches);
+        }
+        old.constraint[at] = coefficient / length;
+        let share = prices.ridge_share(literals.len()) * coefficient * coefficient;
+        fixed += share * others.iter().map(|it| prices.stiffness(it.attribute, &it.shape)).sum::<f64>();
+        rate += share;
+    }
+    let ridge = |shape: &Shape| fixed + rate * prices.stiffness(attribute, shape);
+
+    let (literal, gain) = match &holders.literal.shape {
+        &Shape::Ramp(from, to) => move_ramp(expansion, prices, holders, (from, to), &old, ridge),
+        shape => {
+            regroup(&Profile::new(expansion, attribute, &[], Some(&old)), prices, holders, ridge(shape))?
+        }
+    };
+    if literal == holders.literal || gain.coefficient <= 0.0 {
+        return None;
+    }
+    let replaced = |&at: &usize| {
+        let own = |it: &Literal| Literal { negated: it.negated != literal.negated, ..literal.clone() };
+        let literals: Conjunction = (score.terms[at].conjunction.iter())
+            .map(|it| if it.attribute == attribute { own(it) } else { it.clone() })
+            .collect();
+        let sign = if matches!(&literals[..], [lone] if lone.negated) { -1.0 } else { 1.0 };
+        (conjunction(literals), sign * gain.coefficient * score.coefficients[at])
+    };
+    Some(Change {
+        removed: holders.terms.clone(),
+        added: holders.terms.iter().map(replaced).collect(),
+        gain: gain.nats,
+    })
+}
+
+/// Climbs from the present ends, and from the best pair of offered knots, by moving one end at a time.
+fn move_ramp(
+    expansion: &Expansion<'_>,
+    prices: &Prices<'_>,
+    holders: &Holders,
+    present: (usize, usize),
+    old: &Replacement,
+    ridge: impl Fn(&Shape) -> f64,
+) -> (Literal, Gain) {
+    let attribute = holders.literal.attribute;
+    let (knots, uses) =
+        (offered_knots(expansion, prices, attribute, &[present.0, present.1]), prices.knot_uses(attribute));
+    let profile = Profile::new(expansion, attribute, &knots, Some(old));
+    let price = |&at: &usize| {
+        let leaving = if at == present.0 || at == present.1 { holders.terms.len() as u32 } else { 0 };
+        if uses[at] > leaving { 0.0 } else { prices.knot(attribute, at) }
+    };
+    let knot_prices: Vec<f64> = knots.iter().map(price).collect();
+    let (terms, coefficients) = (&expansion.score.terms, &expansion.score.coefficients);
+    let alone = holders
+        .terms
+        .iter()
+        .find(|&&at| terms[at].conjunction.len() == 1)
+        .map_or(0.0, |&at| coefficients[at]);
+    let gain = |(low, high): (usize, usize)| {
+        let shape = Shape::Ramp(knots[low], knots[high]);
+        profile.ramp(low, high, ridge(&shape), |other| alone * prices.overlap(attribute, &shape, other))
+    };
+    let net = |(low, high): (usize, usize)| match gain((low, high)) {
+        Gain { nats, coefficient, .. } if coefficient > 0.0 => nats - knot_prices[low] - knot_prices[high],
+        _ => f64::NEG_INFINITY,
+    };
+    let place = |knot: usize| knots.partition_point(|&it| it < knot);
+    // A rule on this attribute alone may not run into its neighbours.
+    let (mut first, mut last) = (0, knots.len() - 1);
+    for term in terms.iter().filter(|_| alone != 0.0) {
+        match term.conjunction[..] {
+            [Literal { attribute: own, shape: Shape::Ramp(from, to), .. }] if own == attribute => {
+                first = if to <= present.0 { first.max(place(to)) } else { first };
+                last = if from >= present.1 { last.min(place(from)) } else { last };
+            }
+            _ => {}
+        }
+    }
+    let mut best = (place(present.0), place(present.1));
+    let mut best_net = net(best) + 1e-3;
+    for _ in 0..3 {
+        let (low, high) = best;
+        let lows = (0..high).map(|it| (it, high));
+        let highs = (low + 1..knots.len()).map(|it| (low, it));
+        let both = (0..knots.len()).flat_map(|it| {
+            // Shifted, and widened or narrowed about the middle.
+            [(it, it + high - low), (it, (low + high).saturating_sub(it))]
+        });
+        for ends in
+            lows.chain(highs).chain(both).filter(|&(low, high)| first <= low && low < high && high <= last)
+        {
+            let net = net(ends);
+            if net > best_net {
+                (best, best_net) = (ends, net);
+            }
+        }
+        if best == (low, high) {
+            break;
+        }
+    }
+    (Literal::new(attribute, Shape::Ramp(knots[best.0], knots[best.1])), gain(best))
+}
+
+/// Moves in or out of the set the category that gains most, for as long as one does.
+fn regroup(profile: &Profile, prices: &Prices<'_>, holders: &Holders, ridge: f64) -> Option<(Literal, Gain)> {
+    let (Shape::Set(present), categories) = (&holders.literal.shape, profile.categories()) else {
+        return None;
+    };
+    let (attribute, mut inside) = (holders.literal.attribute, vec![false; categories.len()]);
+    let (mut sum, mut count) = (Moments::default(), present.len());
+    for &member in present.iter() {
+        inside[member as usize] = true;
+        sum.add(1.0, &categories[member as usize]);
+    }
+    let mut best = profile.set(&sum, ridge).nats - prices.set(attribute, count);
+    for _ in 0..3 {
+        for (moments, inside) in categories.iter().zip(&mut inside) {
+            let (sign, new_count) = if *inside { (-1.0, count - 1) } else { (1.0, count + 1) };
+            if new_count == 0 || new_count == categories.len() {
+                continue;
+            }
+            sum.add(sign, moments);
+            let net = profile.set(&sum, ridge).nats - prices.set(attribute, new_count);
+            if net > best + 1e-3 {
+                (best, count, *inside) = (net, new_count, !*inside);
+            } else {
+                sum.add(-sign, moments);
+            }
+        }
+    }
+    let members = (0..).zip(inside).filter_map(|(category, inside)| inside.then_some(category)).collect();
+    Some((Literal::set(attribute, members, categories.len()), profile.set(&sum, ridge)))
+}
