@@ -156,7 +156,7 @@ fn a_learned_base_with_only_a_start_says_that_nothing_was_found() {
 fn a_few_classes_run_down_the_page_under_each_attribute() {
     let base = written(
         "classes = ['setosa', 'versicolor', 'virginica']
-         attributes.petal_length = { quantiles = [1.4, 5], not_known = { setosa = -60, virginica = 6 } }
+         attributes.petal_length = { quantiles = [1.4, 5], not_known = { setosa = [-70, -50], virginica = 6 } }
          attributes.petal_width_in_centimetres.quantiles = [0.2, 1.8]
          rules.start.then = { setosa = 60 }
          [rules.R1]

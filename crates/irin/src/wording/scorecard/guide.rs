@@ -1,6 +1,8 @@
 //! The sentences around a scorecard's table.
 
-use super::is_gradual;
+use std::collections::HashSet;
+
+use super::{is_gradual, per_unit};
 use crate::base::{Condition, Rule, Test};
 use crate::wording::conditions::{is_either, ramp};
 use crate::wording::page::how_to_match;
@@ -70,6 +72,10 @@ pub(in crate::wording) fn method(base: &Definition) -> Vec<String> {
     let mut steps: Vec<String> = Vec::new();
     if base.mentioned().next().is_some() {
         steps.push("Add to the start each rule's points times its match, which is from 0 to 1.".into());
+        let mut seen = HashSet::new();
+        if !base.rules.iter().filter_map(Rule::sole_attribute).all(|attribute| seen.insert(attribute)) {
+            steps.push("An attribute's rules add up: count every one that matches.".into());
+        }
         steps.extend(
             base.positive.is_none().then(|| "A class that a line does not name gets 0 from it.".into()),
         );
@@ -80,6 +86,12 @@ pub(in crate::wording) fn method(base: &Definition) -> Vec<String> {
         }
         kinds.sort();
         steps.extend(kinds.into_iter().map(|(_, step)| step));
+        if base.rules.iter().any(|rule| per_unit(base, rule).is_some()) {
+            steps.push(
+                "Per unit is a shortcut: add it for each unit past the first value, up to the rule's points."
+                    .into(),
+            );
+        }
         steps.push(
             "For a missing value or a new category, add the points for \"not known\" in place of that attribute's \
              own rules."
@@ -136,6 +148,11 @@ pub(super) fn notes(base: &Definition) -> Vec<String> {
     }
     if conditional().any(|rule| learned(rule) && rule.points.iter().any(|it| it.lower < it.upper)) {
         notes.push("A learned interval is a 90% one for the points, taking the conditions as given.".into());
+    }
+    if conditional().any(learned) {
+        notes.push(
+            "\"Not known\" stands for a usual value, unless it says that the gap is itself evidence.".into(),
+        );
     }
     if conditional().any(|rule| rule.found.is_some()) || gaps().any(|gaps| gaps.found.is_some()) {
         notes.push("Refits: how often it was found again when a part of the rows was left out.".into());

@@ -13,7 +13,7 @@ pub use text::row_count;
 use super::conditions::{NOT_KNOWN, is_either, ramp};
 use super::rules::restrictions;
 use super::{brief_phrase, points, printable};
-use crate::base::{Condition, DOUBLING, Found, Points, Rule, Test};
+use crate::base::{Condition, DOUBLING, Found, NotKnown, Points, Rule, Test};
 use crate::{Definition, RuleBase};
 
 /// The scale ends this many points from 0, at about one chance in a thousand.
@@ -108,7 +108,8 @@ pub struct ClassPoints {
     /// Its name.
     pub class: String,
     /// The points and their interval. The start has none here if it is that of a
-    /// [typical case](Definition::has_typical_case), which the notes give.
+    /// [typical case](Definition::has_typical_case), which the notes give, and nor have the points that stand for a
+    /// usual value.
     #[serde(flatten)]
     pub points: Points,
 }
@@ -177,12 +178,6 @@ fn rule_entry(base: &Definition, position: usize, rule: &Rule) -> Entry {
         points.iter_mut().for_each(|it| it.points = Points::exactly(it.points.value));
     }
     let partial = rule.conditions.iter().any(|condition| is_gradual(base, condition));
-    let per_unit = match (&rule.conditions[..], base.positive) {
-        ([Condition { test: Test::Trapezoid(shape), .. }], Some(class)) if partial => {
-            ramp(shape).map(|(none, all)| rule.points[class].value / (all - none).abs())
-        }
-        _ => None,
-    };
     let restrictions: Vec<String> = restrictions(base, rule).collect();
     let restrictions = Some(restrictions.join("; ")).filter(|words| !words.is_empty());
     let note = rule.note.lines().map(|line| format!("note: {}", printable(line)));
@@ -192,11 +187,17 @@ fn rule_entry(base: &Definition, position: usize, rule: &Rule) -> Entry {
         conditions: rule.conditions.iter().map(clause).collect(),
         points,
         partial,
-        per_unit: per_unit.filter(|slope| slope.is_finite()),
+        per_unit: per_unit(base, rule),
         found: rule.found,
         rows: rule.support.filter(|_| !rule.conditions.is_empty()).map(|support| support.rows),
         remarks: restrictions.into_iter().chain(note).collect(),
     }
+}
+
+fn per_unit(base: &Definition, rule: &Rule) -> Option<f64> {
+    let [only @ Condition { test: Test::Trapezoid(shape), .. }] = &rule.conditions[..] else { return None };
+    let (none, all) = ramp(shape).filter(|_| is_gradual(base, only))?;
+    Some(rule.points[base.positive?].value / (all - none).abs()).filter(|slope| slope.is_finite())
 }
 
 /// Whether a value that the attribute is known to take may match a condition in part.
@@ -211,6 +212,10 @@ fn is_gradual(base: &Definition, condition: &Condition) -> bool {
 fn not_known_entry(base: &Definition, position: usize) -> Entry {
     let attribute = &base.attributes[position];
     let (points, gaps) = match &attribute.not_known {
+        // Points for a usual value owe their doubt to the rules, and an interval would make the gap look like a finding.
+        Some(NotKnown { points, gaps: None }) if attribute.has_distribution() => {
+            (points.iter().map(|points| Points::exactly(points.value)).collect(), None)
+        }
         Some(not_known) => (not_known.points.clone(), not_known.gaps),
         None => (base.usual_points(position).into_iter().map(Points::exactly).collect(), None),
     };
