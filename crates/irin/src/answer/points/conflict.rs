@@ -1,7 +1,8 @@
 //! Which rows have strong evidence on both sides.
 //!
 //! The sides are the two classes with the greatest scores. Evidence is measured from a typical case, and each
-//! attribute's own effect counts as one piece, so that the ramps of one curve cannot disagree with each other.
+//! attribute's own effect counts as one piece, so that the ramps of one curve cannot disagree with each other. Only
+//! each side's strongest piece counts, since with many attributes weak ones add up on both sides of any case.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -39,7 +40,7 @@ pub(super) fn rows<S: Simd>(
                 evidence = departure.mul_add(margin, evidence);
             }
         }
-        (first, second) = (first + evidence.max(0.0), second - evidence.min(0.0));
+        (first, second) = (first.max(evidence), second.max(0.0 - evidence));
     }
     let weaker = first.min(second);
     weaker.if_above(first.max(second) * CLOSE, weaker, 0.0).bits_above(STRONG.next_down())
