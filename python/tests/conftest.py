@@ -34,6 +34,20 @@ def penguins(examples):
 
 
 @pytest.fixture
+def absolute():
+    """A model of the penguins that release 0.1.0 learned, with absolute activation."""
+    return irin.RuleBase.load(ROOT / "crates/irin-cli/tests/fixtures/absolute.toml")
+
+
+@pytest.fixture(params=["compact", "published", "absolute"])
+def learned(request, penguins, absolute):
+    """An estimator of the penguins, with each kind of learned rule."""
+    if request.param == "absolute":
+        return irin.IrinClassifier.from_rule_base(absolute)
+    return irin.IrinClassifier(request.param).fit(*penguins)
+
+
+@pytest.fixture
 def diabetes():
     """A base that gives points, and uses every key of model format 2."""
     return irin.RuleBase.load(ROOT / "crates/irin/tests/model/format_2.toml")

@@ -93,9 +93,8 @@ def test_a_refused_edit_changes_nothing(base, edit, message):
 
 
 @pytest.mark.parametrize("name", ["model.toml", "rules.xlsx", "rules.csv"])
-def test_an_edited_estimator_gives_the_same_answers_everywhere(penguins, method, tmp_path, name):
-    X, y = penguins
-    model = irin.IrinClassifier(method=method).fit(X, y)
+def test_an_edited_estimator_gives_the_same_answers_everywhere(penguins, learned, tmp_path, name):
+    X, model = penguins[0], learned
     before = model.predict_proba(X)
     first, second, *_ = model.rule_base_.rules
     model.rule_base_.set_belief(first, "Gentoo", 0.5)

@@ -29,10 +29,8 @@ def assert_agrees(base, X):
     assert prediction.tolist() == [base.classes[position] for position in probabilities.argmax(axis=1)]
 
 
-def test_a_learned_model_agrees_on_missing_unseen_and_far_values(penguins, method):
-    X, y = penguins
-    base = irin.IrinClassifier(method).fit(X, y).rule_base_
-    X = X.astype({"island": object})
+def test_a_learned_model_agrees_on_missing_unseen_and_far_values(penguins, learned):
+    base, X = learned.rule_base_, penguins[0].astype({"island": object})
     holed = X.mask(np.random.default_rng(0).random(X.shape) < 0.3)
     far = X.assign(**{name: X[name] * 1e6 for name in X.select_dtypes("number")})
     assert_agrees(base, pd.concat([X, holed, far, X.assign(island="Atlantis")]))

@@ -53,9 +53,8 @@ def test_a_bad_value_is_named_until_it_is_mended(irin, page, text, problem):
     expect(page.locator(".decision .class")).to_have_text("virginica")
 
 
-@pytest.mark.parametrize("method", ["compact", "published"])
-def test_a_row_of_the_table_fills_the_form(irin, page, method):
-    irin.run("train", "penguins.csv", "--target", "species", "--method", method, "-o", "learned.toml")
+def test_a_row_of_the_table_fills_the_form(irin, page, learned):
+    learned.save(irin.folder / "learned.toml")
     answers = irin.json("predict", "learned.toml", "penguins.csv")
     page.goto(irin.serve("learned.toml", "penguins.csv"))
     for row in [4, 200, 300]:

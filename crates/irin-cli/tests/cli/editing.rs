@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::scratch::{Scratch, assert_mentions};
+use crate::scratch::{ABSOLUTE, Scratch, assert_mentions};
 
 const MODEL: &str = r#"format = 1
 target = "grade"
@@ -121,8 +121,11 @@ fn a_trip_through_a_spreadsheet_changes_nothing() {
     let scratch = scratch();
     scratch.ok("train examples/penguins.csv -o compact.toml");
     scratch.ok("train examples/penguins.csv --method published --epochs 5 -o published.toml");
+    scratch.write("absolute.toml", ABSOLUTE);
     let penguins = "examples/penguins.csv";
-    for (name, data) in [("model", "cases.csv"), ("compact", penguins), ("published", penguins)] {
+    for (name, data) in
+        [("model", "cases.csv"), ("compact", penguins), ("published", penguins), ("absolute", penguins)]
+    {
         for sheet in ["rules.xlsx", "rules.csv"] {
             let (model, original) = (format!("{name}.toml"), scratch.read(&format!("{name}.toml")));
             scratch.ok(&format!("export {model} -o {sheet} --force"));

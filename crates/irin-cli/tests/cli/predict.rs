@@ -4,7 +4,7 @@ use std::fs::File;
 
 use irin_formats::{Grid, Layout};
 
-use crate::scratch::{Run, Scratch, assert_mentions};
+use crate::scratch::{ABSOLUTE, Run, Scratch, assert_mentions};
 
 /// An expert's base, whose one input decides and whose other no rule uses.
 const MODEL: &str = r#"
@@ -154,4 +154,29 @@ fn the_model_remembers_how_its_table_was_read() {
     let answers = scratch.json("predict days.toml ends.csv");
     assert_eq!(answers, scratch.json("predict days.toml cells.csv"));
     assert_eq!((&answers[0]["prediction"], &answers[2]["prediction"]), (&"cold".into(), &"hot".into()));
+}
+
+/// The figures are those that release 0.1.0 gives. Row 4 has no measurements.
+#[test]
+fn a_model_learned_in_format_1_keeps_its_answers() {
+    let scratch = Scratch::new();
+    scratch.write("old.toml", ABSOLUTE);
+    let answers = scratch.json("predict old.toml examples/penguins.csv");
+    for (row, field, expected) in [
+        (0, "probability", 0.9994667505950595),
+        (3, "probability", 0.862881350381811),
+        (3, "belief", 0.8628105742515113),
+        (294, "lower", 0.0018906759369164512),
+        (294, "upper", 0.04766130978931569),
+    ] {
+        assert!(
+            (answers[row][field]["Adelie"].as_f64().unwrap() - expected).abs() < 1e-12,
+            "{field} in {row}"
+        );
+    }
+    assert_eq!(scratch.json("rules old.toml")[0]["belief"]["Chinstrap"], 0.993);
+    assert_mentions(
+        &scratch.ok("rules old.toml").stdout,
+        &["IF   island is Dream", "weight 0.9952; 73 rows"],
+    );
 }

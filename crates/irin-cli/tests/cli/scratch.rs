@@ -11,6 +11,9 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// A model of the penguins that release 0.1.0 learned, with absolute activation. It must never change.
+pub const ABSOLUTE: &str = include_str!("../fixtures/absolute.toml");
+
 /// A file or folder of the shared data, or `None` where that is absent.
 pub fn shared(name: &str) -> Option<PathBuf> {
     let path = repository().join("../shared/data").join(name);

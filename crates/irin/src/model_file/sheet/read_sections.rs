@@ -16,7 +16,8 @@ pub(super) fn opened_by(row: &Row<'_>) -> Option<(&'static str, &'static [&'stat
 /// Adds the sections in `rows`, the first of which opens one, to the draft.
 pub(super) fn read(draft: &mut Draft<'_>, rows: &[Row<'_>]) -> Result<()> {
     let mut reader = Reader { draft, lists: HashMap::new(), format: false };
-    let gives_points = rows.iter().any(|row| row.cells.windows(2).any(|it| it == ["activation", "points"]));
+    let gives_points =
+        rows.iter().any(|row| ["activation", "points"].iter().all(|it| row.cells.contains(it)));
     for section in rows.chunk_by(|_, next| opened_by(next).is_none()) {
         let ([_, header, body @ ..], Some((title, headings))) = (section, opened_by(&section[0])) else {
             continue;
