@@ -170,7 +170,7 @@ pub(crate) fn how_to_read(base: &Definition, sample: Option<&Sample>) -> String 
     };
     let intervals = base.rules.iter().any(|rule| rule.lower != rule.upper);
     let whisker = match base.rules.iter().flat_map(|rule| &rule.points).any(|it| it.lower < it.upper) {
-        true => " The figures after the points, and the whisker, give their interval.",
+        true => " The brackets after the points, and the whisker, give their interval.",
         false if intervals => " A whisker spans the interval that a belief could lie in.",
         false => "",
     };

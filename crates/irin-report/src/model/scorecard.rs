@@ -11,6 +11,9 @@ use crate::draw::{self, Colour, Distribution};
 use crate::html::Html;
 use crate::words::{points, with_minus};
 
+/// A class with a longer name than this has no room beside its points, and so is named above them.
+const LONGEST_NAME: usize = 9;
+
 /// What one line of the page shows, and so what its controls act on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subject {
@@ -28,6 +31,7 @@ struct Table {
     has_refits: bool,
     has_rows: bool,
     has_actions: bool,
+    has_long_names: bool,
 }
 
 struct Group {
@@ -132,6 +136,7 @@ impl<'b> PointsPage<'b> {
         let any = |text: fn(&Line) -> &String| {
             groups.iter().flat_map(|it| &it.lines).any(|it| !text(it).is_empty())
         };
+        let has_long_names = self.base.classes.iter().any(|class| class.name.chars().count() > LONGEST_NAME);
         let (has_refits, has_rows) = (any(|line| &line.refits), any(|line| &line.rows));
         Html::of(&Table {
             positive: self.positive(),
@@ -139,6 +144,7 @@ impl<'b> PointsPage<'b> {
             has_refits,
             has_rows,
             has_actions: actions.is_some(),
+            has_long_names,
         })
     }
 

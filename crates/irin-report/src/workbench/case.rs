@@ -60,6 +60,7 @@ struct AnswerPanel<'a> {
     classes: Html,
     cautions: Option<Html>,
     advice: Html,
+    gives_points: bool,
     rules: Html,
 }
 
@@ -153,6 +154,7 @@ impl Case {
             classes: classes(base, answer),
             cautions: (!flags.is_empty()).then(|| Html::notice("Take care:", flags.join("; ") + ".")),
             advice: advice(&Advisor::new(base).advise(&table, 0)?),
+            gives_points: base.gives_points(),
             rules: match &explanation.points {
                 Some(totals) => sum(base, &explanation, totals),
                 None => firings(base, &explanation),

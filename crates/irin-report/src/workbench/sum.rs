@@ -2,7 +2,7 @@
 
 use irin::RuleBase;
 use irin::explain::{Explanation, Firing, Totals};
-use irin::wording::{count, percent, series};
+use irin::wording::{count, outcome, percent};
 
 use crate::draw::{self, Colour};
 use crate::html::Html;
@@ -64,11 +64,11 @@ pub(super) fn sum(base: &RuleBase, explanation: &Explanation, totals: &Totals) -
     let table = if names.len() == 1 {
         table.column(Holds::Number, "Points")
     } else {
-        table.columns(Holds::Number, names.clone())
+        table.columns(Holds::Number, names)
     };
-    let meaning = format!(
-        "Each rule adds its points times its match to the total for {}. 10 points double the odds.",
-        series(&names, "or")
-    );
-    table.rows(rows) + Html::aside(meaning)
+    let whose = match totals.positive {
+        Some(class) => format!("10 points double the odds of {}.", outcome(base, class)),
+        None => "10 points double the odds. These are the prediction's and its nearest rival's.".into(),
+    };
+    table.rows(rows) + Html::aside(format!("Each rule adds its points times its match. {whose}"))
 }
