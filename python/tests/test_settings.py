@@ -8,6 +8,7 @@ from irin.errors import SettingError
 @pytest.mark.parametrize(
     ("method", "option", "value"),
     [
+        ("compact", "detail", "short"),
         ("compact", "max_rules", 2),
         ("compact", "max_conditions", 1),
         ("compact", "monotone", {"bill_length_mm": {"Adelie": "rising"}}),
@@ -35,6 +36,7 @@ def test_each_option_changes_the_rules(penguins, method, option, value):
         {"method": None},
         {"detail": "long"},
         {"detail": 3},
+        {"positive": "setosa"},
         {"max_rules": 0},
         {"max_rules": -1},
         {"max_rules": 2.5},
@@ -61,6 +63,13 @@ def test_each_option_changes_the_rules(penguins, method, option, value):
 def test_a_bad_option_is_named(iris, options):
     with pytest.raises(SettingError, match=next(iter(options))):
         IrinClassifier(**options).fit(*iris)
+
+
+def test_the_points_speak_of_the_rarer_label_unless_another_is_named(penguins):
+    X, y = penguins[0], (penguins[1] == "Chinstrap").astype(int)
+    rarer, named = (IrinClassifier(positive=label).fit(X, y) for label in (None, 0))
+    assert (rarer.rule_base_.positive, named.rule_base_.positive) == ("1", "0")
+    np.testing.assert_allclose(rarer.predict_proba(X), named.predict_proba(X), atol=0.05)
 
 
 def test_another_methods_option_is_worth_a_warning(iris):

@@ -94,6 +94,9 @@ def test_markup_in_a_table_stays_text(irin, page):
     press(page, "Edit R1")
     expect(page.get_by_role("textbox", name="Note")).to_have_value(MARKUP)
     assert_stays_text(page)
+    press(page, "Cancel")
+    press(page, f"Edit a{MARKUP} not known")
+    assert_stays_text(page)
 
 
 def test_markup_in_an_assessment_stays_text(irin, page):

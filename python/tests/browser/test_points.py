@@ -33,7 +33,7 @@ def test_a_report_shows_the_page_that_rules_prints(irin, page):
     shown = page.locator(".scorecard .value b").all_inner_texts()
     assert list(map(number, shown)) == [it["points"]["positive"] for it in records]
     expect(line(page, "R1")).to_contain_text(
-        re.compile(r"rising from 80 to 180.*up to \+55\s+46 to 64", re.S)
+        re.compile(r"rising from 80 to 180.*up to \+55\s+\(46 to 64\)", re.S)
     )
     expect(line(page, "R1")).to_contain_text("10 of 10")
     expect(line(page, "insulin")).to_contain_text("the gap is itself evidence")
@@ -104,3 +104,31 @@ def test_a_form_that_is_left_alone_changes_nothing(irin, page, name):
     press(page, "Apply")
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_a_learned_page_is_edited_and_retrained_around_a_locked_rule(irin, page):
+    irin.run("train", "penguins.csv", "-o", "points.toml", "--force")
+    learned = saved(irin)["rules"]
+    page.goto(irin.serve("points.toml", "penguins.csv") + "rules")
+    press(page, "Add a rule")
+    enter(page, "sex", "male")
+    enter(page, "Points for Chinstrap", "150")
+    press(page, "Apply")
+    assert "worse" in rows(page, "scores")[0][3]
+    expect(page.locator("#effect")).to_contain_text("says 150 points for Chinstrap")
+    press(page, "Lock R1")
+    press(page, "Retrain")
+    assert float(rows(page, "scores")[0][2]) > 0.95
+    press(page, "Save")
+    assert saved(irin)["rules"]["R1"] == learned["R1"] | {"locked": True}
+
+
+def test_a_model_that_found_nothing_says_so(irin, page):
+    lines = [f"{row // 2},{'ab'[row % 2]}" for row in range(200)]
+    (irin.folder / "noise.csv").write_text("\n".join(["x,y", *lines]))
+    irin.run("train", "noise.csv", "--numeric", "x", "-o", "points.toml", "--force")
+    page.goto(irin.report("points.toml", "noise.csv"))
+    expect(page.locator(".lede")).to_contain_text("Nothing was found")
+    expect(page.locator(".scorecard .id")).to_have_text(["start"])
+    page.goto(irin.serve("points.toml", "noise.csv"))
+    expect(page.locator(".probability")).to_have_text("50%")

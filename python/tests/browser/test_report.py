@@ -50,7 +50,9 @@ def test_a_report_says_whether_its_rows_were_trained_on(irin, page, method):
 
     page.goto(irin.report("learned.toml", "seen.csv"))
     expect(page.get_by_text("These are its training rows.")).to_be_visible()
-    assert page.locator("svg.condition").count() == page.locator(".conditions b").count() > 0
+    assert (
+        page.locator("svg.condition").count() == page.locator(".conditions b, .line .clauses b").count() > 0
+    )
     page.goto(irin.report("learned.toml", "unseen.csv"))
     expect(page.get_by_text("This is not the table that the model was trained on")).to_be_visible()
     expect(page.get_by_text("These are its training rows.")).to_have_count(0)

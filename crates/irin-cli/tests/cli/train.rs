@@ -9,7 +9,10 @@ fn one_command_prints_what_was_read_the_rules_and_their_accuracy() {
         &run.stderr,
         &["344 rows", "species (the last column)", "island (3)", "19 missing cells"],
     );
-    assert_mentions(&run.stdout, &["IF", "Gentoo", "Cross-validated accuracy: 9"]);
+    assert_mentions(
+        &run.stdout,
+        &["start", "rising from", "not known", "Gentoo", "Cross-validated accuracy: 9"],
+    );
 }
 
 #[test]
@@ -20,7 +23,7 @@ fn a_saved_model_prints_the_same_rules_at_any_thread_count() {
     assert_eq!(scratch.read("one.toml"), scratch.read("three.toml"));
     assert_eq!(scratch.ok("rules one.toml").stdout, trained.stdout);
     let rules = scratch.json("rules one.toml");
-    assert!(rules[0]["belief"]["Adelie"].is_number());
+    assert!(rules[0]["points"]["Adelie"].is_number());
     assert_eq!(
         scratch.ok("rules one.toml --format csv").stdout.lines().count(),
         rules.as_array().unwrap().len() + 1
@@ -107,6 +110,22 @@ fn it_trains_on_real_tables_of_intervals() {
         assert_mentions(&scratch.ok("train set.csv --max-rules 8").stderr, &["interval cells"]);
         std::fs::remove_file(scratch.path("set.csv")).unwrap();
     }
+}
+
+#[test]
+fn detail_sets_the_length_and_positive_the_class_of_the_points() {
+    let scratch = Scratch::new();
+    let lines = |detail: &str| {
+        let records = scratch.json(&format!("train examples/penguins.csv --detail {detail}"));
+        records.as_array().unwrap().len()
+    };
+    assert!(lines("short") < lines("full"));
+
+    scratch.write("two.csv", scratch.read("examples/penguins.csv").replace("Gentoo", "Adelie"));
+    let start = |options: &str| scratch.json(&format!("train two.csv {options}"))[0]["points"].clone();
+    assert!(start("")["Chinstrap"].is_number(), "the rarer class");
+    assert!(start("--positive Adelie")["Adelie"].is_number());
+    scratch.fails("train two.csv --positive Emperor", 2, &["positive", "Emperor"]);
 }
 
 #[test]
