@@ -1,19 +1,10 @@
 //! Small and odd tables.
 
 use irin::base::Test;
-use irin::{Column, Dataset, Table, Target, Value};
+use irin::{Column, Table, Value};
 use rand::prelude::*;
 
-use crate::tables::{Rng, accuracy, fit};
-
-fn dataset(
-    columns: Vec<Column<'static>>,
-    labels: impl IntoIterator<Item = &'static str>,
-) -> Dataset<'static> {
-    let table =
-        Table::new(columns.into_iter().enumerate().map(|(at, column)| (format!("x{at}"), column))).unwrap();
-    Dataset::new(table, "class", Target::classes(labels)).unwrap()
-}
+use crate::tables::{Rng, accuracy, dataset, fit};
 
 fn halves(rows: usize) -> impl Iterator<Item = &'static str> {
     (0..rows).map(move |row| if row < rows / 2 { "low" } else { "high" })
@@ -32,7 +23,7 @@ fn a_dozen_rows_of_one_attribute_are_learned_at_any_scale() {
 }
 
 #[test]
-fn one_row_or_one_class_gives_a_default_rule() {
+fn one_row_or_one_class_gives_only_a_start() {
     for rows in [1, 20] {
         let base = fit(&dataset(vec![Column::numbers(ramp(rows, 1.0, 0.0))], (0..rows).map(|_| "only")));
         assert_eq!((base.rules.len(), base.classes.len()), (1, 1));
@@ -75,8 +66,8 @@ fn gaps_that_go_with_a_class_do_not_become_ranges() {
     let base = fit(&dataset(vec![Column::numbers(cells)], halves(200)));
     let measured = ramp(50, 1.0, 0.0);
     let probabilities = base.probabilities(&Table::from_rows(&["x0"], &measured).unwrap()).unwrap();
-    let lifts = base.rules.iter().filter(|rule| !rule.conditions.is_empty()).map(|rule| rule.weight);
-    assert!(probabilities.chunks(2).all(|row| row[0] < 0.7) && lifts.fold(0.0, f64::max) < 0.7, "{base}");
+    assert!(probabilities.chunks(2).all(|row| row[0] < 0.05) && base.rules.len() == 1, "{base}");
+    assert!(base.attributes[0].not_known.as_ref().unwrap().gaps.is_some(), "{base}");
 }
 
 #[test]
@@ -85,7 +76,7 @@ fn hundreds_of_categories_give_plain_sets() {
         (0..3000).map(|row| format!("n{}", if row < 1500 { row % 5 } else { 5 + row % 400 })).collect();
     let data = dataset(vec![Column::categories(names.iter().map(|name| Some(name.as_str())))], halves(3000));
     let base = fit(&data);
-    assert!(accuracy(&base, &data) == 1.0 && matches!(base.rules[0].conditions[0].test, Test::Categories(_)));
+    assert!(accuracy(&base, &data) == 1.0 && matches!(base.rules[1].conditions[0].test, Test::Categories(_)));
 }
 
 #[test]

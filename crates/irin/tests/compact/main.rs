@@ -2,6 +2,8 @@
 
 mod degenerate;
 mod options;
+mod probabilities;
 mod problems;
 mod readable;
+mod structure;
 mod tables;

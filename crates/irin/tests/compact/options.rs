@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use irin::learn::{Compact, Trend};
+use irin::learn::{Compact, Detail, Trend};
 use irin::{Error, Learner, Table};
 use rand::prelude::*;
 
@@ -61,13 +61,38 @@ fn a_monotone_attribute_keeps_its_trend_against_the_data() {
 }
 
 #[test]
-fn the_seed_decides_the_model_at_any_thread_count() {
-    let data = three_classes(1, 300);
+fn neither_threads_nor_seed_nor_the_order_of_the_rows_changes_the_rules() {
+    let data = three_classes(1, 6000);
     let on = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| fit(&data))
     };
-    assert_eq!(on(1), on(3));
-    assert_ne!(on(1), fit_with(Compact::default().seed(1), &data));
+    let base = on(1);
+    assert_eq!(base, on(3));
+    assert_eq!(base.rules, fit(&data.take(&(0..6000).rev().collect::<Vec<_>>())).rules);
+    let reseeded = fit_with(Compact::default().seed(1), &data);
+    assert_eq!(base.probabilities(data.table()), reseeded.probabilities(data.table()));
+}
+
+#[test]
+fn more_detail_is_longer_and_more_accurate() {
+    let (data, fresh) = (three_classes(1, 1500), three_classes(2, 8000));
+    let [short, standard, full] = [Detail::Short, Detail::Standard, Detail::Full].map(|detail| {
+        let base = fit_with(Compact::default().detail(detail), &data);
+        (base.rules.len(), irin::evaluate::score(&base, &fresh).unwrap().scores.log_loss)
+    });
+    assert!(short.0 <= 7 && short.0 < standard.0 && standard.0 < full.0, "{short:?} {standard:?} {full:?}");
+    assert!(short.1 > standard.1 && standard.1 > full.1, "{short:?} {standard:?} {full:?}");
+}
+
+#[test]
+fn points_speak_of_the_rarer_of_two_classes_unless_told_otherwise() {
+    let data = generate(1, 300, 2, Cells::Uniform, |x, _| usize::from(x[0] > -0.5));
+    let (rarer, told) = (fit(&data), fit_with(Compact::default().positive("c1"), &data));
+    assert_eq!((rarer.positive, told.positive), (Some(0), Some(1)));
+    assert!(rarer.rules[1].points[0].value < 0.0 && told.rules[1].points[1].value > 0.0);
+    let refused = |class, data| Compact::default().positive(class).check().unwrap().fit(data).unwrap_err();
+    assert!(matches!(refused("c2", &data), Error::Setting { .. }));
+    assert!(matches!(refused("c1", &three_classes(1, 30)), Error::Setting { .. }));
 }
 
 #[test]

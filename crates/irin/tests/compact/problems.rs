@@ -89,6 +89,6 @@ fn pure_noise_earns_no_confidence() {
 #[test]
 fn more_rows_than_the_search_reads_still_count_as_support() {
     let (base, accuracy) = learn(140_000, 2, Cells::Uniform, |x, _| usize::from(x[0] > 0.3));
-    let everything = base.rules.last().unwrap().support.unwrap();
+    let everything = base.rules[0].support.unwrap();
     assert!(accuracy > 0.99 && everything.rows == 140_000.0, "{accuracy}\n{base}");
 }

@@ -1,28 +1,21 @@
 //! What makes learned rules fit to print.
 
+use irin::RuleBase;
 use irin::base::Test;
-use irin::{Column, Dataset, RuleBase, Table, Target};
+use irin::learn::{Compact, Detail};
 
-use crate::tables::{accuracy, fit, three_classes};
-
-fn iris() -> Dataset<'static> {
-    let mut lines =
-        include_str!("../../../../examples/iris.csv").lines().map(|line| line.split(',').collect::<Vec<_>>());
-    let (header, rows): (_, Vec<_>) = (lines.next().unwrap(), lines.collect());
-    let column =
-        |at: usize| Column::numbers(rows.iter().map(|row| row[at].parse().unwrap()).collect::<Vec<f64>>());
-    let table = Table::new((0..4).map(|at| (header[at], column(at)))).unwrap();
-    Dataset::new(table, header[4], Target::classes(rows.iter().map(|row| row[4]))).unwrap()
-}
+use crate::tables::{accuracy, fit, fit_with, iris, three_classes};
 
 fn bases() -> [RuleBase; 3] {
     [fit(&iris()), fit(&three_classes(1, 60)), fit(&three_classes(2, 1500))]
 }
 
 #[test]
-fn iris_needs_at_most_five_rules() {
-    let base = fit(&iris());
-    assert!(base.rules.len() <= 5 && accuracy(&base, &iris()) > 0.95, "{base}");
+fn iris_needs_only_a_few_rules() {
+    for (detail, most) in [(Detail::Short, 5), (Detail::Standard, 10)] {
+        let base = fit_with(Compact::default().detail(detail), &iris());
+        assert!(base.rules.len() <= most && accuracy(&base, &iris()) > 0.95, "{base}");
+    }
 }
 
 #[test]
@@ -42,25 +35,36 @@ fn thresholds_are_round_and_inside_the_observed_range() {
 }
 
 #[test]
-fn rules_are_short_distinct_and_alive_and_every_class_has_one() {
+fn rules_are_short_distinct_alive_and_in_whole_points() {
     for base in bases() {
-        let (default, rules) = base.rules.split_last().unwrap();
-        assert!(default.conditions.is_empty());
+        let (start, rules) = base.rules.split_first().unwrap();
+        assert!(start.conditions.is_empty());
         for (position, rule) in rules.iter().enumerate() {
             assert!((1..=4).contains(&rule.conditions.len()) && rule.support.unwrap().rows > 0.0, "{base}");
             assert!(rules[..position].iter().all(|earlier| earlier.conditions != rule.conditions), "{base}");
+            assert!(rule.points.iter().all(|points| points.value.fract() == 0.0), "{base}");
         }
-        assert!((0..3).all(|class| rules.iter().any(|rule| rule.leading_class() == class)), "{base}");
+        assert!(base.mentioned().all(|(_, attribute)| attribute.not_known.is_some()), "{base}");
     }
 }
 
 #[test]
-fn a_rule_finds_its_class_more_often_than_chance_would() {
-    for data in [iris(), three_classes(2, 1500)] {
-        let (base, codes) = (fit(&data), &data.labels().unwrap().codes);
-        for rule in base.rules.iter().filter(|rule| !rule.conditions.is_empty()) {
-            let own = codes.iter().filter(|&&code| code as usize == rule.leading_class()).count();
-            assert!(rule.support.unwrap().precision > own as f64 / codes.len() as f64, "{}\n{base}", rule.id);
+fn an_attributes_own_rules_come_together_and_rise_without_overlapping() {
+    for base in bases() {
+        let own: Vec<_> = base.rules[1..].iter().take_while(|rule| rule.conditions.len() == 1).collect();
+        assert!(base.rules[1 + own.len()..].iter().all(|rule| rule.conditions.len() > 1), "{base}");
+        let groups: Vec<_> =
+            own.chunk_by(|a, b| a.conditions[0].attribute == b.conditions[0].attribute).collect();
+        let mut attributes: Vec<usize> =
+            groups.iter().map(|rules| rules[0].conditions[0].attribute).collect();
+        attributes.sort_unstable();
+        assert!(attributes.is_sorted_by(|a, b| a < b), "{base}");
+        for (rules, class) in groups.iter().flat_map(|rules| (0..3).map(move |class| (rules, class))) {
+            let ends = rules.iter().filter(|rule| !rule.points[class].is_zero()).flat_map(|rule| {
+                let Test::Trapezoid(shape) = rule.conditions[0].test else { panic!("{rule:?}") };
+                <[f64; 2]>::from(shape.rise.unwrap())
+            });
+            assert!(ends.is_sorted(), "{base}");
         }
     }
 }
@@ -89,12 +93,9 @@ fn support_and_precision_are_what_a_count_by_hand_gives() {
 }
 
 #[test]
-fn ignorance_and_intervals_shrink_as_rows_are_added() {
-    let [_, few, many] = bases().map(|base| {
-        let rule = &base.rules[0];
-        (rule.ignorance(), rule.upper[rule.leading_class()] - rule.lower[rule.leading_class()])
-    });
-    assert!(0.0 < many.0 && many.0 < few.0 && 0.0 < many.1 && many.1 < few.1, "{few:?} {many:?}");
+fn intervals_shrink_as_rows_are_added() {
+    let [_, few, many] = bases().map(|base| base.rules[0].points[0].upper - base.rules[0].points[0].lower);
+    assert!(0.0 < many && many < few, "{few} {many}");
 }
 
 #[test]

@@ -58,6 +58,30 @@ pub fn three_classes(seed: u64, rows: usize) -> Dataset<'static> {
     })
 }
 
+pub fn dataset(
+    columns: Vec<Column<'static>>,
+    labels: impl IntoIterator<Item = &'static str>,
+) -> Dataset<'static> {
+    let table =
+        Table::new(columns.into_iter().enumerate().map(|(at, column)| (format!("x{at}"), column))).unwrap();
+    Dataset::new(table, "class", Target::classes(labels)).unwrap()
+}
+
+pub fn iris() -> Dataset<'static> {
+    let mut lines =
+        include_str!("../../../../examples/iris.csv").lines().map(|line| line.split(',').collect::<Vec<_>>());
+    let (header, rows): (_, Vec<_>) = (lines.next().unwrap(), lines.collect());
+    let column =
+        |at: usize| Column::numbers(rows.iter().map(|row| row[at].parse().unwrap()).collect::<Vec<f64>>());
+    let table = Table::new((0..4).map(|at| (header[at], column(at)))).unwrap();
+    Dataset::new(table, header[4], Target::classes(rows.iter().map(|row| row[4]))).unwrap()
+}
+
+/// 1 with the probability that has these log odds, and otherwise 0.
+pub fn chance(log_odds: f64, rng: &mut Rng) -> usize {
+    rng.random_bool(1.0 / (1.0 + (-log_odds).exp())).into()
+}
+
 pub fn fit(data: &Dataset<'_>) -> RuleBase {
     fit_with(Compact::default(), data)
 }

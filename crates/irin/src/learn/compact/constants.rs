@@ -1,10 +1,13 @@
 //! Every tuned number. Prices are in nats, like the summed log loss.
+//!
+//! A class's *size* is the square root of its rows times the other rows, over twice the number of classes. For two
+//! even classes that is a quarter of the rows.
 
 use super::Detail;
 
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
-        /// The numbers that steer the search.
+        /// The numbers that steer the compact method.
         #[derive(Debug, Clone, PartialEq)]
         pub struct Constants {
             $($(#[$doc])* pub(super) $name: f64,)*
@@ -25,47 +28,84 @@ macro_rules! constants {
 }
 
 constants! {
+    /// The first ridge on a plain trend, which expects it to span about three nats.
     ridge = 0.1;
-    ridge_rows = 2.0;
-    ridge_factor = 3.0;
-    steepness = 1.0;
-    least_width = 0.1;
-    joint_ridge = 1.0;
-    occam = 0.1;
-    term = 0.0;
-    rule = 0.0;
-    knot = 0.1;
-    knot_depth = 0.2;
-    set = 0.8;
+    /// How many coefficients that first value counts as, when the ridge is estimated.
+    ridge_weight = 4.0;
+    /// How many times stronger than its estimate the ridge is in a small table.
+    stiffening = 3.5;
+    /// The power of that by which the ridge is weakened again for a score's overall scale.
+    loosening = 0.7;
+    /// Added to the share of the rows that a ramp spans, so that a step's ridge is finite.
+    least_width = 0.05;
+    /// The weight of the rows with hidden cells in the last fit, against the real rows.
+    hidden_weight = 0.12;
+
+    /// The size from which a table can tell a true rule from a correlated one. There the stiffening fades, and a
+    /// coefficient's price grows with the logarithm of the size, as in the Bayesian information criterion.
+    large_size = 400.0;
+    /// The price of the first coefficient in a large table, for each unit of that logarithm.
+    large_price = 6.0;
+    /// The number of terms in a score that halves it, since a long score shows that there is more to find.
+    halving_terms = 5.0;
+    /// The price of every coefficient, and the share of its Occam factor that it also pays.
+    coefficient = 0.0;
+    occam = 0.06;
+    /// The price of a threshold other than the ends of the plain trend, and of each bit that it takes to name it.
+    knot = 0.15;
+    knot_bit = 0.2;
+    /// The share of the logarithm of the number of possible sets that a set of categories pays.
+    set = 0.9;
+    /// The price of taking an attribute's gaps as evidence.
     gap = 2.0;
-    joint = 4.0;
-    joint_discount = 0.7;
+    /// The price of the first joint condition, besides the logarithm of the number of attributes. It falls by the
+    /// discount times the logarithm of the number in use, down to the floor.
+    joint = 6.0;
+    joint_discount = 1.3;
     joint_floor = 1.0;
-    joint_choice = 1.0;
-    admission = 2.0;
-    gate = 0.5;
-    pace = 0.25;
-    rounds = 40.0;
-    least_gain = 0.0;
+
+    /// A table shows something if the logarithm of its Bayes factor against pure noise is above this. About one
+    /// table of noise in fifty passes.
+    significance = 0.5;
+    /// In a table that does not, the price of an attribute besides the logarithm of their number.
+    noise_admission = 6.0;
+    /// In one that does, the price of an attribute that shows nothing by itself, besides its prior log odds of
+    /// being idle. The second part is for each unit of the logarithm of the size.
+    admission = -1.0;
+    admission_growth = 2.0;
+    /// Added to an attribute's log odds of mattering, when the price is waived in proportion to that chance.
+    leniency = 0.5;
+
+    /// The most rules, unless the user asks for more.
+    rules_for_each_class = 40.0;
+    /// The number of refits, each of which leaves out one fold of the rows.
     refits = 5.0;
-    hide = 0.3;
-    size = 7.0;
-    size_unit = 400.0;
-    size_terms = 5.0;
-    fade = 1.0;
-    x4 = 0.5;
-    x5 = 6.0;
-    x1 = -0.5;
-    x2 = 0.0;
-    x3 = 1.0;
 }
 
 impl Constants {
-    pub(super) fn of(detail: Detail) -> Self {
+    /// The constants to try, from the shortest page on. The refits choose among them.
+    pub(super) fn of(detail: Detail) -> Vec<Self> {
+        let longer = Self {
+            large_price: 1.0,
+            knot: 0.0,
+            joint: 1.0,
+            joint_discount: 0.7,
+            rules_for_each_class: 80.0,
+            stiffening: 2.5,
+            ..Self::STANDARD
+        };
+        let longest = Self {
+            large_price: 0.0,
+            occam: 0.0,
+            knot_bit: 0.05,
+            joint: -1.5,
+            joint_floor: 0.3,
+            ..longer.clone()
+        };
         match detail {
-            Detail::Short => Self { term: 1.5, ..Self::STANDARD },
-            Detail::Standard => Self::STANDARD,
-            Detail::Full => Self { size: 0.0, ..Self::STANDARD },
+            Detail::Short => vec![Self { coefficient: 1.5, knot: 0.5, stiffening: 1.5, ..Self::STANDARD }],
+            Detail::Standard => vec![Self::STANDARD],
+            Detail::Full => vec![Self::STANDARD, longer, longest],
         }
     }
 }

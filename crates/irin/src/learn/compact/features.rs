@@ -176,9 +176,9 @@ impl Feature {
         self.attribute.level_count()
     }
 
-    /// Whether any condition could tell its known values apart.
+    /// Whether any condition could tell its rows apart.
     pub fn varies(&self) -> bool {
-        self.knots.len().max(self.categories()) > 1
+        self.knots.len().max(self.categories()) > 1 || self.has_gaps
     }
 
     pub fn missing_bin(&self) -> u16 {

@@ -24,18 +24,19 @@ struct Rounded {
 }
 
 /// Gives a definition the rules that a search has found.
-pub fn finish(base: &mut Definition, cases: &Cases, mut search: Search<'_>, refits: &[Refit]) {
-    let rounded = round(&mut search);
+pub fn finish(base: &mut Definition, cases: &Cases, search: &mut Search<'_>, refits: &[Refit]) {
+    search.fit_coefficients();
+    let rounded = round(search);
     base.rules = rules(base.classes.len(), cases, &search.scores, &rounded, refits);
-    let not_known = not_known(base.classes.len(), cases, &search, &rounded, refits);
+    let not_known = not_known(base.classes.len(), cases, search, &rounded, refits);
     base.attributes.iter_mut().zip(not_known).for_each(|(attribute, own)| attribute.not_known = own);
 }
 
 /// Rounds the scores in place, each with the others as they then are.
 fn round(search: &mut Search<'_>) -> Vec<Rounded> {
     let mut rounded = Vec::new();
-    search.visit_losses(&vec![true; search.scores.len()], |search, at, loss| {
-        let (score, ridges) = (&search.scores[at], search.ridges(&search.scores[at].terms));
+    search.for_each_score(|search, at, loss| {
+        let (score, ridges) = (&search.scores[at], search.prices.ridges_on(&search.scores[at].terms));
         let regression = Regression { loss, columns: &score.terms, ridges: &ridges };
         let sample = regression.sample(&regression.at(score.coefficients.clone()));
         let mut points = whole_points(loss.kernels, &sample.hessian, &score.coefficients);

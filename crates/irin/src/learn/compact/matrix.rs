@@ -143,13 +143,45 @@ impl Cholesky {
         dot(&x, &x)
     }
 
+    /// [`Cholesky::whiten`] for many vectors, one to a vector lane.
+    pub fn whiten_all(&self, mut all: Vec<&mut [f64]>) {
+        const LANES: usize = 16;
+        let mut block = vec![[0.0; LANES]; self.upper.size];
+        dispatch!(self.kernels.0, _ => for vectors in all.chunks_mut(LANES) {
+            for (lane, vector) in vectors.iter().enumerate() {
+                block.iter_mut().zip(&**vector).for_each(|(lanes, &number)| lanes[lane % LANES] = number);
+            }
+            for pivot in 0..block.len() {
+                let row = &self.upper[pivot];
+                let own = block[pivot].map(|number| number * row[pivot]);
+                block[pivot] = own;
+                for (lanes, number) in block[pivot + 1..].iter_mut().zip(&row[pivot + 1..]) {
+                    *lanes = std::array::from_fn(|lane| lanes[lane] - own[lane] * number);
+                }
+            }
+            for (lane, vector) in vectors.iter_mut().enumerate() {
+                vector.iter_mut().zip(&block).for_each(|(number, lanes)| *number = lanes[lane % LANES]);
+            }
+        });
+    }
+
     /// The diagonal of A⁻¹.
     pub fn variances(&self) -> Vec<f64> {
-        let unit = |at| (0..self.upper.size).map(|other| f64::from(other == at)).collect();
-        (0..self.upper.size).map(|at| self.variance(unit(at))).collect()
+        let mut units = Matrix::zeros(self.upper.size);
+        (0..units.size).for_each(|at| units[at][at] = 1.0);
+        self.whiten_all(units.cells.chunks_mut(self.upper.size.max(1)).collect());
+        (0..units.size).map(|at| dot(&units[at], &units[at])).collect()
     }
 }
 
+/// In four interleaved sums, so that none waits for the last.
+#[inline]
 pub fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
+    let ((lefts, left_rest), (rights, right_rest)) = (left.as_chunks::<4>(), right.as_chunks::<4>());
+    let mut sums = [0.0; 4];
+    for (left, right) in lefts.iter().zip(rights) {
+        sums = std::array::from_fn(|at| sums[at] + left[at] * right[at]);
+    }
+    let rest: f64 = left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum();
+    (sums[0] + sums[2]) + (sums[1] + sums[3]) + rest
 }

@@ -10,6 +10,7 @@ mod constants;
 mod features;
 mod finish;
 mod given;
+mod hidden;
 mod kernels;
 mod knots;
 mod loss;
@@ -23,6 +24,8 @@ mod ridge;
 mod rows;
 mod search;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod vector;
 mod whole;
 
@@ -46,7 +49,8 @@ use crate::{Dataset, Monitor, Result, RuleBase};
 #[derive(Debug, Clone, PartialEq)]
 pub struct CheckedCompact {
     settings: Compact,
-    constants: Constants,
+    /// From the shortest page on.
+    constants: Vec<Constants>,
 }
 
 impl Learner for CheckedCompact {
@@ -58,7 +62,7 @@ impl Learner for CheckedCompact {
 impl CheckedCompact {
     /// The tuned numbers, for a benchmark to vary. They are not a stable interface.
     #[doc(hidden)]
-    pub fn constants_mut(&mut self) -> &mut Constants {
+    pub fn constants_mut(&mut self) -> &mut [Constants] {
         &mut self.constants
     }
 
@@ -68,15 +72,13 @@ impl CheckedCompact {
         set_shares(&mut base, &data)?;
         base.positive = settings.positive_in(&base)?;
         let cases = Cases::new(Kernels(level), &base, &data)?;
-        let problem = Problem {
-            cases: &cases,
-            constants: &self.constants,
-            declared: &settings.trends_in(&base, data.table())?,
-            most_rules: settings.most_rules(cases.scored.len()),
-            most_conditions: settings.most_conditions(),
-        };
-        let (search, refits) = refits::search_and_refit(problem, settings.seed, monitor)?;
-        finish::finish(&mut base, &cases, search, &refits);
+        let declared = &settings.trends_in(&base, data.table())?;
+        let (most_rules, most_conditions) =
+            (settings.most_rules(cases.scored.len()), settings.max_conditions);
+        let problem = |constants| Problem { cases: &cases, constants, declared, most_rules, most_conditions };
+        let problems: Vec<Problem<'_>> = self.constants.iter().map(problem).collect();
+        let (mut search, refits) = refits::search_and_refit(&problems, settings.seed, monitor)?;
+        finish::finish(&mut base, &cases, &mut search, &refits);
         measure(base, &data)
     }
 }

@@ -68,12 +68,14 @@ impl Score {
         self.values = cases.kernels.combine(&self.terms, &self.coefficients);
     }
 
-    pub fn has(&self, conjunction: &[Literal]) -> bool {
-        self.terms.iter().any(|term| term.conjunction == conjunction)
+    pub fn position(&self, conjunction: &[Literal]) -> Option<usize> {
+        self.terms.iter().position(|term| term.conjunction == conjunction)
     }
-}
 
-impl Score {
+    pub fn has(&self, conjunction: &[Literal]) -> bool {
+        self.position(conjunction).is_some()
+    }
+
     /// The attributes that its terms mention, in order.
     pub fn attributes(&self) -> Vec<usize> {
         let literals = self.terms.iter().flat_map(|term| &term.conjunction);
@@ -99,6 +101,6 @@ impl Score {
 
     /// The position of the term for an attribute's gaps.
     pub fn gap(&self, attribute: usize) -> Option<usize> {
-        self.terms.iter().position(|term| term.conjunction == [Literal::new(attribute, Shape::Gap)])
+        self.position(&[Literal::new(attribute, Shape::Gap)])
     }
 }

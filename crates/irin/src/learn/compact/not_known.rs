@@ -1,14 +1,11 @@
 //! The points for a value that is not known.
 //!
-//! A rule's mean match gives the mean score, which is not the score of the mean probability. So cells are hidden at
-//! random, and each attribute gets the extra points that bring the answers closest to those on the whole rows. One
-//! heavy row with every cell hidden holds a blank case to the classes' shares.
-
-use rand::prelude::*;
-use rand::rngs::ChaCha8Rng;
+//! A rule's mean match gives the mean score, which is not the score of the mean probability. So each attribute gets
+//! the extra points that bring the answers on rows with hidden cells closest to those on the whole rows. One heavy
+//! row with every cell hidden holds a blank case to the classes' shares.
 
 use super::cases::Cases;
-use super::features::{Cells, Shape};
+use super::hidden::Hidden;
 use super::loss::{Loss, Offsets};
 use super::model::Score;
 use super::newton::Regression;
@@ -16,54 +13,43 @@ use super::vector::Vector;
 use super::whole::whole_points;
 use crate::base::NATS_PER_POINT;
 
-/// The rows with cells hidden, and the greatest chance that one of a row's cells is.
-const ROWS: usize = 2047;
-const MOST_HIDDEN: f64 = 0.6;
-/// How many of those rows the blank one counts as.
-const BLANK_WEIGHT: f32 = 20_000.0;
+/// The blank row counts this many times as much as all the others.
+const BLANK_WEIGHT: f32 = 10.0;
 const RIDGE: f64 = 1.0;
-const MOST_PASSES: usize = 12;
+/// Passes over the scores, if there are several.
+const PASSES: usize = 6;
 
 /// For each score and attribute, whole points for a value that is not known and stands for a usual one.
 ///
-/// Where `evidence` is set, the attribute's real gaps are left to its own terms.
+/// Where `evidence` is set, the attribute's real gaps are left to their own terms.
 pub fn usual_points(cases: &Cases, scores: &[Score], evidence: &[bool]) -> Vec<Vec<f64>> {
-    let (kernels, rows) = (cases.kernels, draw_rows(cases));
+    let (kernels, hidden) = (cases.kernels, Hidden::new(cases, &cases.weights, scores));
     let used: Vec<Vec<usize>> = scores.iter().map(Score::attributes).collect();
-    let (mut cells, mut unknown) =
-        (vec![Cells::default(); evidence.len()], vec![Vector::default(); evidence.len()]);
-    // The pattern is the same for every fit, so that it adds nothing to what varies between them.
-    let rng = &mut ChaCha8Rng::seed_from_u64(0);
-    let chances: Vec<f64> = (0..ROWS).map(|_| rng.random_range(0.0..MOST_HIDDEN)).chain([1.0]).collect();
-    let mut real_gaps = unknown.clone();
+    let mut unknown = vec![Vector::default(); evidence.len()];
     for &attribute in used.iter().flatten() {
-        if cells[attribute].bins.is_empty() {
-            let feature = &cases.features[attribute];
-            let own = &mut cells[attribute];
-            *own = feature.cells.take(&rows);
-            let is_gap = |own: &Cells, row: usize| own.bins[row] == feature.missing_bin();
-            real_gaps[attribute] =
-                Vector::from_fn(ROWS, |row| f32::from(evidence[attribute] && is_gap(own, row)));
-            (0..=ROWS).filter(|&row| rng.random_bool(chances[row])).for_each(|row| own.hide(row, feature));
-            unknown[attribute] =
-                Vector::from_fn(ROWS + 1, |row| f32::from(is_gap(own, row)) - real_gaps[attribute][row]);
+        if unknown[attribute].0.is_empty() {
+            unknown[attribute] = hidden.unknown(attribute);
+            if evidence[attribute] {
+                kernels.add_scaled(&mut unknown[attribute], -1.0, &hidden.real_gaps(attribute));
+            }
         }
     }
-    let hidden_score = |score: &Score| {
-        let columns = score.terms.iter().map(|term| match term.conjunction.as_slice() {
-            [lone] if lone.shape == Shape::Gap => real_gaps[lone.attribute].clone(),
-            literals => cases.matches_in(literals, ROWS + 1, |attribute| &cells[attribute]),
-        });
-        kernels.combine(&columns.collect::<Vec<_>>(), &score.coefficients)
+    let at_mean_match = |score: &Score| {
+        let mut coefficients = score.coefficients.clone();
+        let unused_gaps =
+            score.attributes().into_iter().filter(|&it| !evidence[it]).filter_map(|it| score.gap(it));
+        unused_gaps.for_each(|at| coefficients[at] = 0.0);
+        kernels.combine(&hidden.columns(score), &coefficients)
     };
-    let at_mean: Vec<Vector> = scores.iter().map(hidden_score).collect();
-    let targets = probabilities(cases, scores, &rows);
-    let weights = Vector::from_fn(ROWS + 1, |row| if row < ROWS { 1.0 } else { BLANK_WEIGHT });
+    let at_mean: Vec<Vector> = scores.iter().map(at_mean_match).collect();
+    let (targets, blank) = (probabilities(cases, scores, &hidden), hidden.blank());
+    let weights =
+        Vector::from_fn(blank + 1, |row| if row < blank { 1.0 } else { BLANK_WEIGHT * blank as f32 });
 
     let mut present = at_mean.clone();
     let mut extras: Vec<Vec<f64>> = used.iter().map(|used| vec![0.0; used.len()]).collect();
     let mut points = vec![vec![0.0; evidence.len()]; scores.len()];
-    let passes = if scores.len() == 1 { 1 } else { MOST_PASSES };
+    let passes = if scores.len() == 1 { 1 } else { PASSES };
     for pass in 1..=passes {
         let mut offsets = Offsets::new(kernels, &present.iter().collect::<Vec<_>>());
         for (at, used) in used.iter().enumerate() {
@@ -97,34 +83,19 @@ pub fn usual_points(cases: &Cases, scores: &[Score], evidence: &[bool]) -> Vec<V
     points
 }
 
-/// A systematic sample in proportion to the weights, and a last row to be made blank.
-fn draw_rows(cases: &Cases) -> Vec<u32> {
-    let step = cases.rows.iter().map(|row| row.weight).sum::<f64>() / ROWS as f64;
-    let (mut rows, mut total) = (Vec::with_capacity(ROWS + 1), 0.0);
-    for (at, row) in (0..).zip(&cases.rows) {
-        total += row.weight;
-        rows.resize(((total / step).round() as usize).min(ROWS), at);
-    }
-    rows.resize(ROWS + 1, 0);
-    rows
-}
-
-/// For each score, its class's probability in these rows, and in the last its share of all the rows.
-fn probabilities(cases: &Cases, scores: &[Score], rows: &[u32]) -> Vec<Vector> {
-    let (kernels, ones) = (cases.kernels, Vector::filled(rows.len(), 1.0));
-    let values: Vec<Vector> = scores.iter().map(|score| score.values.take(rows)).collect();
-    let mut offsets = Offsets::new(kernels, &values.iter().collect::<Vec<_>>());
-    let total = kernels.dot(&cases.weights, &Vector::filled(cases.len(), 1.0));
+/// For each score, its class's probability in the whole rows, and in the blank one its share of all the rows.
+fn probabilities(cases: &Cases, scores: &[Score], hidden: &Hidden<'_>) -> Vec<Vector> {
+    let (kernels, rows) = (cases.kernels, hidden.rows.len());
+    let values: Vec<Vector> = scores.iter().map(|score| score.values.take(&hidden.rows)).collect();
+    let (mut offsets, ones) =
+        (Offsets::new(kernels, &values.iter().collect::<Vec<_>>()), Vector::filled(rows, 1.0));
+    let total = cases.total_weight();
     let of_class = |(values, &class): (&Vector, &usize)| {
         // Against a target of 0, the gradient is minus the probability.
-        let loss = Loss {
-            kernels,
-            targets: Vector::filled(rows.len(), 0.0),
-            weights: &ones,
-            offsets: offsets.next(),
-        };
+        let loss =
+            Loss { kernels, targets: Vector::filled(rows, 0.0), weights: &ones, offsets: offsets.next() };
         let mut probabilities = kernels.combine(&[loss.at(values).gradient], &[-1.0]);
-        probabilities[ROWS] = (kernels.dot(&cases.weights, &cases.targets(class)) / total) as f32;
+        probabilities[hidden.blank()] = (kernels.dot(&cases.weights, &cases.targets(class)) / total) as f32;
         offsets.advance(values);
         probabilities
     };

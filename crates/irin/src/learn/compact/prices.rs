@@ -8,11 +8,14 @@ use foldhash::HashMap;
 
 use super::constants::Constants;
 use super::features::{Feature, Literal, Shape};
-use super::model::Conjunction;
+use super::model::{Conjunction, Term};
 use super::ridge::Ridge;
 
 /// The ridge on a score's constant, which only keeps it finite for a class with no rows.
 const CONSTANT_RIDGE: f64 = 1e-3;
+
+/// The price of a rule beyond the limit, which no gain can pay.
+pub const OVER_LIMIT: f64 = 1e10;
 
 /// The parts in use, with how often each is.
 #[derive(Debug, Clone)]
@@ -69,12 +72,13 @@ impl<'a> Prices<'a> {
         sets
     }
 
-    /// The price of a coefficient in a score whose curvatures have this sum: the Occam factor of a typical one.
+    /// The price of a coefficient in a score of so many terms, whose curvatures have this sum, for a class of this size.
     pub fn coefficient(&self, curvature: f64, size: f64, terms: usize) -> f64 {
-        self.constants.term
-            + self.constants.size * (size / self.constants.size_unit).powi(2).ln_1p()
-                / (1.0 + terms as f64 / self.constants.size_terms)
-            + self.constants.occam * (curvature / 16.0 / self.ridge).ln_1p()
+        /// About the variance of a ramp's matches.
+        const VARIANCE: f64 = 1.0 / 16.0;
+        let Constants { coefficient, occam, large_size, large_price, halving_terms, .. } = *self.constants;
+        let large = large_price * (size / large_size).powi(3).ln_1p() / (1.0 + terms as f64 / halving_terms);
+        coefficient + large + occam * (curvature * VARIANCE / self.ridge).ln_1p()
     }
 
     /// The price of an attribute, unless it is paid.
@@ -86,7 +90,7 @@ impl<'a> Prices<'a> {
     pub fn knot(&self, attribute: usize, knot: usize) -> f64 {
         match self.features[attribute].knots[knot].depth {
             0 => 0.0,
-            depth => self.constants.knot + self.constants.knot_depth * f64::from(depth),
+            depth => self.constants.knot + self.constants.knot_bit * f64::from(depth),
         }
     }
 
@@ -110,8 +114,8 @@ impl<'a> Prices<'a> {
 
     /// The price of one more condition in a joint rule. It falls as a table proves to have interactions.
     pub fn extra_condition(&self) -> f64 {
-        let Constants { joint, joint_choice, joint_discount, joint_floor, .. } = *self.constants;
-        let choice = joint_choice * (self.features.len() as f64).ln();
+        let Constants { joint, joint_discount, joint_floor, .. } = *self.constants;
+        let choice = (self.features.len() as f64).ln();
         (joint + choice - joint_discount * (self.extra_conditions as f64).ln_1p()).max(joint_floor)
     }
 
@@ -122,7 +126,7 @@ impl<'a> Prices<'a> {
             return 0.0;
         }
         self.rules.insert(conjunction.clone(), 1);
-        let mut price = if self.rules.len() > self.most_rules { 1e9 } else { self.constants.rule };
+        let mut price = if self.rules.len() > self.most_rules { OVER_LIMIT } else { 0.0 };
         for _ in 1..conjunction.len() {
             price += self.extra_condition();
             self.extra_conditions += 1;
@@ -136,7 +140,7 @@ impl<'a> Prices<'a> {
             *uses -= 1;
             return 0.0;
         }
-        let mut price = if self.rules.len() > self.most_rules { 1e9 } else { self.constants.rule };
+        let mut price = if self.rules.len() > self.most_rules { OVER_LIMIT } else { 0.0 };
         self.rules.remove(conjunction);
         for _ in 1..conjunction.len() {
             self.extra_conditions -= 1;
@@ -149,6 +153,15 @@ impl<'a> Prices<'a> {
     pub fn exchange(&mut self, old: &[&Conjunction], new: &[&Conjunction]) -> f64 {
         let refund: f64 = old.iter().map(|it| self.remove(it)).sum();
         new.iter().map(|it| self.add(it)).sum::<f64>() - refund
+    }
+
+    /// [`Prices::exchange`], from one score's terms to others.
+    pub fn replace(&mut self, old: &[Term], new: &[Term]) -> f64 {
+        fn only_in<'t>(terms: &'t [Term], others: &[Term]) -> Vec<&'t Conjunction> {
+            let own = terms.iter().map(|term| &term.conjunction);
+            own.filter(|&own| others.iter().all(|other| other.conjunction != *own)).collect()
+        }
+        self.exchange(&only_in(old, new), &only_in(new, old))
     }
 
     /// What [`Prices::exchange`] would return.
@@ -188,7 +201,11 @@ impl<'a> Prices<'a> {
     pub fn stiffness(&self, attribute: usize, shape: &Shape) -> f64 {
         let knots = &self.features[attribute].knots;
         let width = if let &Shape::Ramp(from, to) = shape { knots[to].rank - knots[from].rank } else { 0.5 };
-        (width + self.constants.least_width).powf(-self.constants.steepness)
+        1.0 / (width + self.constants.least_width)
+    }
+
+    pub fn ridges_on(&self, terms: &[Term]) -> Ridge {
+        self.ridges(terms.iter().map(|term| &term.conjunction))
     }
 
     /// The prior on the coefficients of these terms.
@@ -217,21 +234,16 @@ impl<'a> Prices<'a> {
     pub fn overlap(&self, attribute: usize, first: &Shape, second: &Shape) -> f64 {
         let (&Shape::Ramp(a, b), &Shape::Ramp(c, d)) = (first, second) else { return 0.0 };
         let knots = &self.features[attribute].knots;
-        let width = |from: usize, to: usize| knots[to].rank - knots[from].rank;
-        let shared = width(a.max(c), b.min(d));
+        let shared = knots[b.min(d)].rank - knots[a.max(c)].rank;
         if shared <= 0.0 {
-            return 0.0;
+            0.0
+        } else {
+            self.ridge * shared * self.stiffness(attribute, first) * self.stiffness(attribute, second)
         }
-        let stiffness = self.stiffness(attribute, first) * self.stiffness(attribute, second);
-        let least = self.constants.least_width;
-        self.constants.x3
-            * self.ridge
-            * shared
-            * (stiffness / ((width(a, b) + least) * (width(c, d) + least))).sqrt()
     }
 
     /// The ridge on a term of so many conditions, for each unit of their summed stiffness.
     pub fn ridge_share(&self, conditions: usize) -> f64 {
-        self.ridge / (conditions as f64).powf(self.constants.joint_ridge)
+        self.ridge / conditions as f64
     }
 }

@@ -118,7 +118,7 @@ impl Compact {
         self
     }
 
-    /// The seed that deals the rows among the refits. It does not change the rules or their points.
+    /// The seed that deals the rows among the refits. Only at full detail can it change the rules.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -142,10 +142,6 @@ impl Compact {
     pub(super) fn most_rules(&self, scores: usize) -> Option<usize> {
         let short = (self.detail == Detail::Short).then_some(scores.max(SHORT_RULES));
         self.max_rules.map(|rules| rules - 1).or(short)
-    }
-
-    pub(super) fn most_conditions(&self) -> usize {
-        self.max_conditions
     }
 
     /// With two classes, the position of the one that the points speak of.

@@ -50,6 +50,11 @@ impl Vector {
         self.0.len() * WIDTH
     }
 
+    /// With the padding between them.
+    pub fn followed_by(&self, more: &Self) -> Self {
+        Self([&self.0[..], &more.0].concat())
+    }
+
     pub fn take(&self, rows: &[u32]) -> Self {
         Self::from_fn(rows.len(), |at| self[rows[at] as usize])
     }

@@ -2,7 +2,7 @@
 
 use super::Change;
 use super::expansion::Expansion;
-use super::profile::{Gain, Moments, Profile, Replacement};
+use super::profile::{Gain, Profile, Replacement, add_scaled};
 use super::trends::Trends;
 use crate::learn::compact::features::{Literal, Shape};
 use crate::learn::compact::model::{Conjunction, conjunction};
@@ -56,30 +56,25 @@ pub fn visit_new_rules(
         return;
     }
     // The cuts of the categories in order of their effect, each category by itself, and the sets in use.
-    let categories = profile.categories();
-    let effects: Vec<f64> = categories.iter().map(|it| it.effect(ridge.max(1.0))).collect();
-    let mut order: Vec<u32> = (0..categories.len() as u32).collect();
+    let categories = feature.categories();
+    let effects: Vec<f64> = (0..categories).map(|it| profile.effect(it, ridge.max(1.0))).collect();
+    let mut order: Vec<u32> = (0..categories as u32).collect();
     order.sort_by(|&a, &b| effects[b as usize].total_cmp(&effects[a as usize]));
-    let mut offer = |members: &[u32], sum: &Moments, price: f64| {
-        visit(
-            &|| Literal::set(attribute, members.to_vec(), categories.len()),
-            profile.set(sum, ridge),
-            price,
-        );
+    let mut offer = |members: &[u32], sum: &[f64], price: f64| {
+        visit(&|| Literal::set(attribute, members.to_vec(), categories), profile.set(sum, ridge), price);
     };
-    let mut sum = categories[order[0] as usize].clone();
-    for count in 2..categories.len() - 1 {
-        sum.add(1.0, &categories[order[count - 1] as usize]);
+    let mut sum = profile.sum(&order[..1]);
+    for count in 2..categories - 1 {
+        add_scaled(&mut sum, 1.0, profile.part(order[count - 1] as usize));
         offer(&order[..count], &sum, prices.set(attribute, count));
     }
-    for (category, moments) in (0..).zip(categories).skip(usize::from(categories.len() == 2)) {
-        offer(&[category], moments, prices.set(attribute, 1));
+    let single = prices.set(attribute, 1);
+    for category in usize::from(categories == 2)..categories {
+        offer(&[category as u32], profile.part(category), single);
     }
     for shape in prices.sets(attribute) {
         let Shape::Set(members) = shape else { continue };
-        let mut sum = Moments::default();
-        members.iter().for_each(|&member| sum.add(1.0, &categories[member as usize]));
-        offer(members, &sum, 0.0);
+        offer(members, &profile.sum(members), 0.0);
     }
 }
 
@@ -132,7 +127,7 @@ pub fn holders(expansion: &Expansion<'_>) -> Vec<Holders> {
 
 /// The best change to the thresholds or the set of a condition. Its gain does not yet allow for prices.
 pub fn replacement(expansion: &Expansion<'_>, prices: &Prices<'_>, holders: &Holders) -> Option<Change> {
-    let (score, kernels, attribute) = (expansion.score, expansion.cases.kernels, holders.literal.attribute);
+    let (score, kernels, attribute) = (&expansion.score, expansion.cases.kernels, holders.literal.attribute);
     let zeros = || Vector::filled(expansion.rows(), 0.0);
     let mut old = Replacement { factor: zeros(), rest: None, constraint: vec![0.0; score.terms.len()] };
     let length: f64 = holders.terms.iter().map(|&at| score.coefficients[at].powi(2)).sum();
@@ -160,9 +155,8 @@ pub fn replacement(expansion: &Expansion<'_>, prices: &Prices<'_>, holders: &Hol
 
     let (literal, gain) = match &holders.literal.shape {
         &Shape::Ramp(from, to) => move_ramp(expansion, prices, holders, (from, to), &old, ridge),
-        shape => {
-            regroup(&Profile::new(expansion, attribute, &[], Some(&old)), prices, holders, ridge(shape))?
-        }
+        shape @ Shape::Set(members) => regroup(expansion, prices, (attribute, members), &old, ridge(shape)),
+        Shape::Gap => return None,
     };
     if literal == holders.literal || gain.coefficient <= 0.0 {
         return None;
@@ -251,33 +245,40 @@ fn move_ramp(
     (Literal::new(attribute, Shape::Ramp(knots[best.0], knots[best.1])), gain(best))
 }
 
-/// Moves in or out of the set the category that gains most, for as long as one does.
-fn regroup(profile: &Profile, prices: &Prices<'_>, holders: &Holders, ridge: f64) -> Option<(Literal, Gain)> {
-    let (Shape::Set(present), categories) = (&holders.literal.shape, profile.categories()) else {
-        return None;
-    };
-    let (attribute, mut inside) = (holders.literal.attribute, vec![false; categories.len()]);
-    let (mut sum, mut count) = (Moments::default(), present.len());
-    for &member in present.iter() {
-        inside[member as usize] = true;
-        sum.add(1.0, &categories[member as usize]);
-    }
+/// Moves categories in or out of a set for as long as that gains.
+fn regroup(
+    expansion: &Expansion<'_>,
+    prices: &Prices<'_>,
+    (attribute, present): (usize, &[u32]),
+    old: &Replacement,
+    ridge: f64,
+) -> (Literal, Gain) {
+    let (profile, categories) = (
+        Profile::new(expansion, attribute, &[], Some(old)),
+        expansion.cases.features[attribute].categories(),
+    );
+    let (mut sum, mut count, mut inside) = (profile.sum(present), present.len(), vec![false; categories]);
+    present.iter().for_each(|&member| inside[member as usize] = true);
     let mut best = profile.set(&sum, ridge).nats - prices.set(attribute, count);
     for _ in 0..3 {
-        for (moments, inside) in categories.iter().zip(&mut inside) {
+        let before = best;
+        for (category, inside) in inside.iter_mut().enumerate() {
             let (sign, new_count) = if *inside { (-1.0, count - 1) } else { (1.0, count + 1) };
-            if new_count == 0 || new_count == categories.len() {
+            if new_count == 0 || new_count == categories {
                 continue;
             }
-            sum.add(sign, moments);
+            add_scaled(&mut sum, sign, profile.part(category));
             let net = profile.set(&sum, ridge).nats - prices.set(attribute, new_count);
             if net > best + 1e-3 {
                 (best, count, *inside) = (net, new_count, !*inside);
             } else {
-                sum.add(-sign, moments);
+                add_scaled(&mut sum, -sign, profile.part(category));
             }
+        }
+        if best == before {
+            break;
         }
     }
     let members = (0..).zip(inside).filter_map(|(category, inside)| inside.then_some(category)).collect();
-    Some((Literal::set(attribute, members, categories.len()), profile.set(&sum, ridge)))
+    (Literal::set(attribute, members, categories), profile.set(&sum, ridge))
 }

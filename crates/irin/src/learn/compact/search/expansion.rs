@@ -18,7 +18,7 @@ const PARALLEL_ROWS: usize = 2048;
 
 pub struct Expansion<'a> {
     pub cases: &'a Cases,
-    pub score: &'a Score,
+    pub score: Score,
     /// Its gradient is 0 along every present term.
     pub sample: Sample,
     /// Each attribute's cells in the sampled rows.
@@ -26,7 +26,7 @@ pub struct Expansion<'a> {
 }
 
 impl<'a> Expansion<'a> {
-    pub fn new(cases: &'a Cases, score: &'a Score, mut sample: Sample, ridges: &Ridge) -> Self {
+    pub fn new(cases: &'a Cases, score: Score, mut sample: Sample, ridges: &Ridge) -> Self {
         // Sampling leaves a little gradient along the present terms, which a new one would otherwise claim.
         let kernels = cases.kernels;
         let left: Vec<f64> = (sample.columns.iter().zip(ridges.times(&score.coefficients)))

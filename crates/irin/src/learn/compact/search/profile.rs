@@ -8,9 +8,9 @@
 use std::cell::RefCell;
 
 use super::expansion::Expansion;
-use crate::learn::compact::features::Shape;
+use crate::learn::compact::features::{Feature, Shape};
+use crate::learn::compact::kernels::Entry;
 use crate::learn::compact::matrix::dot;
-use crate::learn::compact::model::Term;
 use crate::learn::compact::vector::{Vector, WIDTH};
 
 /// Terms that are to have one condition replaced.
@@ -22,43 +22,20 @@ pub struct Replacement {
     pub constraint: Vec<f64>,
 }
 
-/// Sums over the rows, for a column x = s φ. The gradient is g and the curvature h.
-#[derive(Debug, Clone, Default)]
-pub struct Moments {
-    /// Of g x.
-    gradient: f64,
-    /// Of h x c.
-    with_rest: f64,
-    /// Of h s x, over the known cells.
-    linear: f64,
-    /// φ's mean match.
-    mean: f64,
-    /// Of h x times each present column, whitened.
-    products: Vec<f64>,
-}
+// The *moments* of a column x = s φ are sums over the rows, with gradient g and curvature h, in these places.
+/// Of g x.
+const GRADIENT: usize = 0;
+/// Of h x c.
+const WITH_REST: usize = 1;
+/// Of h s x, over the known cells.
+const LINEAR: usize = 2;
+/// No sum, but φ's mean match.
+const MEAN: usize = 3;
+/// From here on, of h x times each present column, whitened.
+const PRODUCTS: usize = 4;
 
-impl Moments {
-    /// The coefficient that a category's own rows would give it.
-    pub fn effect(&self, ridge: f64) -> f64 {
-        self.gradient / (self.linear + ridge)
-    }
-
-    fn set_difference(&mut self, scale: f64, high: &Self, low: &Self) {
-        self.gradient = scale * (high.gradient - low.gradient);
-        self.with_rest = scale * (high.with_rest - low.with_rest);
-        self.mean = scale * (high.mean - low.mean);
-        self.products.clear();
-        self.products.extend(high.products.iter().zip(&low.products).map(|(high, low)| scale * (high - low)));
-    }
-
-    pub fn add(&mut self, scale: f64, other: &Self) {
-        self.gradient += scale * other.gradient;
-        self.with_rest += scale * other.with_rest;
-        self.linear += scale * other.linear;
-        self.mean += scale * other.mean;
-        self.products.resize(other.products.len(), 0.0);
-        self.products.iter_mut().zip(&other.products).for_each(|(own, other)| *own += scale * other);
-    }
+pub fn add_scaled(sum: &mut [f64], scale: f64, moments: &[f64]) {
+    sum.iter_mut().zip(moments).for_each(|(sum, moment)| *sum += scale * moment);
 }
 
 /// What a condition would gain before its price, and the coefficient that it would have.
@@ -70,22 +47,110 @@ pub struct Gain {
     pub curvature: f64,
 }
 
+/// Sums over the rows in each bin.
+struct Histogram {
+    /// The length of one set of moments.
+    length: usize,
+    /// The moments of 1 and of the fraction across the bin, not yet whitened.
+    moments: Vec<f64>,
+    /// Of h s² times the squared fraction.
+    squares: Vec<f64>,
+}
+
+impl Histogram {
+    fn new(expansion: &Expansion<'_>, entries: &[Entry], bins: usize, old: Option<&Replacement>) -> Self {
+        let (sample, rest) = (&expansion.sample, old.and_then(|it| it.rest.as_ref()));
+        let length = PRODUCTS + sample.columns.len();
+        let mut sums = vec![[0.0_f32; 8]; bins];
+        for entry in entries {
+            let (row, f) = (entry.row as usize, entry.fraction);
+            let factor = old.map_or(1.0, |it| it.factor[row]);
+            let (g, h) = (sample.gradient[row] * factor, entry.weight * factor);
+            let c = rest.map_or(0.0, |rest| entry.weight * rest[row]);
+            let parts = [g, c, h, 0.0, g * f, c * f, h * f, h * f * f];
+            sums[entry.bin as usize].iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
+        }
+        let mut moments = vec![0.0; 2 * bins * length];
+        let copy =
+            |to: &mut [f64], from: &[f32]| to.iter_mut().zip(from).for_each(|(to, &it)| *to = it.into());
+        for (moments, sums) in moments.chunks_mut(length).zip(sums.as_flattened().chunks(PRODUCTS)) {
+            copy(&mut moments[..MEAN], sums);
+        }
+        for (first, panel) in (PRODUCTS..).step_by(WIDTH).zip(&sample.panels) {
+            let sums = expansion.cases.kernels.linear_histogram(panel, entries, bins);
+            for (moments, sums) in moments.chunks_mut(length).zip(sums.as_flattened()) {
+                copy(&mut moments[first..], &sums.0);
+            }
+        }
+        Self { length, moments, squares: sums.iter().map(|sums| sums[7].into()).collect() }
+    }
+
+    fn whole(&self, bin: usize) -> &[f64] {
+        &self.moments[2 * bin * self.length..][..self.length]
+    }
+
+    fn sloped(&self, bin: usize) -> &[f64] {
+        &self.moments[(2 * bin + 1) * self.length..][..self.length]
+    }
+
+    /// Makes the moments of a condition's known cells those of all its cells, of which gaps count by `mean`.
+    fn add_gaps(&self, moments: &mut [f64], mean: f64) {
+        let linear = moments[LINEAR];
+        add_scaled(moments, mean, self.whole(self.squares.len() - 1));
+        (moments[LINEAR], moments[MEAN]) = (linear, mean);
+    }
+
+    /// The moments of each category.
+    fn categories(&self, feature: &Feature) -> Vec<f64> {
+        let mut parts = vec![0.0; feature.categories() * self.length];
+        for (category, part) in parts.chunks_mut(self.length).enumerate() {
+            part.copy_from_slice(self.whole(category));
+            self.add_gaps(part, feature.means[category]);
+        }
+        parts
+    }
+
+    /// For each knot, the moments of the ramps below it, each times its width. Also each knot's position, with
+    /// the matching sum for h x².
+    fn integrals(&self, feature: &Feature, knots: &[usize]) -> (Vec<f64>, Vec<(f64, f64)>) {
+        let mut parts = vec![0.0; knots.len() * self.length];
+        let mut ends: Vec<(f64, f64)> = knots.iter().map(|&at| (feature.positions[at].into(), 0.0)).collect();
+        let mut above = self.whole(knots.len()).to_vec();
+        // The ramp that ends at each knot rises across the bin of that number.
+        for (at, part) in parts.chunks_mut(self.length).enumerate().skip(1).rev() {
+            part.copy_from_slice(self.sloped(at));
+            add_scaled(part, 1.0, &above);
+            self.add_gaps(part, feature.mean_ramp(knots[at - 1], knots[at]));
+            let (start, width) = (ends[at - 1].0, ends[at].0 - ends[at - 1].0);
+            ends[at].1 = width * (width * (self.squares[at] + above[LINEAR]) + 2.0 * start * part[LINEAR]);
+            part.iter_mut().for_each(|moment| *moment *= width);
+            add_scaled(&mut above, 1.0, self.whole(at));
+        }
+        for at in 1..knots.len() {
+            let (below, own) = parts.split_at_mut(at * self.length);
+            add_scaled(own, 1.0, &below[(at - 1) * self.length..]);
+            ends[at].1 += ends[at - 1].1;
+        }
+        (parts, ends)
+    }
+}
+
 pub struct Profile {
-    /// For each category, its moments. For each knot, the integral of the moments of the ramps below it.
-    parts: Vec<Moments>,
-    /// For each knot, its position and the matching integral for the sum of h x².
+    /// [`Histogram::categories`] or [`Histogram::integrals`].
+    parts: Vec<f64>,
     knots: Vec<(f64, f64)>,
     /// The moments of the indicator of a gap.
-    gaps: Moments,
-    /// Those of c, with the sum of h c² as `linear`.
-    rest: Moments,
-    /// The constraint, whitened, and the loss of meeting it times 2. Both are 0 for a new rule.
+    gaps: Vec<f64>,
+    /// Those of c, with the sum of h c² as the linear one.
+    rest: Vec<f64>,
+    /// The constraint, whitened, and twice the loss of meeting it. Both are 0 for a new rule.
     constraint: Vec<f64>,
     removal: f64,
-    /// The present rules on this attribute alone: each one's shape, coefficient and whitened unit vector.
-    own: Vec<(Shape, f64, Vec<f64>)>,
-    /// Room for the moments of one ramp.
-    column: RefCell<Moments>,
+    /// The present ramps on this attribute alone: each one's shape, and what a unit of ridge between it and a
+    /// column adds to that column's moments.
+    own: Vec<(Shape, Vec<f64>)>,
+    /// Room for the moments of one column.
+    column: RefCell<Vec<f64>>,
 }
 
 impl Profile {
@@ -97,129 +162,88 @@ impl Profile {
         old: Option<&Replacement>,
     ) -> Self {
         let (sample, feature) = (&expansion.sample, &expansion.cases.features[attribute]);
-        let (kernels, size) = (expansion.cases.kernels, sample.columns.len());
-        let (entries, count) = expansion.entries(attribute, knots, old.map(|it| &it.factor));
-
-        // For each bin, the moments of 1 and of the fraction, and the sum of h s² times the squared fraction.
-        let mut bins = vec![([Moments::default(), Moments::default()], 0.0); count];
-        let mut sums = vec![[0.0_f32; 8]; count];
-        let rest = old.and_then(|it| it.rest.as_ref());
-        for entry in &entries {
-            let (row, f) = (entry.row as usize, entry.fraction);
-            let factor = old.map_or(1.0, |it| it.factor[row]);
-            let (g, h) = (sample.gradient[row] * factor, entry.weight * factor);
-            let c = rest.map_or(0.0, |rest| entry.weight * rest[row]);
-            let parts = [g, c, h, h * f * f, g * f, c * f, h * f, 0.0];
-            sums[entry.bin as usize].iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
-        }
-        for ((moments, square), sums) in bins.iter_mut().zip(sums) {
-            for (moments, sums) in moments.iter_mut().zip(sums.map(f64::from).chunks(4)) {
-                let products = Vec::with_capacity(size);
-                *moments =
-                    Moments { gradient: sums[0], with_rest: sums[1], linear: sums[2], mean: 0.0, products };
-            }
-            *square = f64::from(sums[3]);
-        }
-        for (first, panel) in (0..size).step_by(WIDTH).zip(&sample.panels) {
-            for ((moments, _), sums) in bins.iter_mut().zip(kernels.linear_histogram(panel, &entries, count))
-            {
-                for (moments, sums) in moments.iter_mut().zip(&sums) {
-                    moments.products.extend(sums.0.iter().take(size - first).map(|&sum| f64::from(sum)));
-                }
-            }
-        }
-
-        let mut gaps = bins.pop().map(|([gaps, _], _)| gaps).unwrap_or_default();
-        // A gap counts by the condition's mean match, and is no known cell.
-        let with_gaps = |mut moments: Moments, mean: f64, gaps: &Moments| {
-            let linear = moments.linear;
-            moments.add(mean, gaps);
-            sample.factor.whiten(&mut moments.products);
-            Moments { linear, mean, ..moments }
-        };
-        let (mut parts, mut integrals) = (Vec::with_capacity(count), Vec::new());
-        if feature.is_numeric() {
-            let position = |at: usize| f64::from(feature.positions[knots[at]]);
-            let (mut above, mut ramps) = (Moments::default(), Vec::with_capacity(count));
-            let mut bins = bins.into_iter().rev();
-            bins.next().iter().for_each(|([whole, _], _)| above.add(1.0, whole));
-            for (at, ([whole, mut ramp], square)) in (0..knots.len().saturating_sub(1)).rev().zip(bins) {
-                ramp.add(1.0, &above);
-                let mean = feature.mean_ramp(knots[at], knots[at + 1]);
-                ramps.push((with_gaps(ramp, mean, &gaps), square + above.linear));
-                above.add(1.0, &whole);
-            }
-            let (mut total, mut square) = (Moments { products: vec![0.0; size], ..Moments::default() }, 0.0);
-            for at in 0..knots.len() {
-                parts.push(total.clone());
-                integrals.push((position(at), square));
-                if let Some((ramp, own_square)) = ramps.pop() {
-                    let width = position(at + 1) - position(at);
-                    total.add(width, &ramp);
-                    square += width * (width * own_square + 2.0 * position(at) * ramp.linear);
-                }
-            }
+        let (entries, bins) = expansion.entries(attribute, knots, old.map(|it| &it.factor));
+        let histogram = Histogram::new(expansion, &entries, bins, old);
+        let length = histogram.length;
+        let (mut parts, knots) = if feature.is_numeric() {
+            histogram.integrals(feature, knots)
         } else {
-            let each = bins.into_iter().zip(&feature.means);
-            parts.extend(each.map(|(([whole, _], _), &share)| with_gaps(whole, share, &gaps)));
+            (histogram.categories(feature), Vec::new())
+        };
+        let mut gaps = histogram.whole(bins - 1).to_vec();
+        let mut rest = vec![0.0; length];
+        if let Some(column) = old.and_then(|it| it.rest.as_ref()) {
+            let kernels = expansion.cases.kernels;
+            let weighted = kernels.multiply(column.clone(), &sample.curvature);
+            (rest[GRADIENT], rest[LINEAR]) =
+                (kernels.dot(column, &sample.gradient), kernels.dot(column, &weighted));
+            rest[PRODUCTS..]
+                .iter_mut()
+                .zip(&sample.columns)
+                .for_each(|(sum, it)| *sum = kernels.dot(it, &weighted));
         }
-        sample.factor.whiten(&mut gaps.products);
-
-        let mut constraint = old.map_or_else(|| vec![0.0; size], |it| it.constraint.clone());
-        let mut removal = 0.0;
-        if old.is_some() {
-            sample.factor.whiten(&mut constraint);
-            removal = 1.0 / dot(&constraint, &constraint);
-        }
-        let rest = Self::moments_of_rest(expansion, rest);
-        let own = |(at, term): (usize, &Term)| match term.conjunction.as_slice() {
-            [lone] if lone.attribute == attribute && feature.is_numeric() => {
-                let mut unit: Vec<f64> = (0..size).map(|other| f64::from(other == at)).collect();
-                sample.factor.whiten(&mut unit);
-                Some((lone.shape.clone(), expansion.score.coefficients[at], unit))
+        let mut own = Vec::new();
+        for (at, term) in expansion.score.terms.iter().enumerate() {
+            if let [lone] = &term.conjunction[..]
+                && lone.attribute == attribute
+                && matches!(lone.shape, Shape::Ramp(..))
+            {
+                let mut moments = vec![0.0; length];
+                (moments[GRADIENT], moments[PRODUCTS + at]) = (-expansion.score.coefficients[at], 1.0);
+                own.push((lone.shape.clone(), moments));
             }
-            _ => None,
-        };
-        let own = expansion.score.terms.iter().enumerate().filter_map(own).collect();
-        Self { parts, knots: integrals, gaps, rest, constraint, removal, own, column: RefCell::default() }
+        }
+        let mut constraint = old.map_or_else(|| vec![0.0; length - PRODUCTS], |it| it.constraint.clone());
+
+        let others = [&mut gaps, &mut rest].into_iter().chain(own.iter_mut().map(|it| &mut it.1));
+        let all = parts.chunks_mut(length).chain(others.map(Vec::as_mut_slice)).map(|it| &mut it[PRODUCTS..]);
+        sample.factor.whiten_all(all.chain([&mut constraint[..]]).collect());
+        let removal = if old.is_some() { 1.0 / dot(&constraint, &constraint) } else { 0.0 };
+        Self { parts, knots, gaps, rest, constraint, removal, own, column: vec![0.0; length].into() }
     }
 
-    fn moments_of_rest(expansion: &Expansion<'_>, rest: Option<&Vector>) -> Moments {
-        let (sample, kernels) = (&expansion.sample, expansion.cases.kernels);
-        let Some(rest) = rest else {
-            return Moments { products: vec![0.0; sample.columns.len()], ..Moments::default() };
-        };
-        let weighted = kernels.multiply(rest.clone(), &sample.curvature);
-        let mut products: Vec<f64> = sample.columns.iter().map(|it| kernels.dot(it, &weighted)).collect();
-        sample.factor.whiten(&mut products);
-        let (gradient, linear) = (kernels.dot(rest, &sample.gradient), kernels.dot(rest, &weighted));
-        Moments { gradient, linear, products, ..Moments::default() }
-    }
-
-    /// The ramp between two of the profile's knots, by their places among them. `overlap` gives the ridge
-    /// between it and a present rule on this attribute alone.
+    /// The ramp between two of the profile's knots, by their places among them. `overlap` gives the ridge between
+    /// it and a present rule on this attribute alone.
     pub fn ramp(&self, from: usize, to: usize, ridge: f64, overlap: impl Fn(&Shape) -> f64) -> Gain {
-        let (low, high) = (&self.parts[from], &self.parts[to]);
+        let (low, high) = (self.part(from), self.part(to));
         let ((start, low_square), (end, high_square)) = (self.knots[from], self.knots[to]);
-        let scale = 1.0 / (end - start);
-        let square = (high_square - low_square - 2.0 * start * (high.linear - low.linear)) * scale * scale;
-        let mut column = self.column.borrow_mut();
-        column.set_difference(scale, high, low);
-        for (shape, coefficient, unit) in &self.own {
+        let (scale, mut column) = (1.0 / (end - start), self.column.borrow_mut());
+        let square = (high_square - low_square - 2.0 * start * (high[LINEAR] - low[LINEAR])) * scale * scale;
+        for (((sum, high), low), rest) in column.iter_mut().zip(high).zip(low).zip(&self.rest) {
+            *sum = scale * (high - low) + rest;
+        }
+        for (shape, moments) in &self.own {
             let overlap = overlap(shape);
-            column.gradient -= overlap * coefficient;
-            column.products.iter_mut().zip(unit).for_each(|(product, unit)| *product += overlap * unit);
+            if overlap != 0.0 {
+                add_scaled(&mut column, overlap, moments);
+            }
         }
         self.gain(&column, square, ridge)
     }
 
-    pub fn categories(&self) -> &[Moments] {
-        &self.parts
+    /// The moments of a category, or the integrals at a knot.
+    pub fn part(&self, at: usize) -> &[f64] {
+        &self.parts[at * self.rest.len()..][..self.rest.len()]
+    }
+
+    /// The summed moments of some categories.
+    pub fn sum(&self, members: &[u32]) -> Vec<f64> {
+        let mut sum = vec![0.0; self.rest.len()];
+        members.iter().for_each(|&member| add_scaled(&mut sum, 1.0, self.part(member as usize)));
+        sum
+    }
+
+    /// The coefficient that a category's own rows would give it.
+    pub fn effect(&self, category: usize, ridge: f64) -> f64 {
+        self.part(category)[GRADIENT] / (self.part(category)[LINEAR] + ridge)
     }
 
     /// The set of categories whose moments have this sum.
-    pub fn set(&self, sum: &Moments, ridge: f64) -> Gain {
-        self.gain(sum, sum.linear, ridge)
+    pub fn set(&self, sum: &[f64], ridge: f64) -> Gain {
+        let mut column = self.column.borrow_mut();
+        column.copy_from_slice(sum);
+        add_scaled(&mut column, 1.0, &self.rest);
+        self.gain(&column, sum[LINEAR], ridge)
     }
 
     /// The indicator of a gap.
@@ -227,23 +251,18 @@ impl Profile {
         self.set(&self.gaps, ridge)
     }
 
-    /// The gain of a column whose known cells give `square` as the sum of h x².
-    #[inline]
-    fn gain(&self, column: &Moments, square: f64, ridge: f64) -> Gain {
-        let (mut explained, mut constrained) = (0.0, 0.0);
-        for ((own, rest), constraint) in column.products.iter().zip(&self.rest.products).zip(&self.constraint)
-        {
-            explained += (own + rest) * (own + rest);
-            constrained += (own + rest) * constraint;
-        }
+    /// The gain of the column s φ + c with these moments, where the known cells give `square` as the sum of h (s φ)².
+    fn gain(&self, column: &[f64], square: f64, ridge: f64) -> Gain {
+        let products = &column[PRODUCTS..];
+        let constrained = if self.removal > 0.0 { dot(products, &self.constraint) } else { 0.0 };
         let square = square
-            + column.mean.powi(2) * self.gaps.linear
-            + 2.0 * column.with_rest
-            + self.rest.linear
+            + column[MEAN].powi(2) * self.gaps[LINEAR]
+            + 2.0 * column[WITH_REST]
+            + self.rest[LINEAR]
             + ridge;
-        let gradient = column.gradient + self.rest.gradient + self.removal * constrained;
         // The floor outweighs the error of single-precision sums.
-        let unexplained = (square - explained).max(1e-5 * square.abs() + 0.01 * ridge);
+        let unexplained = (square - dot(products, products)).max(1e-5 * square.abs() + 0.01 * ridge);
+        let gradient = column[GRADIENT] + self.removal * constrained;
         let curvature = unexplained + self.removal * constrained * constrained;
         let coefficient = gradient / curvature;
         Gain { nats: (gradient * coefficient - self.removal) / 2.0, coefficient, curvature }

@@ -3,74 +3,78 @@
 
 use foldhash::HashSet;
 
+use super::Change;
 use super::expansion::Expansion;
 use super::trends::Trends;
-use super::{Change, Trial};
+use super::visit::LEAST_GAIN;
 use crate::learn::compact::matrix::Matrix;
 use crate::learn::compact::model::Conjunction;
-use crate::learn::compact::prices::Prices;
+use crate::learn::compact::prices::{OVER_LIMIT, Prices};
 use crate::learn::compact::vector::Panel;
 
-/// A term that leaves, and one that enters, by their places in the pool.
-type Step = (Option<usize>, Option<usize>);
+/// A run ends at an addition that gains less than this share of its first, since new proposals might do better.
+const PACE: f64 = 0.4;
 
-/// Steps that the true objective has refused.
-pub type Refused = HashSet<(Option<Conjunction>, Option<Conjunction>)>;
+/// A term that leaves, and one that enters.
+pub type Exchange = (Option<Conjunction>, Option<Conjunction>);
+/// The same, by their places in the pool.
+type Step = (Option<usize>, Option<usize>);
 
 pub struct Stepwise<'a> {
     expansion: &'a Expansion<'a>,
+    /// The price of each coefficient.
+    price: f64,
+    trends: Trends<'a>,
+    refused: &'a HashSet<Exchange>,
     /// The present terms, and then the proposals.
     pool: Vec<Conjunction>,
     entered: Vec<bool>,
+    /// The Hessian, swept on the entered terms.
     matrix: Matrix,
     /// The coefficient of each entered term, and the gradient of each other.
     right: Vec<f64>,
 }
 
 impl<'a> Stepwise<'a> {
-    pub fn new(expansion: &'a Expansion<'a>, prices: &Prices<'_>, mut proposals: Vec<Conjunction>) -> Self {
-        let (score, sample, kernels) = (expansion.score, &expansion.sample, expansion.cases.kernels);
+    pub fn new(
+        expansion: &'a Expansion<'a>,
+        prices: &Prices<'_>,
+        mut proposals: Vec<Conjunction>,
+        price: f64,
+        trends: Trends<'a>,
+        refused: &'a HashSet<Exchange>,
+    ) -> Self {
+        let (score, sample, kernels) = (&expansion.score, &expansion.sample, expansion.cases.kernels);
         let mut pool: Vec<Conjunction> = score.terms.iter().map(|term| term.conjunction.clone()).collect();
         let mut seen: HashSet<Conjunction> = pool.iter().cloned().collect();
         proposals.retain(|it| seen.insert(it.clone()));
+        let (present, columns) = (pool.len(), expansion.map(&proposals, |it| expansion.matches(it)));
+        pool.append(&mut proposals);
 
-        let columns = expansion.map(&proposals, |it| expansion.matches(it));
-        let (panels, present) = (Panel::of(&columns), pool.len());
-        let mut right = score.coefficients.clone();
-        right.extend(columns.iter().map(|it| kernels.dot(it, &sample.gradient)));
+        let (ridges, panels) = (prices.ridges(pool.iter()), Panel::of(&columns));
+        let penalties = ridges.times(&score.coefficients);
+        let gradients = columns
+            .iter()
+            .zip(&penalties[present..])
+            .map(|(it, penalty)| kernels.dot(it, &sample.gradient) - penalty);
+        let right: Vec<f64> = score.coefficients.iter().copied().chain(gradients).collect();
         let weighted: Vec<_> =
             columns.into_iter().map(|it| kernels.multiply(it, &sample.curvature)).collect();
         let mut matrix = sample.hessian.bordered(kernels, &sample.panels, &panels, &weighted);
-        let ridges = prices.ridges(pool.iter().chain(&proposals));
         ridges.add_to(&mut matrix, present);
-        right
-            .iter_mut()
-            .zip(ridges.times(&score.coefficients))
-            .skip(present)
-            .for_each(|(it, penalty)| *it -= penalty);
         let mut unused = vec![0.0; right.len()];
         (0..present).for_each(|at| matrix.sweep(kernels, &mut unused, at, false));
-        pool.append(&mut proposals);
-        Self { expansion, entered: (0..pool.len()).map(|at| at < present).collect(), pool, matrix, right }
+        let entered = (0..pool.len()).map(|at| at < present).collect();
+        Self { expansion, price, trends, refused, pool, entered, matrix, right }
     }
 
-    /// The models after each step of a run. It ends once the expansion can no longer be trusted, or the steps gain
-    /// so little that new proposals might do better.
-    pub fn run(
-        mut self,
-        prices: &mut Prices<'_>,
-        trial: &Trial<'_>,
-        trends: Trends<'_>,
-        refused: &Refused,
-    ) -> Vec<(Change, Step2)> {
+    /// Each step, with the whole change so far. The expansion is trusted until it has promised `most_gain`.
+    pub fn run(mut self, prices: &mut Prices<'_>, most_gain: f64) -> Vec<(Exchange, Change)> {
         let (present, kernels) = (self.expansion.score.terms.len(), self.expansion.cases.kernels);
         let (mut path, mut total, mut first) = (Vec::new(), 0.0, None);
-        while path.len() < 8 + present / 2 && total < trial.fit.loss.value / 2.0 {
-            let Some((gain, (out, into))) = self.best_step(prices, trial.coefficient_price, trends, refused)
-            else {
-                break;
-            };
-            if out.is_none() && gain < prices.constants.pace * *first.get_or_insert(gain) {
+        while path.len() < 8 + present / 2 && total < most_gain {
+            let Some((gain, (out, into))) = self.best_step(prices) else { break };
+            if out.is_none() && gain < PACE * *first.get_or_insert(gain) {
                 break;
             }
             prices.exchange(self.named(out).as_slice(), self.named(into).as_slice());
@@ -82,10 +86,12 @@ impl<'a> Stepwise<'a> {
             // Every coefficient moves, so the change removes all the terms and adds those that remain.
             let added = (0..self.pool.len()).filter(|&at| self.entered[at]);
             let added = added.map(|at| (self.pool[at].clone(), self.right[at])).collect();
-            let step = (self.named(out).cloned(), self.named(into).cloned());
-            path.push((Change { removed: (0..present).collect(), added, gain: total }, step));
+            path.push((
+                self.exchange((out, into)),
+                Change { removed: (0..present).collect(), added, gain: total },
+            ));
         }
-        for (_, (out, into)) in path.iter().rev() {
+        for ((out, into), _) in path.iter().rev() {
             prices.exchange(into.as_ref().as_slice(), out.as_ref().as_slice());
         }
         path
@@ -95,15 +101,11 @@ impl<'a> Stepwise<'a> {
         at.map(|at| &self.pool[at])
     }
 
-    fn best_step(
-        &self,
-        prices: &mut Prices<'_>,
-        coefficient_price: f64,
-        trends: Trends<'_>,
-        refused: &Refused,
-    ) -> Option<(f64, Step)> {
-        /// Steps that gain less than this, in nats, are not worth a refit.
-        const LEAST_GAIN: f64 = 0.02;
+    fn exchange(&self, (out, into): Step) -> Exchange {
+        (self.named(out).cloned(), self.named(into).cloned())
+    }
+
+    fn best_step(&self, prices: &mut Prices<'_>) -> Option<(f64, Step)> {
         let (inside, outside): (Vec<usize>, Vec<usize>) =
             (1..self.pool.len()).partition(|&at| self.entered[at]);
         let mut quote =
@@ -112,44 +114,43 @@ impl<'a> Stepwise<'a> {
         let costs: Vec<f64> = outside.iter().map(|&at| quote((None, Some(at)))).collect();
 
         let mut best = (LEAST_GAIN, None);
-        // `at_most` bounds the gain, which spares working out the price of most exchanges.
-        let mut consider = |step: Step, at_most: f64, gain: &mut dyn FnMut() -> f64| {
-            if at_most > best.0
-                && !refused.contains(&(self.named(step.0).cloned(), self.named(step.1).cloned()))
-            {
-                let gain = gain();
-                if gain > best.0 {
-                    best = (gain, Some(step));
+        // `least_price` spares working out the true price of most exchanges.
+        let mut consider = |step: Step, gain: f64, least_price: f64| {
+            if gain - least_price > best.0 && !self.refused.contains(&self.exchange(step)) {
+                let net = gain - quote(step);
+                if net > best.0 {
+                    best = (net, Some(step));
                 }
             }
         };
-        for (&into, cost) in outside.iter().zip(&costs) {
-            let gain = self.right[into].powi(2) / (2.0 * self.matrix[into][into]) - cost - coefficient_price;
-            if trends.allow(&self.pool[into], self.right[into]) {
-                consider((None, Some(into)), gain, &mut || gain);
+        for (&into, &cost) in outside.iter().zip(&costs) {
+            if self.trends.allow(&self.pool[into], self.right[into]) {
+                consider(
+                    (None, Some(into)),
+                    self.right[into].powi(2) / (2.0 * self.matrix[into][into]) - self.price,
+                    cost,
+                );
             }
         }
         for (&out, refund) in inside.iter().zip(refunds) {
             let (variance, coefficient) = (-self.matrix[out][out], self.right[out]);
             let loss = coefficient * coefficient / (2.0 * variance);
-            let gain = refund + coefficient_price - loss;
-            consider((Some(out), None), gain, &mut || gain);
-            for (&into, cost) in outside.iter().zip(&costs) {
+            consider((Some(out), None), self.price - loss, -refund);
+            for (&into, &cost) in outside.iter().zip(&costs) {
                 let link = self.matrix[out][into];
                 let gradient = self.right[into] + link * coefficient / variance;
-                let gain =
-                    gradient * gradient / (2.0 * (self.matrix[into][into] + link * link / variance)) - loss;
-                let step = (Some(out), Some(into));
-                // At the limit on rules, an addition's price says nothing of an exchange's.
-                let at_most = gain + refund - cost % OVER_LIMIT;
-                if trends.allow(&self.pool[into], gradient) {
-                    consider(step, at_most, &mut || gain - quote(step));
+                let curvature = self.matrix[into][into] + link * link / variance;
+                if self.trends.allow(&self.pool[into], gradient) {
+                    // An exchange may keep within the limit on rules where an addition would not.
+                    let least_price = if cost < OVER_LIMIT { cost } else { cost - OVER_LIMIT } - refund;
+                    consider(
+                        (Some(out), Some(into)),
+                        gradient * gradient / (2.0 * curvature) - loss,
+                        least_price,
+                    );
                 }
             }
         }
         best.1.map(|step| (best.0, step))
     }
 }
-
-pub type Step2 = (Option<Conjunction>, Option<Conjunction>);
-const OVER_LIMIT: f64 = 1e9;
