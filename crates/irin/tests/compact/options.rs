@@ -75,7 +75,11 @@ fn neither_threads_nor_seed_nor_the_order_of_the_rows_changes_the_rules() {
 
 #[test]
 fn more_detail_is_longer_and_more_accurate() {
-    let (data, fresh) = (three_classes(1, 1500), three_classes(2, 8000));
+    let label = |x: &[f64], _: &mut Rng| {
+        usize::from((4.0 * x[0] * x[1]).sin() + (5.0 * x[2] + 2.0 * x[0]).cos() > x[3])
+    };
+    let (data, fresh) =
+        (generate(1, 800, 4, Cells::Uniform, label), generate(2, 8000, 4, Cells::Uniform, label));
     let [short, standard, full] = [Detail::Short, Detail::Standard, Detail::Full].map(|detail| {
         let base = fit_with(Compact::default().detail(detail), &data);
         (base.rules.len(), irin::evaluate::score(&base, &fresh).unwrap().scores.log_loss)
@@ -120,8 +124,8 @@ fn weights_add_no_rows_to_a_rules_support() {
     let base = fit(&data
         .with_weights(codes.iter().map(|&code| if code == 1 { 15.0 } else { 1.0 }).collect())
         .unwrap());
-    let support = base.rules.iter().find(|rule| rule.leading_class() == 1).unwrap().support.unwrap();
-    assert!(support.rows * support.precision < f64::from(codes.iter().sum::<u32>()) + 1.0, "{base}");
+    let (support, zeros) = (base.rules[0].support.unwrap(), f64::from(200 - codes.iter().sum::<u32>()));
+    assert!(support.rows == 200.0 && (support.precision - zeros / 200.0).abs() < 1e-3, "{base}");
 }
 
 #[test]

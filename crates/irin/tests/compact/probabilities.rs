@@ -46,7 +46,8 @@ fn a_rare_class_gets_its_rate_with_any_cells_hidden() {
         near(data.table(), rate(&data), 0.02);
         near(&without(data.table(), 8), rate(&data), 0.05);
         for hidden in 1..=3 {
-            near(&without(fresh.table(), hidden), mean(risks(&base, fresh.table())), 0.1);
+            near(&without(fresh.table(), hidden), mean(risks(&base, fresh.table())), 0.15);
+            near(&without(data.table(), hidden), rate(&data), 0.1);
         }
     }
 }

@@ -133,7 +133,7 @@ fn a_hundredth_of_the_rows_is_found_at_the_top_or_inside() {
 
 #[test]
 fn a_thousand_classes_are_learned() {
-    let table = |seed| generate(seed, 8000, 2, Cells::Categories(1000), |x, _| x[0] as usize);
-    let data = table(1);
-    assert!(accuracy(&fit(&data), &data) > 0.9);
+    let data = generate(1, 5000, 2, Cells::Categories(32), |x, _| (32.0 * x[0] + x[1]) as usize % 1000);
+    let base = fit(&data);
+    assert!(base.classes.len() > 980 && accuracy(&base, &data) > 0.9);
 }

@@ -1,4 +1,4 @@
-use irin::base::Constraint;
+use irin::base::{Constraint, Points};
 use irin::learn::{Compact, Published, Retrain};
 use irin::{Column, Dataset, Definition, Error, Learner, RuleBase, Table, Target};
 
@@ -46,10 +46,33 @@ fn swapped(rows: usize) -> Dataset<'static> {
     Dataset::new(data.table().clone(), "fruit", Target::classes(labels)).unwrap()
 }
 
+/// A base with absolute activation, as if learned from 150 of the fruit.
+const ABSOLUTE: &str = r#"
+format = 1
+target = "fruit"
+classes = ["apple", "cherry", "lemon"]
+activation = "absolute"
+attributes.size.range = [-5, 105]
+attributes.colour.categories = ["red", "yellow"]
+
+[rules]
+R1 = { if.size = { fully_to = 45, to = 55 }, then.cherry = 0.99, weight = 0.99 }
+R2 = { if = { size = { from = 45, fully_from = 55 }, colour = ["red"] }, then.apple = 0.99, weight = 0.99 }
+R3 = { if.colour = ["yellow"], then.lemon = 0.99, weight = 0.99 }
+R4 = { then = { apple = 0.33, cherry = 0.33, lemon = 0.33 }, weight = 0.9 }
+"#;
+
+/// Bases of beliefs: a published one, and an absolute one.
 fn learned() -> [RuleBase; 2] {
     let data = fruit(150, 1);
-    [Published::default().check().unwrap().fit(&data), Compact::default().check().unwrap().fit(&data)]
-        .map(Result::unwrap)
+    [
+        Published::default().check().unwrap().fit(&data).unwrap(),
+        retrain(&RuleBase::from_toml(ABSOLUTE).unwrap(), &data),
+    ]
+}
+
+fn with_points() -> RuleBase {
+    Compact::default().check().unwrap().fit(&fruit(150, 1)).unwrap()
 }
 
 #[test]
@@ -131,13 +154,13 @@ fn learned_bases_follow_new_data_around_their_locks_and_constraints() {
 
 #[test]
 fn three_contrary_rows_do_not_overturn_a_learned_base() {
-    for base in learned() {
+    for base in learned().into_iter().chain([with_points()]) {
         assert!(accuracy(&retrain(&base, &swapped(3)), &fruit(600, 2)) > 0.95);
     }
 }
 
 #[test]
-fn a_compact_base_stays_readable_and_its_doubt_shrinks_with_more_rows() {
+fn an_absolute_base_stays_readable_and_its_doubt_shrinks_with_more_rows() {
     let [_, before] = learned();
     let after = retrain(&before, &fruit(3000, 2));
     for (new, old) in after.rules.iter().zip(&before.rules).filter(|(_, old)| !old.conditions.is_empty()) {
@@ -148,7 +171,55 @@ fn a_compact_base_stays_readable_and_its_doubt_shrinks_with_more_rows() {
         assert!(new.ignorance() < old.ignorance() / 5.0);
         assert!(new.upper[class] - new.lower[class] < (old.upper[class] - old.lower[class]) / 2.0);
     }
-    assert_eq!(after.attributes.iter().map(|it| it.weight).collect::<Vec<_>>(), [1.0; 3]);
+    assert_eq!(after.attributes.iter().map(|it| it.weight).collect::<Vec<_>>(), [1.0; 2]);
+}
+
+#[test]
+fn points_follow_new_data_around_their_locks_and_constraints() {
+    let base = edit(with_points(), |base| {
+        base.rules[1].locked = true;
+        let rule = base.rules.iter_mut().find(|rule| rule.conditions.is_empty()).unwrap();
+        let at_least = rule.points[1].lower.min(-1.0);
+        rule.constraints.push(Constraint { class: 1, at_least, at_most: f64::INFINITY });
+    });
+    let data = swapped(600);
+    let after = on_threads(1, || retrain(&base, &data));
+    assert_eq!(after, on_threads(3, || retrain(&base, &data)));
+    assert!(accuracy(&base, &data) < 0.4 && accuracy(&after, &data) > 0.9, "{after}");
+    assert_eq!((&after.rules[1], &after.rules[0].constraints), (&base.rules[1], &base.rules[0].constraints));
+    for (new, old) in after.rules.iter().zip(&base.rules).skip(1) {
+        assert_eq!(new.conditions, old.conditions);
+        let kept =
+            |(new, old): (&Points, &Points)| new.value.fract() == 0.0 && (new.is_zero() || !old.is_zero());
+        assert!(new.points.iter().zip(&old.points).all(kept), "{after}");
+    }
+}
+
+#[test]
+fn points_move_to_the_rate_as_far_as_their_rows_outweigh_caution() {
+    let given = |constraint: &str| {
+        let text = format!(
+            "format = 2\nactivation = 'points'\ntarget = 'quality'\nclasses = ['bad', 'good']\npositive = 'good'
+             attributes.density = {{ quantiles = [1, 3], not_known.good = 5 }}
+             rules.dense = {{ if.density.from = 2, then.good = 10{constraint} }}
+             rules.unseen = {{ if.density.from = 9, then.good = 3.25 }}"
+        );
+        RuleBase::from_toml(&text).unwrap()
+    };
+    // Odds of 8 to 1 are 30 points.
+    let data = |rows: usize| {
+        let densities = (0..rows).map(|row| 3.0 + row as f64 / 1e4).collect();
+        samples(densities, Target::classes((0..rows).map(|row| if row % 9 == 0 { "bad" } else { "good" })))
+    };
+    let [few, many] = [9, 9000].map(|rows| retrain(&given(""), &data(rows)));
+    let points = |base: &RuleBase| base.rules[0].points[1];
+    assert!((15.0..28.0).contains(&points(&few).value), "{few}");
+    // The standard error is 1 / sqrt(9000 x 8 / 81) nats, so the interval reaches 0.8 points.
+    assert_eq!(points(&many), Points { value: 30.0, lower: 29.0, upper: 31.0 });
+    assert_eq!(many.attributes[0].not_known.as_ref().unwrap().points[1].value, 15.0);
+    assert_eq!(many.rules[1].points[1].value, 3.25);
+    let limited = retrain(&given(", constraints.good.at_most = 20"), &data(9000));
+    assert_eq!((points(&limited).value, points(&limited).upper), (20.0, 20.0));
 }
 
 #[test]

@@ -16,10 +16,23 @@ const FARTHEST: f64 = 1e30;
 pub enum Shape {
     /// A number rises from one knot to another.
     Ramp(usize, usize),
+    /// A number is at least a knot or, if negated, at most it.
+    Step(usize),
     /// A category is one of these, which are in order and at most half of them all.
     Set(Arc<[u32]>),
     /// The value is missing.
     Gap,
+}
+
+impl Shape {
+    /// The knots at its ends, if it is on a number.
+    pub fn ends(&self) -> Option<(usize, usize)> {
+        match *self {
+            Self::Ramp(from, to) => Some((from, to)),
+            Self::Step(knot) => Some((knot, knot)),
+            Self::Set(_) | Self::Gap => None,
+        }
+    }
 }
 
 /// A condition, or its opposite.
@@ -188,8 +201,8 @@ impl Feature {
     /// The condition in a rule base's terms. A gap has none.
     pub fn test(&self, literal: &Literal) -> Option<Test> {
         Some(match (&literal.shape, literal.negated) {
-            (&Shape::Ramp(from, to), falls) => {
-                let side = Some((self.knots[from].number, self.knots[to].number));
+            (shape @ (Shape::Ramp(..) | Shape::Step(_)), falls) => {
+                let side = shape.ends().map(|(from, to)| (self.knots[from].number, self.knots[to].number));
                 Test::Trapezoid(Trapezoid { rise: side.filter(|_| !falls), fall: side.filter(|_| falls) })
             }
             (Shape::Set(members), false) => Test::Categories(members.iter().map(|&it| it as usize).collect()),
@@ -205,6 +218,12 @@ impl Feature {
         let mean = match &literal.shape {
             Shape::Set(members) => members.iter().map(|&member| self.means[member as usize]).sum(),
             &Shape::Ramp(from, to) => self.mean_ramp(from, to),
+            Shape::Step(_) => {
+                return self
+                    .test(literal)
+                    .and_then(|it| self.attribute.mean_match(&it, Input::Missing))
+                    .unwrap_or(0.0);
+            }
             Shape::Gap => 0.0,
         };
         if literal.negated { 1.0 - mean } else { mean }
@@ -216,12 +235,16 @@ impl Feature {
         (from..to).map(|at| self.means[at] * width(at, at + 1)).sum::<f64>() / width(from, to)
     }
 
-    /// Whether any row could have a value strictly between two knots.
+    pub fn has_intervals(&self) -> bool {
+        self.cells.radii.is_some()
+    }
+
+    /// Whether any row has a value strictly between two knots.
     pub fn has_values_between(&self, from: usize, to: usize) -> bool {
         let inside = |row| {
             self.positions[from] < self.cells.values[row] && self.cells.values[row] < self.positions[to]
         };
-        self.cells.radii.is_some() || (0..self.cells.bins.len()).any(inside)
+        (0..self.cells.bins.len()).any(inside)
     }
 
     /// The condition's match in each of these cells, and `missing` in the gaps.
@@ -240,6 +263,11 @@ impl Feature {
                 }
                 matches
             }
+            &Shape::Step(knot) => Vector::from_fn(rows, |row| match cells.values[row] {
+                value if value.is_nan() => missing,
+                value if literal.negated => f32::from(value <= self.positions[knot]),
+                value => f32::from(value >= self.positions[knot]),
+            }),
             Shape::Set(members) => {
                 let mut by_bin = vec![f32::from(literal.negated); self.categories()];
                 members.iter().for_each(|&member| by_bin[member as usize] = f32::from(!literal.negated));

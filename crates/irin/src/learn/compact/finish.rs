@@ -3,24 +3,28 @@
 use std::collections::BTreeMap;
 
 use super::cases::Cases;
-use super::features::{Feature, Literal, Shape};
-use super::matrix::Cholesky;
+use super::features::Literal;
+use super::matrix::{Cholesky, dot};
 use super::model::{Conjunction, Score};
 use super::newton::Regression;
 use super::not_known::usual_points;
 use super::refits::{Refit, found};
 use super::search::Search;
+use super::vector::Vector;
 use super::whole::{whole_points, with_interval};
-use crate::base::{Condition, Definition, Gaps, NATS_PER_POINT, NotKnown, Points, Rule, Test, Trapezoid};
+use crate::base::{Condition, Definition, Gaps, NATS_PER_POINT, NotKnown, Points, Rule};
 
-/// The start keeps a decimal if a whole number would be off by more points than this, which is 1.4% of the odds.
-const START_ERROR: f64 = 0.2;
+/// The start keeps a decimal if a whole number would be off by more than this many points, which is 1.7% of the
+/// odds, and the curvature shows rows enough for that to be noticed.
+const START_ERROR: (f64, f64) = (0.25, 50.0);
 
 /// A score in points.
 struct Rounded {
     points: Vec<f64>,
     /// Of the Hessian, with the other classes' scores held still.
     factor: Cholesky,
+    /// Its diagonal.
+    curvatures: Vec<f64>,
 }
 
 /// Gives a definition the rules that a search has found.
@@ -47,12 +51,13 @@ fn round(search: &mut Search<'_>) -> Vec<Rounded> {
         let in_nats = |points: &[f64]| points.iter().map(|it| it * NATS_PER_POINT).collect();
         let fit = regression.at(in_nats(&points));
         let error = (regression.gradient(&fit)[0] / sample.hessian[0][0] / NATS_PER_POINT).clamp(-2.0, 2.0);
-        if error.abs() > START_ERROR {
+        if error.abs() > START_ERROR.0 && sample.hessian[0][0] > START_ERROR.1 {
             points[0] = ((points[0] + error) * 10.0).round() / 10.0 + 0.0;
         }
         let fit = regression.at(in_nats(&points));
         (search.scores[at].coefficients, search.scores[at].values) = (fit.coefficients, fit.scores);
-        rounded.push(Rounded { points, factor: sample.factor });
+        let curvatures = (0..points.len()).map(|at| sample.hessian[at][at]).collect();
+        rounded.push(Rounded { points, factor: sample.factor, curvatures });
     });
     rounded
 }
@@ -108,38 +113,18 @@ fn rules(
 }
 
 /// The variance of a column over the rows.
-fn spread(cases: &Cases, column: &super::vector::Vector) -> f64 {
+fn spread(cases: &Cases, column: &Vector) -> f64 {
     let (kernels, total) = (cases.kernels, cases.total_weight());
     let weighted = kernels.multiply(column.clone(), &cases.weights);
     kernels.dot(&weighted, column) / total - (kernels.dot(column, &cases.weights) / total).powi(2)
 }
 
 /// A conjunction in a rule's terms, unless it asks for a gap.
-pub fn conditions(cases: &Cases, literals: &[Literal]) -> Option<Vec<Condition>> {
-    let condition = |literal: &Literal| {
-        let feature = &cases.features[literal.attribute];
-        let test = match feature.test(literal)? {
-            Test::Trapezoid(Trapezoid { rise, fall }) if is_step(feature, &literal.shape) => {
-                Test::Trapezoid(Trapezoid {
-                    rise: rise.map(|(_, to)| (to, to)),
-                    fall: fall.map(|(from, _)| (from, from)),
-                })
-            }
-            test => test,
-        };
-        Some(Condition::new(literal.attribute, test))
-    };
-    literals.iter().map(condition).collect()
-}
-
-/// Whether a ramp is narrow and has no row on its slope, so that it is better read as a sharp threshold.
-fn is_step(feature: &Feature, shape: &Shape) -> bool {
-    let (&Shape::Ramp(from, to), Some((least, most))) = (shape, feature.attribute.span()) else {
-        return false;
-    };
-    let (start, end) = (feature.knots[from].number, feature.knots[to].number);
-    let narrow = end - start <= (most - least) / 50.0 || (end - start == 1.0 && start.fract() == 0.0);
-    narrow && (start, end) != (least, most) && !feature.has_values_between(from, to)
+fn conditions(cases: &Cases, literals: &[Literal]) -> Option<Vec<Condition>> {
+    literals
+        .iter()
+        .map(|it| Some(Condition::new(it.attribute, cases.features[it.attribute].test(it)?)))
+        .collect()
 }
 
 fn not_known(
@@ -154,17 +139,19 @@ fn not_known(
     let fitted = |at: usize, attribute: usize| {
         let mut weights = scores[at].own_means(cases, attribute);
         scores[at].gap(attribute).into_iter().for_each(|gap| weights[gap] = 1.0);
-        (super::matrix::dot(&weights, &rounded[at].points), rounded[at].factor.variance(weights))
+        (dot(&weights, &rounded[at].points), rounded[at].factor.variance(weights))
     };
-    let with_gap_terms = |attribute| (0..scores.len()).filter(move |&at| scores[at].gap(attribute).is_some());
-    let mut evidence: Vec<bool> = attributes.clone().map(|it| with_gap_terms(it).next().is_some()).collect();
+    let gap_terms = |attribute| {
+        scores.iter().enumerate().filter_map(move |(at, score)| Some((at, score.gap(attribute)?)))
+    };
+    let mut evidence: Vec<bool> = attributes.clone().map(|it| gap_terms(it).next().is_some()).collect();
     let mut usual = usual_points(cases, scores, &evidence);
-    // A term for gaps may only make up the difference between the mean match and a usual value.
+    // A term for gaps may only make up the difference between the mean match and a usual value. It is evidence if
+    // the rows with gaps would lose more than its price by having the usual points.
     let tells = |attribute: usize| {
-        with_gap_terms(attribute).any(|at| {
-            let (points, variance) = fitted(at, attribute);
-            ((points - usual[at][attribute]) * NATS_PER_POINT).powi(2) / (2.0 * variance)
-                > search.prices.constants.gap
+        gap_terms(attribute).any(|(at, gap)| {
+            let difference = (fitted(at, attribute).0 - usual[at][attribute]) * NATS_PER_POINT;
+            difference * difference * rounded[at].curvatures[gap] / 2.0 > search.prices.constants.gap
         })
     };
     let telling: Vec<bool> = attributes.clone().map(tells).collect();

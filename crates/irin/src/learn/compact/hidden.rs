@@ -8,8 +8,6 @@ use super::features::{Cells, Shape};
 use super::model::Score;
 use super::vector::Vector;
 
-/// The fewest rows drawn. A large table gives half as many as it has.
-const FEWEST_ROWS: usize = 2047;
 /// Each row's chance of losing a cell is drawn evenly from 0 up to this.
 const MOST_HIDDEN: f64 = 0.6;
 
@@ -17,22 +15,31 @@ pub struct Hidden<'a> {
     cases: &'a Cases,
     /// The training row that each began as. The last has every cell hidden.
     pub rows: Vec<u32>,
+    /// They sum to the training rows' weight. The last is 0.
+    pub weights: Vector,
     /// By attribute, and empty for those that no score mentions.
     cells: Vec<Cells>,
 }
 
 impl<'a> Hidden<'a> {
-    /// A systematic sample in proportion to the weights. Its pattern does not depend on the seed, so that it adds
-    /// nothing to what varies between fits.
-    pub fn new(cases: &'a Cases, weights: &Vector, scores: &[Score]) -> Self {
-        let count = FEWEST_ROWS.max(cases.len() / 2);
-        let step = (0..cases.len()).map(|row| f64::from(weights[row])).sum::<f64>() / count as f64;
-        let (mut rows, mut total) = (Vec::with_capacity(count + 1), 0.0);
-        for row in 0..cases.len() {
-            total += f64::from(weights[row]);
-            rows.resize(((total / step).round() as usize).min(count), row as u32);
+    /// A systematic sample of at least `fewest` rows, which favours rare classes. Its pattern does not depend on
+    /// the seed, so that it adds nothing to what varies between fits.
+    pub fn new(cases: &'a Cases, weights: &Vector, scores: &[Score], fewest: usize) -> Self {
+        let (count, label) = (fewest.max(cases.len() / 2), |row: usize| cases.rows[row].label as usize);
+        let mut totals = vec![0.0; cases.scored.len().max(2)];
+        (0..cases.len()).for_each(|row| totals[label(row)] += f64::from(weights[row]));
+        // A class is drawn in proportion to the square root of its weight.
+        let roots: Vec<f64> = totals.iter().map(|total| total.sqrt()).collect();
+        let step = roots.iter().sum::<f64>() / count as f64;
+        let (mut rows, mut due) = (Vec::with_capacity(count + 1), 0.0);
+        for row in (0..cases.len()).filter(|&row| weights[row] > 0.0) {
+            due += f64::from(weights[row]) / roots[label(row)];
+            rows.resize(((due / step).round() as usize).min(count), row as u32);
         }
         rows.resize(count + 1, 0);
+        let weights = Vector::from_fn(count + 1, |at| {
+            (step * roots[label(rows[at] as usize)]) as f32 * f32::from(at < count)
+        });
 
         let rng = &mut ChaCha8Rng::seed_from_u64(0);
         let chances: Vec<u16> =
@@ -48,7 +55,7 @@ impl<'a> Hidden<'a> {
                     .for_each(|row| own.hide(row, feature));
             }
         }
-        Self { cases, rows, cells }
+        Self { cases, rows, weights, cells }
     }
 
     /// The position of the blank row, which is also the number of the others.

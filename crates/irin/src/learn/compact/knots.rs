@@ -12,7 +12,8 @@ const ROWS_BETWEEN: usize = 5;
 const DEEPEST: u32 = 9;
 /// Knots up to this depth are offered to every new rule. Deeper ones are reached by moving a threshold.
 const COARSE: u32 = 3;
-/// A change in the labels is abrupt if it gains this many nats among this many rows on each side.
+/// A change in the labels is abrupt if it gains this many nats among this many rows on each side, or among a
+/// sixth of all the rows if that is fewer.
 const ABRUPT: (f64, usize) = (10.0, 32);
 const MOST_CUTS: usize = 16;
 
@@ -21,6 +22,8 @@ pub struct Knot {
     pub number: f64,
     pub depth: u32,
     pub coarse: bool,
+    /// The labels change abruptly between this knot and the one before.
+    pub abrupt: bool,
     /// The share of the known values below it, counting half of those that equal it.
     pub rank: f64,
 }
@@ -48,7 +51,8 @@ pub fn knots(sorted: &[(f64, u32)], classes: usize) -> Vec<Knot> {
         let at = knots.partition_point(|knot| knot.number < low);
         match knots.get_mut(at).filter(|knot| knot.number <= high) {
             Some(knot) => knot.coarse |= coarse,
-            None => knots.insert(at, Knot { number: round(low, high, near), depth, coarse, rank: 0.0 }),
+            None => knots
+                .insert(at, Knot { number: round(low, high, near), depth, coarse, abrupt: false, rank: 0.0 }),
         }
     };
     let mut offer_quantile = |share: f64, reach: f64, depth: u32| {
@@ -70,7 +74,8 @@ pub fn knots(sorted: &[(f64, u32)], classes: usize) -> Vec<Knot> {
     }
     offer((range.0, quantile(TAIL / 8.0)), range.0, deepest, false);
     offer((quantile(1.0 - TAIL / 8.0), range.1), range.1, deepest, false);
-    for cut in abrupt_changes(sorted, classes) {
+    let cuts = abrupt_changes(sorted, classes);
+    for &cut in &cuts {
         let (below, above) = (numbers[cut - 1], numbers[cut]);
         let upper = round(below.next_up(), above, above);
         offer((upper, upper), upper, deepest, true);
@@ -80,6 +85,7 @@ pub fn knots(sorted: &[(f64, u32)], classes: usize) -> Vec<Knot> {
     for knot in &mut knots {
         let below = numbers.partition_point(|&number| number < knot.number);
         let not_above = numbers.partition_point(|&number| number <= knot.number);
+        knot.abrupt = cuts.contains(&below);
         knot.rank = (below + not_above) as f64 / (2 * numbers.len()) as f64;
     }
     knots
@@ -111,10 +117,11 @@ fn abrupt_changes(sorted: &[(f64, u32)], classes: usize) -> Vec<usize> {
         let places = (1..rows.len()).filter(|&at| rows[at - 1].0 < rows[at].0);
         let best = places.max_by(|&a, &b| gains_at[a].total_cmp(&gains_at[b]));
         let Some(at) = best.filter(|&at| gains_at[at] > ABRUPT.0) else { continue };
-        let first = at.saturating_sub(ABRUPT.1);
-        let nearby = &rows[first..rows.len().min(at + ABRUPT.1)];
+        let reach = ABRUPT.1.min(sorted.len() / 12);
+        let first = at.saturating_sub(reach);
+        let nearby = &rows[first..rows.len().min(at + reach.max(1))];
         // Among many classes, any two runs of rows differ by about half a nat a class.
-        if gains(nearby)[at - first] > ABRUPT.0 + (classes.min(nearby.len()) - 2) as f64 {
+        if gains(nearby)[at - first] > ABRUPT.0 + classes.min(nearby.len()).saturating_sub(2) as f64 {
             cuts.push(start + at);
         }
         parts.extend([(start, start + at), (start + at, end)]);

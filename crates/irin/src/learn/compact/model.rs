@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cases::Cases;
 use super::features::{Literal, Shape};
+use super::matrix::dot;
 use super::vector::Vector;
 
 /// Literals on distinct attributes, in order of attribute. A lone literal is never negated, since the sign of
@@ -96,7 +97,7 @@ impl Score {
 
     /// What the terms on this attribute alone add at their mean matches.
     pub fn mean_effect(&self, cases: &Cases, attribute: usize) -> f64 {
-        super::matrix::dot(&self.own_means(cases, attribute), &self.coefficients)
+        dot(&self.own_means(cases, attribute), &self.coefficients)
     }
 
     /// The position of the term for an attribute's gaps.

@@ -16,6 +16,9 @@ use crate::base::NATS_PER_POINT;
 /// The blank row counts this many times as much as all the others.
 const BLANK_WEIGHT: f32 = 10.0;
 const RIDGE: f64 = 1.0;
+/// Rows times scores to draw, and the fewest rows.
+const CELLS: usize = 8191;
+const FEWEST_ROWS: usize = 2047;
 /// Passes over the scores, if there are several.
 const PASSES: usize = 6;
 
@@ -23,7 +26,8 @@ const PASSES: usize = 6;
 ///
 /// Where `evidence` is set, the attribute's real gaps are left to their own terms.
 pub fn usual_points(cases: &Cases, scores: &[Score], evidence: &[bool]) -> Vec<Vec<f64>> {
-    let (kernels, hidden) = (cases.kernels, Hidden::new(cases, &cases.weights, scores));
+    let (kernels, hidden) =
+        (cases.kernels, Hidden::new(cases, &cases.weights, scores, (CELLS / scores.len()).max(FEWEST_ROWS)));
     let used: Vec<Vec<usize>> = scores.iter().map(Score::attributes).collect();
     let mut unknown = vec![Vector::default(); evidence.len()];
     for &attribute in used.iter().flatten() {
@@ -43,8 +47,8 @@ pub fn usual_points(cases: &Cases, scores: &[Score], evidence: &[bool]) -> Vec<V
     };
     let at_mean: Vec<Vector> = scores.iter().map(at_mean_match).collect();
     let (targets, blank) = (probabilities(cases, scores, &hidden), hidden.blank());
-    let weights =
-        Vector::from_fn(blank + 1, |row| if row < blank { 1.0 } else { BLANK_WEIGHT * blank as f32 });
+    let mut weights = kernels.combine(&[&hidden.weights], &[blank as f64 / cases.total_weight()]);
+    weights[blank] = BLANK_WEIGHT * blank as f32;
 
     let mut present = at_mean.clone();
     let mut extras: Vec<Vec<f64>> = used.iter().map(|used| vec![0.0; used.len()]).collect();

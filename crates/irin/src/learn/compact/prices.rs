@@ -193,14 +193,20 @@ impl<'a> Prices<'a> {
                     }
                     turned * self.set(attribute, members.len())
                 }
+                &Shape::Step(at) => turns(&mut self.knots[attribute][at]) * self.knot(attribute, at),
                 Shape::Gap => self.constants.gap,
             }
     }
 
-    /// A condition's ridge, over that of a plain trend. The fewer rows a ramp spans, the smaller its likely rise.
+    /// A condition's ridge, over that of a plain trend. The fewer rows a ramp spans, the smaller its likely rise,
+    /// unless the labels are seen to jump there.
     pub fn stiffness(&self, attribute: usize, shape: &Shape) -> f64 {
         let knots = &self.features[attribute].knots;
-        let width = if let &Shape::Ramp(from, to) = shape { knots[to].rank - knots[from].rank } else { 0.5 };
+        let abrupt = |&(from, to): &(usize, usize)| to <= from + 1 && knots[to].abrupt;
+        let width = shape
+            .ends()
+            .filter(|ends| !abrupt(ends))
+            .map_or(0.5, |(from, to)| knots[to].rank - knots[from].rank);
         1.0 / (width + self.constants.least_width)
     }
 

@@ -106,19 +106,13 @@ fn overlap(cases: &Cases, a: &Literal, b: &Literal) -> bool {
     /// Two steps this close, as a share of the rows, are the same step.
     const NEAR: f64 = 0.02;
     let rank = |knot: usize| cases.features[a.attribute].knots[knot].rank;
-    a.attribute == b.attribute
-        && match (&a.shape, &b.shape) {
-            (&Shape::Ramp(from, to), &Shape::Ramp(other_from, other_to)) => {
-                let (shared, narrower) = (
-                    rank(to.min(other_to)) - rank(from.max(other_from)),
-                    (rank(to) - rank(from)).min(rank(other_to) - rank(other_from)),
-                );
-                shared + NEAR >= narrower / 2.0
-            }
-            (Shape::Set(own), Shape::Set(other)) => {
-                let shared = own.iter().filter(|member| other.binary_search(member).is_ok()).count();
-                3 * shared >= own.len() + other.len()
-            }
-            (own, other) => own == other,
-        }
+    if a.attribute != b.attribute {
+        return false;
+    }
+    if let Some(((from, to), (other_from, other_to))) = a.shape.ends().zip(b.shape.ends()) {
+        let shared = rank(to.min(other_to)) - rank(from.max(other_from));
+        return shared + NEAR >= (rank(to) - rank(from)).min(rank(other_to) - rank(other_from)) / 2.0;
+    }
+    let (Shape::Set(own), Shape::Set(other)) = (&a.shape, &b.shape) else { return a.shape == b.shape };
+    3 * own.iter().filter(|member| other.binary_search(member).is_ok()).count() >= own.len() + other.len()
 }

@@ -10,10 +10,13 @@ use crate::learn::compact::vector::Vector;
 
 /// Passes that bring several scores into agreement.
 const PASSES: usize = 3;
+/// The fewest rows with hidden cells.
+const HIDDEN_ROWS: usize = 2047;
 
 impl Search<'_> {
     pub fn fit_coefficients(&mut self) {
         let passes = if self.scores.len() > 1 { PASSES } else { 1 };
+        self.sharpen();
         self.fit_with_hidden_cells(passes);
         self.rescale(passes);
     }
@@ -22,12 +25,10 @@ impl Search<'_> {
     /// each other, which would mislead once one of them is not known.
     fn fit_with_hidden_cells(&mut self, passes: usize) {
         let (cases, kernels) = (self.problem.cases, self.problem.cases.kernels);
-        let hidden = Hidden::new(cases, self.weights, &self.scores);
-        let total = kernels.dot(self.weights, self.scores[0].terms[0].as_ref());
-        let each = (self.problem.constants.hidden_weight * total / hidden.blank() as f64) as f32;
+        let hidden = Hidden::new(cases, self.weights, &self.scores, HIDDEN_ROWS);
         let weights = self
             .weights
-            .followed_by(&Vector::from_fn(hidden.rows.len(), |row| each * f32::from(row < hidden.blank())));
+            .followed_by(&kernels.combine(&[&hidden.weights], &[self.problem.constants.hidden_weight]));
         let columns = |score: &Score| -> Vec<Vector> {
             score
                 .terms

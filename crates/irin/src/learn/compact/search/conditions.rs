@@ -156,7 +156,7 @@ pub fn replacement(expansion: &Expansion<'_>, prices: &Prices<'_>, holders: &Hol
     let (literal, gain) = match &holders.literal.shape {
         &Shape::Ramp(from, to) => move_ramp(expansion, prices, holders, (from, to), &old, ridge),
         shape @ Shape::Set(members) => regroup(expansion, prices, (attribute, members), &old, ridge(shape)),
-        Shape::Gap => return None,
+        Shape::Step(_) | Shape::Gap => return None,
     };
     if literal == holders.literal || gain.coefficient <= 0.0 {
         return None;

@@ -96,6 +96,9 @@ pub fn extensions(
     });
     let mut proposals = Vec::new();
     for (_, at, literal) in found.into_iter().take(most) {
+        if parents[at].len() == 1 {
+            proposals.push(conjunction([literal.clone()]));
+        }
         for literal in [literal.opposite(), literal] {
             proposals.push(conjunction(parents[at].iter().cloned().chain([literal])));
         }

@@ -13,6 +13,7 @@ mod joint;
 mod profile;
 mod proposals;
 mod prune;
+mod steps;
 mod stepwise;
 #[cfg(test)]
 mod tests;

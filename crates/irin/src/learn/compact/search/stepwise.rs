@@ -7,8 +7,9 @@ use super::Change;
 use super::expansion::Expansion;
 use super::trends::Trends;
 use super::visit::LEAST_GAIN;
-use crate::learn::compact::matrix::Matrix;
-use crate::learn::compact::model::Conjunction;
+use crate::learn::compact::features::Literal;
+use crate::learn::compact::matrix::{Cholesky, Matrix};
+use crate::learn::compact::model::{Conjunction, conjunction};
 use crate::learn::compact::prices::{OVER_LIMIT, Prices};
 use crate::learn::compact::vector::Panel;
 
@@ -70,31 +71,66 @@ impl<'a> Stepwise<'a> {
 
     /// Each step, with the whole change so far. The expansion is trusted until it has promised `most_gain`.
     pub fn run(mut self, prices: &mut Prices<'_>, most_gain: f64) -> Vec<(Exchange, Change)> {
-        let (present, kernels) = (self.expansion.score.terms.len(), self.expansion.cases.kernels);
+        let present = self.expansion.score.terms.len();
         let (mut path, mut total, mut first) = (Vec::new(), 0.0, None);
         while path.len() < 8 + present / 2 && total < most_gain {
             let Some((gain, (out, into))) = self.best_step(prices) else { break };
             if out.is_none() && gain < PACE * *first.get_or_insert(gain) {
                 break;
             }
-            prices.exchange(self.named(out).as_slice(), self.named(into).as_slice());
-            for at in [out, into].into_iter().flatten() {
-                self.matrix.sweep(kernels, &mut self.right, at, self.entered[at]);
-                self.entered[at] ^= true;
-            }
+            self.take(prices, (out, into));
             total += gain;
-            // Every coefficient moves, so the change removes all the terms and adds those that remain.
-            let added = (0..self.pool.len()).filter(|&at| self.entered[at]);
-            let added = added.map(|at| (self.pool[at].clone(), self.right[at])).collect();
-            path.push((
-                self.exchange((out, into)),
-                Change { removed: (0..present).collect(), added, gain: total },
-            ));
+            path.push((self.exchange((out, into)), self.change(total)));
         }
         for ((out, into), _) in path.iter().rev() {
             prices.exchange(into.as_ref().as_slice(), out.as_ref().as_slice());
         }
+        if let Some((gain, terms)) = path.is_empty().then(|| self.best_interaction(prices)).flatten() {
+            terms.iter().for_each(|&at| self.sweep(at));
+            path.push((self.exchange((None, Some(terms[0]))), self.change(gain)));
+        }
         path
+    }
+
+    fn take(&mut self, prices: &mut Prices<'_>, (out, into): Step) {
+        prices.exchange(self.named(out).as_slice(), self.named(into).as_slice());
+        [out, into].into_iter().flatten().for_each(|at| self.sweep(at));
+    }
+
+    fn sweep(&mut self, at: usize) {
+        self.matrix.sweep(self.expansion.cases.kernels, &mut self.right, at, self.entered[at]);
+        self.entered[at] ^= true;
+    }
+
+    /// Every coefficient moves, so the change removes all the present terms and adds those that are entered.
+    fn change(&self, gain: f64) -> Change {
+        let entered = (0..self.pool.len()).filter(|&at| self.entered[at]);
+        let added = entered.map(|at| (self.pool[at].clone(), self.right[at])).collect();
+        Change { removed: (0..self.expansion.score.terms.len()).collect(), added, gain }
+    }
+
+    /// The best joint term to add together with its conditions' own terms, and their gain. An exclusive or gains
+    /// little from any of the three alone.
+    fn best_interaction(&self, prices: &mut Prices<'_>) -> Option<(f64, Vec<usize>)> {
+        let outside = || (0..self.pool.len()).filter(|&at| !self.entered[at]);
+        let allowed = |&at: &usize| {
+            self.pool[at].len() == 2 && !self.refused.contains(&self.exchange((None, Some(at))))
+        };
+        let with_own_terms = |joint: usize| {
+            let own = |it: &Literal| outside().find(|&at| self.pool[at] == conjunction([it.clone()]));
+            let terms: Vec<usize> =
+                [joint].into_iter().chain(self.pool[joint].iter().filter_map(own)).collect();
+            let mut block = Matrix::zeros(terms.len());
+            for (row, &at) in terms.iter().enumerate() {
+                block[row].iter_mut().zip(&terms).for_each(|(cell, &other)| *cell = self.matrix[at][other]);
+            }
+            let factor = Cholesky::new(self.expansion.cases.kernels, &block);
+            let gain = factor.variance(terms.iter().map(|&at| self.right[at]).collect()) / 2.0;
+            let price = prices.quote(&[], &terms.iter().map(|&at| &self.pool[at]).collect::<Vec<_>>());
+            (gain - price - terms.len() as f64 * self.price, terms)
+        };
+        let gains = outside().filter(allowed).map(with_own_terms);
+        gains.filter(|it| it.0 > LEAST_GAIN).max_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     fn named(&self, at: Option<usize>) -> Option<&Conjunction> {
