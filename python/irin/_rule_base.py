@@ -4,6 +4,7 @@ import warnings
 from difflib import get_close_matches
 from functools import cached_property
 from os import PathLike, fspath
+from os.path import realpath
 from typing import Any, Self
 
 import numpy as np
@@ -47,7 +48,7 @@ class RuleBase(Answering, Editing):
         self._native = native
         # The text that it was read from, whose comments are kept on saving.
         self._source = source
-        # The texts that it was saved as. What they hold and it now lacks was taken out on purpose.
+        # The text last read from or saved to each file. What they hold and it lacks was taken out on purpose.
         self._saved: dict[str, str] = {}
 
     @classmethod
@@ -55,7 +56,9 @@ class RuleBase(Answering, Editing):
         """Reads a model file, or a spreadsheet of rules, and warns of anything that had to be adjusted."""
         (native, notices), source = _native.Base.read(path)
         _warn(notices)
-        return cls(native, source)
+        base = cls(native, source)
+        base._saved = {} if source is None else {realpath(path): source}
+        return base
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
@@ -68,14 +71,15 @@ class RuleBase(Answering, Editing):
         """Writes the model file that the `irin` command reads, a spreadsheet (`.xlsx`, `.csv`) or `.onnx`.
 
         Without `force`, it raises `FileExistsError` rather than replace a spreadsheet, a file that is not a
-        model, or locked rules, constraints, notes or comments that this base has never had.
+        model, locked rules, constraints, notes or comments that this base has never had, or a file that
+        something else has changed since this base was read from it or saved to it.
         """
         text = self.to_toml()
         carried = [text, *self._saved.values(), *filter(None, [self._source])]
-        if not force and (loss := _native.Base.loss(path, carried)):
+        guard = None if force else (carried, self._saved.get(realpath(path)))
+        if loss := self._native.write(path, text, guard):
             raise FileExistsError(f"{fspath(path)}: {loss}; choose another name, or pass force=True")
-        self._native.write(path, self._source)
-        self._saved = {**self._saved, fspath(path): text}
+        self._saved = {**self._saved, realpath(path): text}
 
     def to_toml(self) -> str:
         """The text of its model file, with the comments of the text that it was read from."""

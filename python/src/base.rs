@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use irin::base::Domain;
 use irin::infer::argmax;
 use irin::{ModelFile, RuleBase, Table};
-use irin_formats::{Layout, onnx, overwrite, rule_sheet};
+use irin_formats::{Layout, SaveLock, onnx, overwrite, rule_sheet};
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 
@@ -62,22 +62,31 @@ impl Base {
         py.detach(|| onnx::encode(&self.0)).map_err(|refusal| ModelError::new_err(refusal.to_string()))
     }
 
-    fn write(&self, py: Python<'_>, path: PathBuf, original: Option<&str>) -> Result<()> {
+    /// Writes the form that the name asks for, or returns what that would destroy. The `guard` is the texts of
+    /// model files whose work is accounted for, and the text last seen at `path`. Without one, it replaces anything.
+    fn write(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        text: &str,
+        guard: Option<(Vec<String>, Option<String>)>,
+    ) -> Result<Option<String>> {
         if onnx::is_onnx(&path) {
             let written = py.detach(|| onnx::write(&self.0, &path));
-            return written.map_err(|error| Error::in_file(error, ModelError::new_err));
+            return written.map(|()| None).map_err(|error| Error::in_file(error, ModelError::new_err));
         }
-        if rule_sheet::is_sheet(&path) {
-            return Jobs::default().run(py, || rule_sheet::write(&self.0, &path));
-        }
-        py.detach(|| Ok(irin_formats::write_file(&path, self.to_toml(original)?)?))
-    }
-
-    /// What writing to `path` would destroy, beyond what is in the `carried` texts of model files.
-    #[staticmethod]
-    fn loss(py: Python<'_>, path: PathBuf, carried: Vec<String>) -> Option<String> {
-        let loss = || overwrite::loss(&path, &carried).map(|loss| loss.to_string());
-        if onnx::is_onnx(&path) { None } else { py.detach(loss) }
+        py.detach(|| {
+            let _lock = SaveLock::acquire(&path)?;
+            let loss = guard.and_then(|(carried, seen)| {
+                overwrite::loss(&path, &carried).or_else(|| overwrite::change(&path, Some(&seen?), text))
+            });
+            match loss {
+                None if rule_sheet::is_sheet(&path) => rule_sheet::write(&self.0, &path)?,
+                None => irin_formats::write_file(&path, text)?,
+                Some(_) => {}
+            }
+            Ok(loss.map(|loss| loss.to_string()))
+        })
     }
 
     fn html(&self, py: Python<'_>) -> String {

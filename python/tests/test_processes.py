@@ -1,16 +1,19 @@
 """Threads, forks, signals and imports."""
 
+import contextlib
+import itertools
 import os
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from numpy.testing import assert_array_equal
 
-from irin import IrinClassifier
+from irin import IrinClassifier, RuleBase
 
 unix = pytest.mark.skipif(os.name != "posix", reason="needs forks and signals")
 
@@ -49,6 +52,23 @@ for jobs in (5, 5, None):
     print(count() - before)
 """
     assert run_python("-c", DATA + script).stdout.split() == ["5", "5", "8"]
+
+
+def test_the_thread_that_first_imports_irin_may_end(run_python, examples):
+    script = f"""
+import threading
+answers = []
+def serve():
+    import irin
+    answers.append(irin.RuleBase.load({str(examples / "pipeline.toml")!r}).predict([[0, 0]] * 5000)[0])
+for count in [1] + [4] * 20:
+    threads = [threading.Thread(target=serve) for _ in range(count)]
+    for step in ("start", "join"):
+        for thread in threads:
+            getattr(thread, step)()
+print(len(answers), len(set(answers)))
+"""
+    assert run_python("-c", script).stdout == "81 1\n"
 
 
 @unix
@@ -110,3 +130,24 @@ from irin import *
 assert "sklearn" in sys.modules
 """
     run_python("-c", script)
+
+
+def test_twenty_saves_at_once_lose_no_edit_that_was_saved(scratch):
+    rules = "".join(f'rules.R{n} = {{ if.x = "Low", then = {{ a = 1 }}, weight = 1 }}\n' for n in range(20))
+    frame = 'format = 1\nclasses = ["a", "b"]\nattributes.x.levels = { Low = 0, High = 1 }\n'
+    Path("model.toml").write_text(frame + rules)
+    together = threading.Barrier(20)
+
+    def edit(n):
+        for refusals in itertools.count():
+            base = RuleBase.load("model.toml")
+            base.set_weight(f"R{n}", 0.5)
+            if not refusals:
+                together.wait()
+            with contextlib.suppress(FileExistsError):
+                base.save("model.toml")
+                return refusals
+
+    with ThreadPoolExecutor(20) as threads:
+        assert list(threads.map(edit, range(20))).count(0) == 1
+    assert Path("model.toml").read_text().count("weight = 0.5") == 20

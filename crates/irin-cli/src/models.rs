@@ -5,33 +5,65 @@ use std::path::Path;
 use irin::base::{Attribute, Condition, Domain, Rule, Test};
 use irin::wording::count;
 use irin::{Definition, RuleBase};
-use irin_formats::{onnx, overwrite, rule_sheet};
+use irin_formats::{SaveLock, onnx, overwrite, rule_sheet};
 
 use crate::failure::{Failure, Result};
 use crate::output::note;
 
-/// Saves a base as a model file, with the comments of the model file that it came `from`.
-pub(crate) fn save_model(base: &RuleBase, from: Option<&Path>, to: &Path) -> Result {
-    check_model_name(to)?;
-    let text = match from.filter(|from| from.is_file() && !rule_sheet::is_sheet(from)) {
-        Some(from) => {
-            base.to_toml_over(&irin_formats::read_text(from)?).map_err(|it| Failure::in_file(from, it))?
-        }
-        None => base.to_toml(),
-    };
-    irin_formats::write_file(to, text)?;
-    note(format!("Saved {} to {}", count(base.rules.len(), "rule"), to.display()));
-    Ok(())
+/// Where a command will save a model. Unless forced, the save replaces only what was there at the start.
+pub(crate) struct ModelOutput<'p> {
+    path: &'p Path,
+    /// The model that the new one is made from, whose comments are kept.
+    from: Option<&'p Path>,
+    force: bool,
+    seen: Option<String>,
+    lock: Option<SaveLock>,
 }
 
-/// Refuses a name that promises something other than a model file.
-pub(crate) fn check_model_name(path: &Path) -> Result {
-    if rule_sheet::is_sheet(path) || onnx::is_onnx(path) {
-        return Err(Failure::usage(
-            "a model is saved as TOML; make a spreadsheet or an ONNX model of it with irin export",
-        ));
+impl<'p> ModelOutput<'p> {
+    /// Checks the name, and what is there now as [`protect_expert_work`] does. Call it before reading `from`.
+    pub(crate) fn new(
+        path: &'p Path,
+        from: Option<&'p Path>,
+        force: bool,
+        way_to_keep: &str,
+    ) -> Result<Self> {
+        if rule_sheet::is_sheet(path) || onnx::is_onnx(path) {
+            return Err(Failure::usage(
+                "a model is saved as TOML; make a spreadsheet or an ONNX model of it with irin export",
+            ));
+        }
+        let seen = overwrite::current_text(path);
+        if !force {
+            protect_expert_work(path, from, way_to_keep)?;
+        }
+        Ok(Self { path, from, force, seen, lock: None })
     }
-    Ok(())
+
+    /// As [`new`](Self::new) for quick work, during which other saves wait their turn.
+    pub(crate) fn locked(path: &'p Path, from: Option<&'p Path>, force: bool) -> Result<Self> {
+        let lock = Some(SaveLock::acquire(path)?);
+        Ok(Self { lock, ..Self::new(path, from, force, "")? })
+    }
+
+    pub(crate) fn save(self, base: &RuleBase) -> Result {
+        let Self { path, from, force, seen, lock } = self;
+        let lock = lock.map_or_else(|| SaveLock::acquire(path), Ok)?;
+        let text = match from.filter(|from| from.is_file() && !rule_sheet::is_sheet(from)) {
+            Some(from) => {
+                base.to_toml_over(&irin_formats::read_text(from)?).map_err(|it| Failure::in_file(from, it))?
+            }
+            None => base.to_toml(),
+        };
+        if !force && let Some(loss) = overwrite::change(path, seen.as_deref(), &text) {
+            let remedy = "nothing was saved, so run the command again, or choose another name";
+            return Err(Failure::in_file(path, format!("{loss}; {remedy}")));
+        }
+        irin_formats::write_file(path, text)?;
+        drop(lock);
+        note(format!("Saved {} to {}", count(base.rules.len(), "rule"), path.display()));
+        Ok(())
+    }
 }
 
 /// Refuses to replace a file whose content could not be made again, or carried over `from` a model.

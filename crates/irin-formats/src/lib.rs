@@ -18,6 +18,7 @@ mod error;
 mod file;
 mod grid;
 pub mod limits;
+mod lock;
 pub mod onnx;
 pub mod overwrite;
 mod read;
@@ -28,6 +29,7 @@ pub use assessment::{assessment_from_grid, read_assessment, read_assessment_docu
 pub use error::{Error, Position, Result};
 pub use file::{NewFile, read_text, write_file};
 pub use grid::{Grid, Layout, display_name};
+pub use lock::SaveLock;
 pub use read::{
     Batch, CaseReader, Cases, Conventions, Origin, Pair, ReadOptions, Sample, Summary, Training, read_cases,
     read_labelled, read_training,

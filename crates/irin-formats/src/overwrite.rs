@@ -6,6 +6,7 @@ use std::path::Path;
 use irin::base::Rule;
 use irin::{ModelFile, RuleBase};
 
+use crate::file::replaced_file;
 use crate::{Layout, read_text, rule_sheet};
 
 /// A larger table is taken for data, and is not read to see whether it holds rules.
@@ -21,6 +22,9 @@ pub enum Loss {
     /// A table of data, or a sheet of rules that someone may have edited.
     #[error("it exists, and may hold data or edited rules")]
     Sheet,
+    /// What something else has saved there in the meantime.
+    #[error("something else has changed it in the meantime, and that change would be lost")]
+    Changed,
     /// Anything else.
     #[error("it exists and is not a readable model")]
     Unknown,
@@ -40,6 +44,17 @@ pub fn loss(path: &Path, carried: &[String]) -> Option<Loss> {
     }
 }
 
+/// The text that saving at `path` would replace, if there is any.
+pub fn current_text(path: &Path) -> Option<String> {
+    size(path).and_then(|_| read_text(path).ok())
+}
+
+/// [`Loss::Changed`], if the file holds neither the text that was `seen` there nor the `new` one. The answer
+/// holds for as long as the caller has the file's [`SaveLock`](crate::SaveLock).
+pub fn change(path: &Path, seen: Option<&str>, new: &str) -> Option<Loss> {
+    current_text(path).filter(|now| Some(now.as_str()) != seen && now != new).map(|_| Loss::Changed)
+}
+
 /// Whether there is a model, an assessment or a sheet of rules at `path`, as its name or content shows.
 pub fn holds_model(path: &Path) -> bool {
     let Some(size) = size(path) else { return false };
@@ -52,9 +67,9 @@ pub fn holds_model(path: &Path) -> bool {
     }
 }
 
-/// The size of a regular file that is not empty.
+/// The size of the file that a write would replace, unless it is empty.
 fn size(path: &Path) -> Option<u64> {
-    path.metadata().ok().filter(|old| old.is_file() && old.len() > 0).map(|old| old.len())
+    replaced_file(path).ok()??.metadata().ok().map(|old| old.len()).filter(|&size| size > 0)
 }
 
 /// A kind of work that is in `base` or its `text`, and in none of the `carried` texts.

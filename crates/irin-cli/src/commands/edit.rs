@@ -11,7 +11,7 @@ use irin::edit::Editor;
 use super::diff::print_report;
 use crate::data::load_model;
 use crate::failure::{Failure, Result};
-use crate::models::{protect_expert_work, save_model};
+use crate::models::ModelOutput;
 use crate::output::Output;
 
 /// Change, add or remove one rule, and keep the file's comments
@@ -99,13 +99,14 @@ impl FromStr for Degree {
 
 impl Edit {
     pub(crate) fn run(self, output: Output) -> Result {
+        // A model that is edited in place is read under the lock, so saving it can lose nothing.
+        let force = self.force || self.output.is_none();
+        let saved =
+            ModelOutput::locked(self.output.as_ref().unwrap_or(&self.model), Some(&self.model), force)?;
         let old = load_model(&self.model)?;
-        if let Some(path) = self.output.as_ref().filter(|_| !self.force) {
-            protect_expert_work(path, Some(&self.model), "")?;
-        }
         let editor = if self.remove { old.edit().remove(&self.rule) } else { self.editor(&old)? };
         let new = editor.apply().map_err(|error| Failure::in_file(&self.model, error))?;
-        save_model(&new, Some(&self.model), self.output.as_ref().unwrap_or(&self.model))?;
+        saved.save(&new)?;
         print_report(&Report::new(&old, &new), output)
     }
 

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use irin::diff::Report;
-use irin_formats::{Layout, rule_sheet};
+use irin_formats::{Layout, overwrite, rule_sheet};
 
 use super::diff::print_report;
 use crate::data::{load_model, note_remarks};
 use crate::failure::Result;
-use crate::models::{protect_expert_work, save_model};
+use crate::models::ModelOutput;
 use crate::output::{Output, protect_inputs};
 
 /// Make a model file from a spreadsheet of rules
@@ -38,16 +38,14 @@ pub(crate) struct Import {
 impl Import {
     pub(crate) fn run(self, output: Output) -> Result {
         protect_inputs(&self.output, &[&self.rules])?;
-        let replaced = !self.force && self.output.metadata().is_ok_and(|old| old.is_file() && old.len() > 0);
+        let replaced = !self.force && overwrite::current_text(&self.output).is_some();
         let from = self.from.as_deref().or(replaced.then_some(&self.output));
-        if !self.force {
-            protect_expert_work(&self.output, from, "")?;
-        }
+        let saved = ModelOutput::new(&self.output, from, self.force, "")?;
         let old = from.map(load_model).transpose()?;
         let layout = Layout { sheet: self.sheet, ..Layout::default() };
         let new = rule_sheet::read(&self.rules, &layout, old.as_deref())?;
         note_remarks(&self.rules, &new.notices);
-        save_model(&new.base, from, &self.output)?;
+        saved.save(&new.base)?;
         old.map_or(Ok(()), |old| print_report(&Report::new(&old, &new.base), output))
     }
 }

@@ -10,7 +10,7 @@ use super::rules::print_rules;
 use crate::data::{ColumnOptions, DataOptions, locate};
 use crate::failure::Result;
 use crate::learning::{LearningOptions, Lesson};
-use crate::models::{check_model_name, protect_expert_work, save_model};
+use crate::models::ModelOutput;
 use crate::output::{Format, Output, note, protect_inputs};
 use crate::progress::Progress;
 
@@ -45,13 +45,11 @@ pub(crate) struct Train {
 impl Train {
     pub(crate) fn run(self, output: Output) -> Result {
         let from = self.learning.from.as_deref();
-        if let Some(path) = &self.output {
+        let saved = self.output.as_deref().map(|path| {
             protect_inputs(path, &[&self.data])?;
-            check_model_name(path)?;
-            if !self.force {
-                protect_expert_work(path, from, "keep them with --from, ")?;
-            }
-        }
+            ModelOutput::new(path, from, self.force, "keep them with --from, ")
+        });
+        let saved = saved.transpose()?;
         let lesson = self.learning.lesson(&self.data, &self.reading, &self.columns)?;
         let Lesson { learner, read, start } = &lesson;
         let located = |error| locate(&read.origin, error);
@@ -60,8 +58,8 @@ impl Train {
         if let Some(start) = start {
             note(improvement(start, &base, &read.data).map_err(located)?);
         }
-        if let Some(path) = &self.output {
-            save_model(&base, from, path)?;
+        if let Some(saved) = saved {
+            saved.save(&base)?;
         }
         note("");
         print_rules(&base, output)?;

@@ -155,3 +155,16 @@ fn the_model_remembers_how_its_table_was_read() {
     assert_eq!(answers, scratch.json("predict days.toml cells.csv"));
     assert_eq!((&answers[0]["prediction"], &answers[2]["prediction"]), (&"cold".into(), &"hot".into()));
 }
+
+#[test]
+fn a_csv_file_has_a_byte_order_mark_if_excel_would_misread_it() {
+    let scratch = with_model();
+    let many = "a,120\n".repeat(200_000);
+    for (rows, mark) in [("a,120\n", ""), ("é,120\n", "\u{feff}"), (&format!("{many}é,120\n"), "\u{feff}")]
+    {
+        scratch.write("pots.csv", format!("pot,heat\n{rows}"));
+        scratch.ok("predict kiln.toml pots.csv --plain -o out.csv");
+        let printed = scratch.ok("predict kiln.toml pots.csv --plain").stdout;
+        assert!(printed.starts_with("pot,") && scratch.read("out.csv") == mark.to_string() + &printed);
+    }
+}

@@ -1,6 +1,6 @@
 //! Nothing that a user has is lost to a write.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, assert_mentions};
 
 fn with_model() -> (Scratch, String) {
     let scratch = Scratch::new();
@@ -106,4 +106,71 @@ fn a_model_file_is_never_named_as_onnx() {
     scratch.fails("train examples/iris.csv -o model.onnx", 2, &["irin export"]);
     scratch.fails("edit model.toml R1 --lock -o model.onnx", 2, &["irin export"]);
     assert!(!scratch.path("model.onnx").exists());
+}
+
+#[test]
+fn twenty_edits_at_once_all_survive() {
+    let scratch = Scratch::new();
+    let rules: String =
+        (0..20).map(|rule| format!("rules.R{rule} = {{ if.x = \"Low\", then = {{ a = 1 }} }}\n")).collect();
+    let frame = "format = 1\nclasses = [\"a\", \"b\"]\nattributes.x.levels = { Low = 0, High = 1 }";
+    scratch.write("model.toml", format!("{frame}\n{rules}"));
+    std::thread::scope(|threads| {
+        for rule in 0..20 {
+            let scratch = &scratch;
+            threads.spawn(move || scratch.ok(&format!("edit model.toml R{rule} --lock --note seen{rule}")));
+        }
+    });
+    let saved = irin::RuleBase::from_toml(&scratch.read("model.toml")).unwrap();
+    let notes: Vec<_> = saved.rules.iter().filter(|rule| rule.locked).map(|rule| rule.note.clone()).collect();
+    assert_eq!(notes, (0..20).map(|rule| format!("seen{rule}")).collect::<Vec<_>>());
+    assert_eq!(scratch.path(".").read_dir().unwrap().count(), 2, "a lock file was left");
+}
+
+/// Opening the pipe for writing returns once the command has opened it, which is after its first checks.
+#[cfg(unix)]
+#[test]
+fn an_edit_made_while_another_command_runs_is_not_replaced() {
+    let (scratch, model) = with_model();
+    scratch.ok("export model.toml -o rules.csv");
+    for (command, input) in [
+        ("train pipe -o model.toml", "examples/penguins.csv"),
+        ("train pipe --from model.toml -o model.toml", "examples/iris.csv"),
+        ("import pipe -o model.toml", "rules.csv"),
+    ] {
+        scratch.write("model.toml", &model);
+        let run = scratch.shell(&format!(
+            "rm -f pipe; mkfifo pipe; irin {command} & \
+             {{ irin edit model.toml R1 --lock >/dev/null; cp model.toml edited; cat {input}; }} >pipe; wait $!"
+        ));
+        assert_eq!(run.code, Some(1), "{command}: {}", run.stderr);
+        assert_mentions(&run.stderr, &["has changed it in the meantime", "nothing was saved"]);
+        assert!(scratch.read("model.toml") == scratch.read("edited") && scratch.read("edited") != model);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_open_descriptor_is_written_to_and_never_replaced() {
+    let (scratch, model) = with_model();
+    let answers = scratch.ok("predict model.toml examples/iris.csv").stdout;
+    for redirection in ["/dev/stdout >>log", "/dev/fd/3 3>>log"] {
+        scratch.write("log", "earlier\n");
+        scratch.shell(&format!("irin predict model.toml examples/iris.csv -o {redirection}"));
+        assert!(scratch.read("log") == format!("earlier\n{answers}"), "{redirection}");
+    }
+    let rules = scratch.ok("train examples/iris.csv").stdout;
+    scratch.shell("{ echo earlier; irin train examples/iris.csv -o /dev/stdout; } >log");
+    assert_eq!(scratch.read("log"), format!("earlier\n{model}{rules}"));
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_through_a_dangling_link_makes_the_file_that_it_names() {
+    let (scratch, model) = with_model();
+    std::os::unix::fs::symlink("examples/next.toml", scratch.path("current.toml")).unwrap();
+    scratch.ok("train examples/iris.csv -o current.toml");
+    let mode = |name| scratch.path(name).metadata().unwrap().permissions();
+    assert!(scratch.path("current.toml").is_symlink() && mode("examples/next.toml") == mode("model.toml"));
+    assert_eq!(scratch.read("examples/next.toml"), model);
 }

@@ -53,7 +53,10 @@ impl TableFormat {
             Self::Xlsx => Body::Cells((0..records.rows).map(|row| cells(row).collect()).collect()),
             Self::Parquet => Body::Batch(parquet::batch(records)),
         };
-        Encoded { headings: records.headings(), rows: records.rows, body }
+        let headings = records.headings();
+        let needs_mark = matches!(&body, Body::Lines(Syntax::Delimited(_), bytes)
+            if !bytes.is_ascii() || !headings.iter().all(|name| name.is_ascii()));
+        Encoded { headings, rows: records.rows, needs_mark, body }
     }
 }
 
@@ -72,6 +75,8 @@ fn shown(cell: Cell) -> String {
 pub struct Encoded {
     headings: Vec<String>,
     rows: usize,
+    /// Whether Excel would misread it without a byte order mark, as text in the system's own code page.
+    needs_mark: bool,
     body: Body,
 }
 
@@ -98,18 +103,29 @@ pub struct TableWriter {
     file: Option<NewFile>,
     state: Option<State>,
     rows: usize,
+    is_marked: bool,
 }
 
 impl TableWriter {
     /// Starts the file at `path`, or writes to standard output if there is none.
     pub fn create(path: Option<&Path>) -> Result<Self> {
         let name = path.unwrap_or(Path::new("standard output")).into();
-        Ok(Self { name, file: path.map(NewFile::create).transpose()?, state: None, rows: 0 })
+        Ok(Self {
+            name,
+            file: path.map(NewFile::create).transpose()?,
+            state: None,
+            rows: 0,
+            is_marked: false,
+        })
     }
 
     /// Writes the next batch.
     pub fn write(&mut self, batch: Encoded) -> Result<()> {
         let (rows, is_first) = (batch.rows, self.rows == 0);
+        if let Some(file) = self.file.as_mut().filter(|_| batch.needs_mark && !self.is_marked) {
+            file.prepend("\u{feff}".as_bytes())?;
+            self.is_marked = true;
+        }
         let written = match &mut self.file {
             Some(file) => append(&mut self.state, batch, is_first, file),
             None => append(&mut self.state, batch, is_first, &mut io::stdout().lock()),

@@ -43,6 +43,7 @@ impl SourceFile {
         let Some((target, text)) = &mut self.known else {
             return Err(Refusal::new(format!("the workbench cannot write {name}; download a copy instead")));
         };
+        let _lock = irin_formats::SaveLock::acquire(target)?;
         let in_place = self.path.canonicalize().is_ok_and(|now| now == *target && now.is_file());
         if !in_place || irin_formats::read_text(target).ok().as_ref() != Some(text) {
             return Err(Refusal::new(format!(
