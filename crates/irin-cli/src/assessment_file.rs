@@ -9,7 +9,18 @@ use crate::data::{DataOptions, note_remarks};
 use crate::failure::{Failure, Result};
 
 /// The options for tables that mean nothing for a table of evidence.
-const UNUSED: [&str; 6] = ["target", "interval", "missing", "keep_case", "header", "no_header"];
+const UNUSED: [&str; 10] = [
+    "target",
+    "interval",
+    "missing",
+    "not_missing",
+    "percent",
+    "all_rows",
+    "drop_unlabelled",
+    "keep_case",
+    "header",
+    "no_header",
+];
 
 /// An assessment's file, and how to read it.
 #[derive(Debug, clap::Args)]

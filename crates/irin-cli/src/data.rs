@@ -4,7 +4,7 @@ use std::path::Path;
 
 use irin::{Definition, ModelFile, RuleBase};
 use irin_formats::cell::Decimal;
-use irin_formats::{Cases, Layout, Pair, ReadOptions, Sample, Training, rule_sheet};
+use irin_formats::{Cases, Layout, Pair, Percent, ReadOptions, Sample, Training, rule_sheet};
 
 use crate::failure::{Failure, Result};
 use crate::output::note;
@@ -25,11 +25,27 @@ pub struct DataOptions {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     missing: Vec<String>,
 
+    /// A usual spelling of a missing cell that is a category here, such as NA
+    #[arg(long, value_name = "TEXT")]
+    not_missing: Vec<String>,
+
+    /// How 71% is written where it has no sign: as 71, or as 0.71
+    #[arg(long, value_name = "FORM")]
+    percent: Option<PercentForm>,
+
+    /// Read as data even the rows that look like units, totals or notes
+    #[arg(long)]
+    all_rows: bool,
+
+    /// Leave out the rows that have no label even if most have none
+    #[arg(long)]
+    drop_unlabelled: bool,
+
     /// Keep categories that differ only in letter case apart
     #[arg(long)]
     keep_case: bool,
 
-    /// The worksheet of an xlsx file, by name or from 1 [default: the first]
+    /// The worksheet of a workbook, by name or from 1 [default: the first]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
 
@@ -45,7 +61,7 @@ pub struct DataOptions {
     #[arg(long)]
     no_header: bool,
 
-    /// The character between cells, or "tab"
+    /// The character between cells, "tab" or "space"
     #[arg(long, value_name = "CHAR", value_parser = delimiter)]
     delimiter: Option<u8>,
 
@@ -81,6 +97,12 @@ enum Mark {
     Comma,
 }
 
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum PercentForm {
+    Whole,
+    Fraction,
+}
+
 fn delimiter(text: &str) -> std::result::Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
@@ -96,7 +118,7 @@ impl DataOptions {
         let Self { target, interval, missing, keep_case, sheet, skip, delimiter, encoding, .. } =
             self.clone();
         ReadOptions {
-            layout: Layout { delimiter, encoding, sheet, earlier: None },
+            layout: Layout { delimiter, encoding, sheet, ..Layout::default() },
             skip,
             header: (self.header || self.no_header).then_some(self.header),
             decimal: self.decimal.map(|mark| match mark {
@@ -104,6 +126,13 @@ impl DataOptions {
                 Mark::Comma => Decimal::Comma,
             }),
             missing,
+            not_missing: self.not_missing.clone(),
+            percent: self.percent.map(|form| match form {
+                PercentForm::Whole => Percent::Whole,
+                PercentForm::Fraction => Percent::Fraction,
+            }),
+            all_rows: self.all_rows,
+            drop_unlabelled: self.drop_unlabelled,
             target,
             intervals: interval,
             keep_case,

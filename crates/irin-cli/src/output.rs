@@ -74,6 +74,16 @@ pub fn note(text: impl Display) {
 pub fn protect_inputs(output: &Path, inputs: &[&Path]) -> Result {
     use same_file::Handle;
 
+    let place = std::path::absolute(output).ok().and_then(|path| path.parent()?.canonicalize().ok());
+    let holds_it = |input: &&Path| {
+        input.canonicalize().is_ok_and(|it| place.as_ref().is_some_and(|place| place.starts_with(it)))
+    };
+    if inputs.iter().any(holds_it) {
+        return Err(Failure::in_file(
+            output,
+            "this is inside the folder that is read; choose another name for -o",
+        ));
+    }
     // Opening a pipe to compare it would block, and only a regular file can be overwritten.
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let Some(written) = handle(output) else { return Ok(()) };

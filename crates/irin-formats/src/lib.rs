@@ -1,6 +1,6 @@
-//! Tables in and out of CSV, xlsx and Parquet files, and rule bases out to [`onnx`].
+//! Tables in and out of text files, workbooks and Parquet files, and rule bases out to [`onnx`].
 //!
-//! Every format is first read as a [`Grid`] of text, so that a [`cell`] means the same in all of them.
+//! Text and workbooks are read as a [`Grid`], and Parquet as [`arrow`] columns. Text in any of them is a [`cell`].
 //! [`read_training`] works out what a table's columns are. [`read_cases`] and [`read_labelled`] read a table
 //! in a model's terms, and a [`CaseReader`] streams one. Results go out through [`mod@write`].
 //!
@@ -12,6 +12,7 @@
 //! # Ok::<(), irin_formats::Error>(())
 //! ```
 
+pub mod arrow;
 mod assessment;
 pub mod cell;
 mod error;
@@ -31,6 +32,6 @@ pub use file::{NewFile, read_text, write_file};
 pub use grid::{Grid, Layout, display_name};
 pub use lock::SaveLock;
 pub use read::{
-    Batch, CaseReader, Cases, Conventions, Origin, Pair, ReadOptions, Sample, Summary, Training, read_cases,
-    read_labelled, read_training,
+    Batch, CaseReader, Cases, Conventions, Origin, Pair, Percent, ReadOptions, Sample, Summary, Training,
+    Unseen, read_cases, read_labelled, read_training,
 };

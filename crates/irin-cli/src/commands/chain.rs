@@ -54,6 +54,7 @@ impl Chain {
         let inputs =
             needing(&Definition { reading: reading.collect(), ..Definition::default() }, chain.inputs());
         let mut reader = CaseReader::open(&self.data, &self.reading.resolve(), &inputs)?;
+        reader.find_carried_types(format)?;
         let mut writer = TableWriter::create(path)?;
         while let Some(batches) = reader.map_next(|batch| {
             let beliefs = chain.beliefs(&batch.table).map_err(|error| batch.locate(error))?;
@@ -63,7 +64,7 @@ impl Chain {
             for (position, stage) in stages.iter().enumerate() {
                 stage.add_to(&mut records, format != TableFormat::Aligned || position + 1 == stages.len());
             }
-            records.carry(batch.carried().map(|(name, cells)| (name, Values::Text(cells))));
+            records.carry(batch.carried(format));
             Ok(format.encode(&records))
         })? {
             batches.into_iter().try_for_each(|batch| writer.write(batch))?;

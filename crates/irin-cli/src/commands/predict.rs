@@ -45,6 +45,7 @@ impl Predict {
         // A full answer flags a strange value even in a column that no rule uses.
         let open = if self.answers.plain { CaseReader::open } else { CaseReader::open_whole };
         let mut reader = open(&self.data, &self.reading.resolve(), &base)?;
+        reader.find_carried_types(format)?;
         let mut writer = TableWriter::create(path)?;
         // A bar would be drawn across rows that go to the same terminal.
         let progress = (path.is_some() || !io::stdout().is_terminal()).then(|| Progress::new("Predicting"));
@@ -53,9 +54,7 @@ impl Predict {
             let mut records = answers.records(format == TableFormat::Aligned);
             let numbers =
                 (format == TableFormat::Aligned).then(|| ("row", Values::Counting(batch.first_row() + 1)));
-            records.carry(
-                numbers.into_iter().chain(batch.carried().map(|(name, cells)| (name, Values::Text(cells)))),
-            );
+            records.carry(numbers.into_iter().chain(batch.carried(format)));
             Ok(format.encode(&records))
         })? {
             batches.into_iter().try_for_each(|batch| writer.write(batch))?;

@@ -9,7 +9,7 @@ fn exit_codes_tell_bad_input_from_bad_options() {
     let scratch = Scratch::new();
     assert_mentions(&scratch.ok("--help").stdout, &["train", "predict", "evaluate", "rules"]);
     scratch.fails("train absent.csv", 1, &["cannot read absent.csv"]);
-    scratch.fails("train examples", 1, &["cannot read examples"]);
+    scratch.fails("train examples", 1, &["examples: a folder is read as the Parquet parts"]);
     scratch.fails("rules examples/iris.csv", 1, &["examples/iris.csv"]);
     scratch.fails("train examples/iris.csv --nonsense", 2, &["--nonsense"]);
     scratch.fails("train examples/iris.csv --max-rules 0", 2, &["0"]);

@@ -3,7 +3,7 @@
 use irin::base::SUM_TOLERANCE;
 
 use super::number::spelled;
-use super::{Decimal, Fault};
+use super::{Decimal, Fault, is_absent};
 
 /// The names and degrees in a cell that starts with a brace.
 pub(super) fn degrees(text: &str) -> Result<Vec<(String, f64)>, Fault> {
@@ -17,7 +17,9 @@ pub(super) fn degrees(text: &str) -> Result<Vec<(String, f64)>, Fault> {
         if name.is_empty() || degrees.len() >= irin::limits::CATEGORIES {
             return Err(Fault::BrokenBelief);
         }
-        degrees.push((name.into(), share(degree.trim())?));
+        if degree.trim().is_empty() || !is_absent(degree.trim()) {
+            degrees.push((name.into(), share(degree.trim())?));
+        }
         rest = after.get(1..).unwrap_or_default().trim_start();
     }
     let mut names: Vec<&str> = degrees.iter().map(|(name, _)| name.as_str()).collect();

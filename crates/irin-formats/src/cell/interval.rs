@@ -1,7 +1,7 @@
 //! Intervals, tolerances and detection limits.
 
 use super::number::spelled;
-use super::{Decimal, Fault};
+use super::{Decimal, Fault, is_absent};
 
 type Ends = (f64, f64);
 
@@ -35,7 +35,7 @@ fn bracketed(text: &str, decimal: Decimal) -> Result<Ends, Fault> {
     };
     let inside = text.strip_suffix([']', ')']).ok_or_else(|| broken(Fault::NotANumber))?.trim();
     let both = |(lower, upper): (&str, &str), decimal| {
-        let end = |text: &str, open| if text.is_empty() { Ok(open) } else { spelled(text, decimal) };
+        let end = |text: &str, open| if is_absent(text) { Ok(open) } else { spelled(text, decimal) };
         Ok((end(lower.trim(), f64::NEG_INFINITY)?, end(upper.trim(), f64::INFINITY)?))
     };
     let commas = || memchr::memchr_iter(b',', inside.as_bytes());
@@ -53,6 +53,8 @@ fn bracketed(text: &str, decimal: Decimal) -> Result<Ends, Fault> {
             (Ok(ends), count) if count != 1 || !inside.contains(",-") => Ok(ends),
             (_, 1) => both(inside.split_once(',').unwrap_or_default(), decimal),
             (_, 3) if decimal == Decimal::Comma => both(around(commas().nth(1).unwrap_or(0)), decimal),
+            // NumPy prints an array as `[1.2 3.4]`.
+            (_, 0) => inside.split_once(' ').map_or(Err(Fault::NotANumber), |parts| both(parts, decimal)),
             _ => Err(Fault::NotANumber),
         }
     };

@@ -19,7 +19,10 @@ use irin::Value;
 
 pub(crate) use date::{is_date, is_packed_date};
 pub use number::Decimal;
-pub(crate) use number::plain;
+pub(crate) use number::{plain, shifted};
+
+/// What stands for a formula that has no result.
+pub(crate) const UNCALCULATED: &str = "#UNCALCULATED!";
 
 /// Why a cell's text is not a value.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -58,6 +61,16 @@ pub enum Fault {
     /// Such as `{High: 0.8, Low: 0.8}`.
     #[error("has beliefs that are negative or sum to more than 1")]
     ImpossibleBelief,
+    /// Such as `#REF!`.
+    #[error(
+        "is a spreadsheet's error and not data; mend its formula or, if it means missing, give it to --missing"
+    )]
+    SpreadsheetError,
+    /// A formula that a library wrote, and no spreadsheet has opened.
+    #[error(
+        "stands for a formula that was never calculated; open the workbook in a spreadsheet, recalculate it, and save it"
+    )]
+    Uncalculated,
 }
 
 impl Fault {
@@ -93,6 +106,50 @@ pub fn is_missing(text: &str) -> bool {
         || ["n/a", "#n/a", "null"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
+/// Whether trimmed text says that a substance was not detected, without saying at what limit.
+pub(crate) fn is_non_detect(text: &str) -> bool {
+    let letters = || text.bytes().filter(|byte| !b" .-".contains(byte)).map(|byte| byte.to_ascii_lowercase());
+    let words = [
+        "nd",
+        "bdl",
+        "bld",
+        "blq",
+        "bql",
+        "<dl",
+        "<lod",
+        "<loq",
+        "<lloq",
+        "<mdl",
+        "<rl",
+        "notdetected",
+        "nondetect",
+    ];
+    text.len() < 16 && words.iter().any(|word| letters().eq(word.bytes()))
+}
+
+/// The fault of text that a spreadsheet shows in place of a value, in any language: `#REF!`, `#NOM?`, `Err:502`
+/// or `####`.
+pub(crate) fn spreadsheet_error(text: &str) -> Option<Fault> {
+    let is_error = match text.strip_prefix('#') {
+        Some(name) if name.ends_with(['!', '?']) => {
+            name.len() > 3 && !name.contains(|it: char| it.is_lowercase() || it == ' ')
+        }
+        Some(rest) => rest.len() > 1 && rest.bytes().all(|byte| byte == b'#'),
+        None => text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok()),
+    };
+    is_error.then_some(if text == UNCALCULATED { Fault::Uncalculated } else { Fault::SpreadsheetError })
+}
+
+/// The interval in text such as `{'lower': 1.2, 'upper': 3.4}`, which is how programs write a structure.
+pub(crate) fn named_ends(text: &str) -> Option<Result<Value, Fault>> {
+    let (first, second) = text.strip_prefix('{')?.strip_suffix('}')?.split_once(',')?;
+    let [(lower_name, lower), (upper_name, upper)] = [first.split_once(':')?, second.split_once(':')?];
+    let names = [lower_name, upper_name].map(|name| name.trim().trim_matches(['"', '\'']));
+    crate::arrow::INTERVAL_FIELDS
+        .contains(&names)
+        .then(|| measurement(&format!("[{lower}, {upper}]"), Decimal::Point))
+}
+
 /// As [`parse`] for trimmed text, but a category is [`Fault::NotANumber`]. Only a belief allocates.
 pub(crate) fn measurement(text: &str, decimal: Decimal) -> Result<Value, Fault> {
     match number::spelled(text, decimal) {
@@ -101,6 +158,8 @@ pub(crate) fn measurement(text: &str, decimal: Decimal) -> Result<Value, Fault> 
     }
     if is_missing(text) {
         Ok(Value::Missing)
+    } else if let Some(fault) = spreadsheet_error(text) {
+        Err(fault)
     } else if text.starts_with('{') {
         let degrees = belief::degrees(text)?;
         Ok(if degrees.is_empty() { Value::Missing } else { Value::Belief(degrees) })
@@ -113,6 +172,11 @@ pub(crate) fn measurement(text: &str, decimal: Decimal) -> Result<Value, Fault> 
 
 fn finite(number: f64) -> Result<f64, Fault> {
     if number.is_finite() { Ok(number) } else { Err(Fault::Infinite) }
+}
+
+/// Whether part of an interval or of a belief distribution says nothing, as Python's `None` does.
+fn is_absent(text: &str) -> bool {
+    text == "None" || is_missing(number::without_numpy_type(text))
 }
 
 /// Text in quotes for a message, cut short if it is long.

@@ -34,6 +34,7 @@ pub(super) fn spelled(text: &str, decimal: Decimal) -> Result<f64, Fault> {
     if let Some(number) = plain(text, decimal) {
         return Ok(number);
     }
+    let text = without_numpy_type(text);
     let (sign, unsigned) = match text.strip_prefix(['-', '−', '–']) {
         Some(rest) => (-1.0, rest),
         None => (1.0, text.strip_prefix('+').unwrap_or(text)),
@@ -53,6 +54,22 @@ pub(super) fn spelled(text: &str, decimal: Decimal) -> Result<f64, Fault> {
     let bytes = bytes.chain(exponent.bytes());
     let magnitude = if text.len() < 32 { parse_in::<32>(bytes) } else { parse_in::<{ LONGEST + 1 }>(bytes) };
     magnitude.map(|magnitude| sign * magnitude).ok_or(Fault::NotANumber)
+}
+
+/// Inside a pair or a dict that has been turned into text, NumPy writes 1.5 as `np.float64(1.5)`.
+pub(super) fn without_numpy_type(text: &str) -> &str {
+    let inside = text.strip_prefix("np.").and_then(|rest| rest.strip_suffix(')')?.split_once('('));
+    inside.map_or(text, |(_, number)| number)
+}
+
+/// The number with its decimal point moved to the right, to the 15 digits that a spreadsheet shows. Multiplying
+/// would make 0.07 into 7.000000000000001.
+pub(crate) fn shifted(number: f64, places: i32) -> f64 {
+    let text = format!("{number:.14e}");
+    let moved = text.split_once('e').and_then(|(digits, exponent)| {
+        format!("{digits}e{}", exponent.parse::<i32>().ok()? + places).parse().ok()
+    });
+    moved.unwrap_or(number)
 }
 
 fn parse_in<const ROOM: usize>(bytes: impl Iterator<Item = u8>) -> Option<f64> {

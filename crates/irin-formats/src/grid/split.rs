@@ -1,17 +1,33 @@
 //! A block of delimited text into cells.
 
-use std::collections::HashMap;
-
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
-use memchr::{memchr, memchr_iter, memchr3};
+use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
-use super::Grid;
+use super::{Grid, Stored};
 
 /// The number of line breaks, which may be LF, CRLF or CR.
 pub(super) fn line_breaks(text: &[u8]) -> usize {
     let lone_returns = memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
     memchr_iter(b'\n', text).count() + lone_returns.count()
+}
+
+/// The lines, each with its line break.
+pub(super) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = memchr2(b'\n', b'\r', text)
+            .map_or(text.len(), |at| at + if text[at..].starts_with(b"\r\n") { 2 } else { 1 });
+        text.split_off(..length).filter(|line| !line.is_empty())
+    })
+}
+
+/// The lines without their breaks, each with its number, of which the first is `first`.
+pub(super) fn numbered_lines(mut text: &str, first: usize) -> impl Iterator<Item = (usize, &str)> {
+    (first..).zip(lines(text.as_bytes()).map(move |bytes| {
+        let (line, rest) = text.split_at(bytes.len());
+        text = rest;
+        line.trim_end_matches(['\n', '\r'])
+    }))
 }
 
 /// Splits whole rows, of which the first is on `line`.
@@ -23,10 +39,11 @@ pub(super) fn split(text: &str, delimiter: u8, line: usize) -> Grid {
     }
     grid.text.reserve(text.len());
     let mut records = Records::new(text, delimiter, line);
-    while let Some((line, text, ends)) = records.next() {
-        let is_blank_line = ends.len() == 1 && !text.is_empty() && text.trim().is_empty();
+    while let Some((line, fields)) = records.next() {
+        let is_blank_line =
+            fields.ends.len() == 1 && !fields.text.is_empty() && fields.text.trim().is_empty();
         if !is_blank_line {
-            push_rejoined(&mut grid, text, ends, delimiter);
+            fields.push_rejoined(&mut grid, delimiter);
             grid.end_row(line);
         }
     }
@@ -63,49 +80,79 @@ fn split_bare<S: Simd>(simd: S, grid: &mut Grid, text: &str, delimiter: u8, mut 
     }
 }
 
-/// People leave `[1.2, 3.4]` unquoted, and put a space before an opening quotation mark. A CSV parser
-/// splits both at their commas, and this puts them together again.
-fn push_rejoined(grid: &mut Grid, text: &str, ends: &[usize], delimiter: u8) {
-    /// More pieces than a belief distribution is likely to have.
-    const MOST_PIECES: usize = 64;
-    let cell = |at: usize| &text[if at == 0 { 0 } else { ends[at - 1] }..ends[at]];
-    let mut first = 0;
-    while first < ends.len() {
-        let opening = cell(first).trim_start();
-        let closers: &[char] = match opening.as_bytes().first() {
-            Some(b'[') => &[']', ')'],
-            Some(b'{') => &['}'],
-            Some(b'"') if opening.len() < cell(first).len() => &['"'],
-            _ => {
-                grid.push_cell(cell(first));
+/// One row, as its delimiters cut it.
+#[derive(Clone, Copy)]
+pub(super) struct Fields<'r> {
+    /// The fields' text, end to end.
+    pub(super) text: &'r str,
+    pub(super) ends: &'r [usize],
+    /// Whether each was in quotation marks. It is empty if none was.
+    pub(super) quoted: &'r [bool],
+}
+
+impl<'r> Fields<'r> {
+    #[inline]
+    fn get(self, at: usize) -> &'r str {
+        &self.text[if at == 0 { 0 } else { self.ends[at - 1] }..self.ends[at]]
+    }
+
+    #[inline]
+    fn is_quoted(self, at: usize) -> bool {
+        self.quoted.get(at) == Some(&true)
+    }
+
+    /// People leave `[1.2, 3.4]` unquoted, and put a space before an opening quotation mark. A CSV parser
+    /// splits both at their commas, and this puts them together again.
+    pub(super) fn push_rejoined(self, grid: &mut Grid, delimiter: u8) {
+        let mut first = 0;
+        while first < self.ends.len() {
+            let (text, is_quoted) = (self.get(first), self.is_quoted(first));
+            let may_open = !is_quoted && matches!(text.as_bytes().first(), Some(b'[' | b'{' | b' ' | b'\t'));
+            let Some(last) = may_open.then(|| self.closing(first)).flatten() else {
+                grid.push_stored(text, if is_quoted { Stored::Quoted } else { Stored::Bare });
                 first += 1;
                 continue;
+            };
+            let start = grid.text.len();
+            for at in first..=last {
+                grid.text.extend((at > first).then_some(char::from(delimiter)));
+                grid.text.push_str(self.get(at));
             }
-        };
-        let closes = |&at: &usize| {
-            if at == first { opening[1..].contains(closers) } else { cell(at).trim_end().ends_with(closers) }
-        };
-        let candidates = first..ends.len().min(first + MOST_PIECES);
-        let reopens = |&at: &usize| at > first && cell(at).trim_start().starts_with(['[', '{']);
-        let last = candidates.take_while(|at| !reopens(at)).find(closes).unwrap_or(first);
-        let start = grid.text.len();
-        for at in first..=last {
-            grid.text.extend((at > first).then_some(char::from(delimiter)));
-            grid.text.push_str(cell(at));
+            match grid.text[start..].trim().strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+                Some(inside) => {
+                    let unquoted = inside.replace("\"\"", "\"");
+                    grid.text.truncate(start);
+                    grid.push_stored(&unquoted, Stored::Quoted);
+                }
+                None => grid.end_cell(),
+            }
+            first = last + 1;
         }
-        if closers == ['"']
-            && let Some(inside) =
-                grid.text[start..].trim().strip_prefix('"').and_then(|it| it.strip_suffix('"'))
-        {
-            let unquoted = inside.replace("\"\"", "\"");
-            grid.text.replace_range(start.., &unquoted);
+    }
+
+    /// The field that closes the bracket or quotation mark with which field `first` starts.
+    fn closing(self, first: usize) -> Option<usize> {
+        /// More pieces than a belief distribution is likely to have.
+        const MOST_PIECES: usize = 64;
+        let opening = self.get(first).trim_start();
+        let (closers, openers): (&[char], &[char]) = match opening.as_bytes().first()? {
+            b'[' => (&[']', ')'], &['[', '(', '{']),
+            b'{' => (&['}'], &['{']),
+            b'"' => (&['"'], &[]),
+            _ => return None,
+        };
+        if opening[1..].contains(closers) {
+            return Some(first);
         }
-        grid.end_cell();
-        first = last + 1;
+        // Only the names in a belief distribution may be quoted.
+        let continues =
+            |&at: &usize| !self.get(at).contains(openers) && (closers == ['}'] || !self.is_quoted(at));
+        let later = first + 1..self.ends.len().min(first + MOST_PIECES);
+        later.take_while(continues).find(|&at| self.get(at).trim_end().ends_with(closers))
     }
 }
 
-/// The rows of some text, each as its line, its cells' text end to end, and where each cell ends.
+/// The rows of some text, each with its line.
 struct Records<'t> {
     rest: &'t [u8],
     line: usize,
@@ -113,6 +160,7 @@ struct Records<'t> {
     parser: Reader,
     text: Vec<u8>,
     ends: Vec<usize>,
+    quoted: Vec<bool>,
 }
 
 impl<'t> Records<'t> {
@@ -120,10 +168,11 @@ impl<'t> Records<'t> {
         let rest = text.as_bytes();
         let parser = ReaderBuilder::new().delimiter(delimiter).build();
         let has_quotes = memchr(b'"', rest).is_some();
-        Self { rest, line, has_quotes, parser, text: vec![0; rest.len() + 1], ends: vec![0; 64] }
+        let (text, ends) = (vec![0; rest.len() + 1], vec![0; 64]);
+        Self { rest, line, has_quotes, parser, text, ends, quoted: Vec::new() }
     }
 
-    fn next(&mut self) -> Option<(usize, &str, &[usize])> {
+    fn next(&mut self) -> Option<(usize, Fields<'_>)> {
         while let [first @ (b'\n' | b'\r'), rest @ ..] = self.rest {
             self.line += usize::from(*first == b'\n' || rest.first() != Some(&b'\n'));
             self.rest = rest;
@@ -149,28 +198,17 @@ impl<'t> Records<'t> {
         let line = self.line;
         self.line += if self.has_quotes { line_breaks(row) } else { 0 };
         self.rest = rest;
-        Some((line, str::from_utf8(&self.text[..written]).ok()?, &self.ends[..cells]))
+        let (text, ends) = (&self.text[..written], &self.ends[..cells]);
+        self.quoted.clear();
+        // The parser does not say which fields were quoted, but their lengths say where each began.
+        let (mut at, mut start) = (0, 0);
+        for &end in ends.iter().filter(|_| length >= written + cells) {
+            let is_quoted = row.get(at) == Some(&b'"');
+            let marks =
+                if is_quoted { 2 + text[start..end].iter().filter(|&&it| it == b'"').count() } else { 0 };
+            (at, start) = (at + end - start + marks + 1, end);
+            self.quoted.push(is_quoted);
+        }
+        Some((line, Fields { text: str::from_utf8(text).ok()?, ends, quoted: &self.quoted }))
     }
-}
-
-/// The delimiter that splits most of the first rows into the same number of cells. A tie goes to the one
-/// that stands beside quotation marks, and then against the comma, which may be a decimal mark.
-pub(super) fn guess_delimiter(start: &[u8], earlier: Option<u8>) -> u8 {
-    let end = memchr::memchr2_iter(b'\n', b'\r', start).nth(400).unwrap_or(start.len());
-    let sample = String::from_utf8_lossy(&start[..end]);
-    let agreement = |delimiter: u8| {
-        let grid = split(&sample, delimiter, 1);
-        let widths = || (0..grid.rows()).map(|row| grid.width(row));
-        let mut counts: HashMap<usize, usize> = HashMap::new();
-        widths().filter(|&width| width > 1).for_each(|width| *counts.entry(width).or_default() += 1);
-        // Empty cells at their ends shorten rows, so a row that splits at all counts for something.
-        counts.values().sum::<usize>() + counts.values().max().unwrap_or(&0)
-    };
-    let beside_quotes = |delimiter: u8| {
-        start[..end].windows(2).filter(|&pair| pair == [b'"', delimiter] || pair == [delimiter, b'"']).count()
-    };
-    let candidates = [b',', b'|', b';', b'\t'].into_iter().chain(earlier);
-    let scored =
-        candidates.map(|delimiter| (agreement(delimiter), delimiter)).filter(|(score, _)| *score > 0);
-    scored.max_by_key(|&(score, delimiter)| (score, beside_quotes(delimiter))).map_or(b',', |best| best.1)
 }

@@ -1,16 +1,22 @@
 //! Reading a table for a model: whole, or as a stream of batches.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use irin::wording::count;
 use irin::{Dataset, Definition, Table};
 use rayon::prelude::*;
 
+use super::carried::{Carried, CommonType};
 use super::column::Cells;
+use super::heading::{Block, Heading};
 use super::matching::Matching;
-use super::rows::{Block, Heading, Rows};
+use super::rows::Rows;
 use super::spelling::Vocabulary;
-use super::{Origin, ReadOptions, Summary, Training, target};
+use super::{Origin, ReadOptions, Summary, Training, Unseen, target};
+use crate::cell::quote;
+use crate::grid::Part;
+use crate::write::{TableFormat, Values};
 use crate::{Error, Result};
 
 /// A whole table of cases for a model.
@@ -37,7 +43,7 @@ pub fn read_cases(path: &Path, options: &ReadOptions, model: &Definition) -> Res
     let texts = |column: usize| -> Vec<String> {
         blocks
             .iter()
-            .flat_map(|it| (0..it.grid.rows()).map(move |row| it.grid.cell(row, column).into()))
+            .flat_map(|it| (0..it.part.rows()).map(move |row| it.part.cell(row, column).into()))
             .collect()
     };
     Ok(Cases {
@@ -63,28 +69,40 @@ pub fn read_labelled(path: &Path, options: &ReadOptions, model: &Definition) -> 
             .no_column(&model.target)
             .advising("Name the outcomes' column with --target"));
     };
-    let blocks = rows.all_blocks()?;
+    let mut blocks = rows.all_blocks()?;
     let heading = &rows.heading;
-    let keep_case = matching.memory.keep_case;
+    let keep_case = matching.expected.memory.keep_case;
     let known = Vocabulary::new(model.classes.iter().map(|class| class.name.as_str()), keep_case);
-    let (labelled, origin) = target::labelled_rows(heading, &blocks, column, &known)?;
+    let (labelled, origin) = target::labelled_rows(heading, &mut blocks, column, &known, options, false)?;
     let target =
         target::for_model(Cells { heading, blocks: &blocks, column }, &labelled, model, known, keep_case)?;
     let table = matching.table(heading, &blocks)?;
     let unlabelled = table.rows() - labelled.len();
     let table = if unlabelled > 0 { table.take(&labelled) } else { table };
+    let remarks = rows
+        .remarks()
+        .into_iter()
+        .chain(matching.unseen(&table).iter().map(|it| unseen_remark(&it.0, &it.1)))
+        .collect();
     let data = Dataset::new(table, &model.target, target).map_err(|error| origin.locate(error))?;
     let left_out: Vec<_> =
         matching.carried.iter().map(|&it| (heading.names[it].clone(), "not in the model")).collect();
-    let summary = Summary::new(&heading.file, &data, false, unlabelled, &left_out, heading.remarks.clone());
-    Ok(Training { data, summary, origin, reading: matching.memory.with(options).entries() })
+    let summary = Summary::new(&heading.file, &data, false, unlabelled, &left_out, remarks);
+    Ok(Training { data, summary, origin, reading: matching.expected.memory.with(options).entries() })
 }
 
 fn remarks(rows: &Rows) -> Vec<String> {
     let fate = if rows.keep_empty { "read as cases of which nothing is known" } else { "passed over" };
     let empty = (rows.empty_rows > 0)
         .then(|| format!("rows with every cell empty are {fate} ({})", count(rows.empty_rows, "row")));
-    rows.heading.remarks.iter().cloned().chain(empty).collect()
+    rows.remarks().into_iter().chain(empty).collect()
+}
+
+fn unseen_remark(column: &str, Unseen { rows, example }: &Unseen) -> String {
+    let (example, rows) = (quote(example), count(*rows, "row"));
+    format!(
+        "in {column}, a category that the model has not seen, such as {example}, counts as missing ({rows})"
+    )
 }
 
 /// Consecutive cases from a [`CaseReader`].
@@ -94,7 +112,8 @@ pub struct Batch<'r> {
     pub table: Table<'static>,
     block: &'r Block,
     heading: &'r Heading,
-    carried: &'r [usize],
+    carried: &'r [(usize, CommonType)],
+    is_workbook: bool,
 }
 
 impl<'r> Batch<'r> {
@@ -103,11 +122,14 @@ impl<'r> Batch<'r> {
         self.block.first_row
     }
 
-    /// The columns that mean nothing to the model, such as identifiers: each one's name and cells.
-    pub fn carried(&self) -> impl Iterator<Item = (&'r str, Vec<&'r str>)> {
-        let (grid, names) = (&self.block.grid, &self.heading.names);
-        let cells = move |column| (0..grid.rows()).map(|row| grid.cell(row, column)).collect();
-        self.carried.iter().map(move |&column| (names[column].as_str(), cells(column)))
+    /// The columns that mean nothing to the model, such as identifiers: each one's name, and its cells with as
+    /// much of their type as `format` can hold. See [`CaseReader::find_carried_types`].
+    pub fn carried(&self, format: TableFormat) -> impl Iterator<Item = (&'r str, Values<'r>)> {
+        let Self { block: Block { part, .. }, heading, is_workbook, .. } = *self;
+        self.carried.iter().map(move |&(column, common)| {
+            let carried = Carried { part, column, common, decimal: heading.decimal, is_workbook };
+            (heading.names[column].as_str(), carried.values(format))
+        })
     }
 
     /// Gives an error from the table's use its place in the file.
@@ -120,6 +142,10 @@ impl<'r> Batch<'r> {
 pub struct CaseReader {
     matching: Matching,
     rows: Rows,
+    /// What it was opened with.
+    source: (PathBuf, ReadOptions),
+    carried: Vec<(usize, CommonType)>,
+    unseen: BTreeMap<String, Unseen>,
 }
 
 impl CaseReader {
@@ -133,7 +159,36 @@ impl CaseReader {
     /// Opens a table to read all of the model's attributes that it has.
     pub fn open_whole(path: &Path, options: &ReadOptions, model: &Definition) -> Result<Self> {
         let (matching, rows) = Matching::open(path, options, model)?;
-        Ok(Self { matching, rows })
+        let carried = matching.carried.iter().map(|&column| (column, CommonType::Text)).collect();
+        Ok(Self { matching, rows, source: (path.into(), options.clone()), carried, unseen: BTreeMap::new() })
+    }
+
+    /// Finds which carried columns of text hold only numbers, if `format` would store them as such. That takes
+    /// a pass of its own over a long file, and a long table from a pipe carries them as text.
+    pub fn find_carried_types(&mut self, format: TableFormat) -> Result<()> {
+        let (heading, (path, options)) = (&self.rows.heading, &self.source);
+        let can_see_all = self.rows.is_held_whole() || (path.is_file() && path != Path::new("-"));
+        if !matches!(format, TableFormat::Xlsx | TableFormat::Parquet) || !heading.has_lines || !can_see_all {
+            return Ok(());
+        }
+        let carried = &mut self.carried;
+        carried.iter_mut().for_each(|(_, common)| *common = CommonType::Empty);
+        // Returns whether any column may yet hold something other than text.
+        let mut include = |parts: &[&Part]| {
+            carried.par_iter_mut().for_each(|(column, common)| {
+                *common =
+                    parts.iter().fold(*common, |common, part| common.with(part, *column, heading.decimal));
+            });
+            carried.iter().any(|(_, common)| *common != CommonType::Text)
+        };
+        if include(&self.rows.first_parts().iter().collect::<Vec<_>>()) && !self.rows.is_held_whole() {
+            let mut again = Rows::open(path, options, &self.matching.expected)?;
+            while again
+                .next_blocks()?
+                .is_some_and(|it| include(&it.iter().map(|it| &it.part).collect::<Vec<_>>()))
+            {}
+        }
+        Ok(())
     }
 
     /// Reads the next few batches and runs `work` on them, on every thread. The results are in the file's
@@ -143,13 +198,22 @@ impl CaseReader {
         work: impl Fn(Batch<'_>) -> Result<T> + Sync,
     ) -> Result<Option<Vec<T>>> {
         let Some(blocks) = self.rows.next_blocks()? else { return Ok(None) };
-        let (heading, matching) = (&self.rows.heading, &self.matching);
+        let (heading, matching, carried) = (&self.rows.heading, &self.matching, &self.carried);
+        let is_workbook = self.rows.is_workbook();
         let results = blocks.into_par_iter().map(|block| {
             let table = matching.table(heading, std::slice::from_ref(&block))?;
-            work(Batch { table, block: &block, heading, carried: &matching.carried })
+            Ok((
+                matching.unseen(&table),
+                work(Batch { table, block: &block, heading, carried, is_workbook })?,
+            ))
         });
         // Collected first, so that the error reported is the earliest whatever the threads do.
-        results.collect::<Vec<_>>().into_iter().collect::<Result<_>>().map(Some)
+        let (unseen, results): (Vec<_>, _) =
+            results.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
+        for (name, Unseen { rows, example }) in unseen.into_iter().flatten() {
+            self.unseen.entry(name).or_insert(Unseen { rows: 0, example }).rows += rows;
+        }
+        Ok(Some(results))
     }
 
     /// The share of the file that has been read, if its size is known.
@@ -159,6 +223,7 @@ impl CaseReader {
 
     /// The guesses so far that a person should know of.
     pub fn remarks(&self) -> Vec<String> {
-        remarks(&self.rows)
+        let unseen = self.unseen.iter().map(|(name, unseen)| unseen_remark(name, unseen));
+        remarks(&self.rows).into_iter().chain(unseen).collect()
     }
 }

@@ -5,9 +5,13 @@ use std::collections::HashMap;
 use irin::table::Categories;
 use irin::{Column, Value};
 
-use super::rows::{Block, Heading};
+use super::heading::{Block, Declared, Heading, LiteralNa};
+use super::percent;
+use super::scale::{self, Scale, respell};
 use super::spelling::Vocabulary;
+use crate::arrow::{Kind, TypedColumn};
 use crate::cell::{self, Decimal, Fault};
+use crate::grid::Stored;
 use crate::{Error, Result};
 
 /// The cells of one column, over some blocks.
@@ -16,31 +20,6 @@ pub(super) struct Cells<'t> {
     pub(super) heading: &'t Heading,
     pub(super) blocks: &'t [Block],
     pub(super) column: usize,
-}
-
-/// What a column of numbers may hold besides numbers, intervals and beliefs.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Scale {
-    /// Written before or after a number, such as `%`.
-    pub(super) unit: Option<String>,
-    /// The names of its levels.
-    pub(super) levels: Vocabulary,
-}
-
-impl Scale {
-    /// What one cell means.
-    pub(super) fn measurement(&self, text: &str, decimal: Decimal) -> Result<Value, Fault> {
-        let bare = self.unit.as_ref().and_then(|unit| text.strip_suffix(unit).or(text.strip_prefix(unit)));
-        match cell::measurement(bare.map_or(text, str::trim), decimal) {
-            Ok(Value::Belief(degrees)) => Ok(respell(degrees, &self.levels)),
-            Err(fault) => match self.levels.find(text) {
-                Some(level) => Ok(Value::Category(level.into())),
-                None if is_missing_number(text) => Ok(Value::Missing),
-                None => Err(fault),
-            },
-            value => value,
-        }
-    }
 }
 
 /// Whether `text` is one of the user's own words for a missing cell.
@@ -53,10 +32,53 @@ pub(super) fn is_declared_missing(text: &str, declared: &[String]) -> bool {
     })
 }
 
-/// Whether text that could be a category among words means "missing" among numbers.
-pub(super) fn is_missing_number(text: &str) -> bool {
-    matches!(text, "-" | "--" | "–" | "—" | ".")
-        || ["none", "na", "nan", "n.a.", "missing", "unknown"].iter().any(|it| text.eq_ignore_ascii_case(it))
+/// Those of the user's words for a missing cell that are numbers.
+pub(super) fn missing_numbers(declared: &[String], decimal: Decimal) -> Vec<f64> {
+    declared.iter().filter_map(|text| cell::number(text, decimal).ok()).collect()
+}
+
+/// The most compact column that holds these cells of a numeric attribute.
+pub(super) fn compact(values: impl Iterator<Item = Value>) -> Column<'static> {
+    let mut read = Measurements::default();
+    values.for_each(|value| read.push(value));
+    read.finish()
+}
+
+/// A numeric column in the making.
+#[derive(Default)]
+struct Measurements {
+    lower: Vec<f64>,
+    /// Filled only as far as the last interval, so that plain numbers cost nothing here.
+    upper: Vec<f64>,
+    others: Vec<(usize, Value)>,
+}
+
+impl Measurements {
+    fn push(&mut self, value: Value) {
+        match value {
+            Value::Number(number) => self.lower.push(number),
+            Value::Interval(least, most) => {
+                self.upper.extend_from_slice(&self.lower[self.upper.len()..]);
+                self.lower.push(least);
+                self.upper.push(most);
+            }
+            Value::Missing => self.lower.push(f64::NAN),
+            other => {
+                self.others.push((self.lower.len(), other));
+                self.lower.push(f64::NAN);
+            }
+        }
+    }
+
+    /// The most compact form that holds them.
+    fn finish(self) -> Column<'static> {
+        let Self { lower, mut upper, others } = self;
+        if upper.is_empty() {
+            return with_values(Column::numbers(lower), others);
+        }
+        upper.extend_from_slice(&lower[upper.len()..]);
+        with_values(Column::intervals(lower, upper), others)
+    }
 }
 
 impl<'t> Cells<'t> {
@@ -64,23 +86,34 @@ impl<'t> Cells<'t> {
         &self.heading.names[self.column]
     }
 
+    pub(super) fn declared(self) -> Declared {
+        self.heading.declared[self.column]
+    }
+
+    /// Whether the cells are stored as numbers, and so have no spelling of their own.
+    pub(super) fn is_typed_as_numbers(self) -> bool {
+        self.declared().kind == Kind::Numbers && !self.heading.has_lines
+    }
+
     pub(super) fn rows(self) -> usize {
-        self.blocks.iter().map(|block| block.grid.rows()).sum()
+        self.blocks.iter().map(|block| block.part.rows()).sum()
+    }
+
+    #[inline(always)]
+    fn text(self, block: &'t Block, row: usize) -> &'t str {
+        let text = block.part.cell(row, self.column);
+        if is_declared_missing(text, &self.heading.missing) { "" } else { text }
     }
 
     /// Each cell's text, which is empty if the user has called it missing.
     pub(super) fn texts(self) -> impl Iterator<Item = &'t str> {
-        let texts = self
-            .blocks
-            .iter()
-            .flat_map(move |block| (0..block.grid.rows()).map(move |row| block.grid.cell(row, self.column)));
-        texts.map(move |text| if is_declared_missing(text, &self.heading.missing) { "" } else { text })
+        self.blocks.iter().flat_map(move |block| (0..block.part.rows()).map(move |row| self.text(block, row)))
     }
 
     /// An error in the cell with this position among these.
     pub(super) fn fault(self, mut row: usize, problem: impl std::fmt::Display) -> Error {
         for block in self.blocks {
-            match row.checked_sub(block.grid.rows()) {
+            match row.checked_sub(block.part.rows()) {
                 Some(later) => row = later,
                 None => return self.heading.fault(block, row, self.column, problem),
             }
@@ -95,38 +128,60 @@ impl<'t> Cells<'t> {
 
     /// Reads numbers and intervals, in the most compact form that holds them.
     pub(super) fn numbers(self, scale: &Scale) -> Result<Column<'static>> {
-        let mut lower = Vec::with_capacity(self.rows());
-        // Filled only as far as the last interval, so that plain numbers cost nothing here.
-        let mut upper: Vec<f64> = Vec::new();
-        let mut others = Vec::new();
-        self.texts().try_for_each(|text| {
-            if let Some(number) = cell::plain(text, self.heading.decimal) {
-                lower.push(number);
-                return Ok(());
+        let mut read = Measurements::default();
+        // The quick way knows nothing of a shift.
+        let quick = if scale.shift_without_unit == 0 { self.heading.decimal } else { Decimal::Comma };
+        for block in self.blocks {
+            if let Some(typed) = block.part.typed(self.column).and_then(TypedColumn::measurements) {
+                let first = read.lower.len();
+                let typed = typed.map_err(|(row, problem)| self.fault(first + row, problem))?;
+                self.push_typed(&mut read, typed, scale)?;
+                continue;
             }
-            let row = lower.len();
-            match self.measurement(text, scale).map_err(|it| self.fault(row, explain(it, text, scale)))? {
-                Value::Number(number) => lower.push(number),
-                Value::Interval(least, most) => {
-                    upper.extend_from_slice(&lower[upper.len()..]);
-                    lower.push(least);
-                    upper.push(most);
-                }
-                Value::Missing => lower.push(f64::NAN),
-                other => {
-                    lower.push(f64::NAN);
-                    others.push((row, other));
+            read.lower.reserve(self.rows() - read.lower.len());
+            for row in 0..block.part.rows() {
+                let text = self.text(block, row);
+                match cell::plain(text, quick) {
+                    Some(number) => read.lower.push(number),
+                    None => {
+                        let refuse = |fault| self.fault(read.lower.len(), explain(fault, text, scale));
+                        read.push(self.measurement(text, scale).map_err(refuse)?);
+                    }
                 }
             }
-            Ok::<(), Error>(())
-        })?;
-        let column = if upper.is_empty() {
-            Column::numbers(lower)
-        } else {
-            upper.extend_from_slice(&lower[upper.len()..]);
-            Column::intervals(lower, upper)
-        };
-        Ok(with_values(column, others))
+        }
+        Ok(read.finish())
+    }
+
+    fn push_typed(self, read: &mut Measurements, typed: Column<'static>, scale: &Scale) -> Result<()> {
+        let missing = missing_numbers(&self.heading.missing, Decimal::Either);
+        if let Column::Numbers(numbers) = &typed
+            && missing.is_empty()
+            && scale.shift_without_unit == 0
+            && !numbers.iter().any(f64::is_infinite)
+        {
+            read.lower.extend(numbers.iter());
+            return Ok(());
+        }
+        let known = |end: f64| if missing.contains(&end) { f64::NAN } else { end };
+        for row in 0..typed.len() {
+            let value = match typed.value(row) {
+                Value::Number(number) if number.is_infinite() => {
+                    return Err(self.fault(read.lower.len(), Fault::Infinite.of(&number.to_string())));
+                }
+                Value::Interval(lower, upper) if known(lower) > known(upper) => {
+                    return Err(
+                        self.fault(read.lower.len(), Fault::Reversed.of(&format!("[{lower}, {upper}]")))
+                    );
+                }
+                Value::Number(number) => Value::between(known(number), known(number)),
+                Value::Interval(lower, upper) => Value::between(known(lower), known(upper)),
+                Value::Belief(degrees) => respell(degrees, &scale.levels),
+                value => value,
+            };
+            read.push(scale::shift(value, scale.shift_without_unit));
+        }
+        Ok(())
     }
 
     /// Reads this column and `upper` as the ends of intervals. An empty end is open.
@@ -152,43 +207,83 @@ impl<'t> Cells<'t> {
         }
     }
 
-    /// Each distinct text once. A word that `known` has is never taken for missing.
+    /// Each distinct text once. A word that `known` has is taken for missing only where quotation marks say so.
     pub(super) fn words(self, known: &Vocabulary) -> Categories {
+        let literal_na = self.declared().literal_na;
+        let is_word = |text: &str| {
+            !cell::is_missing(text)
+                || (text == "NA" && literal_na != LiteralNa::Nowhere)
+                || known.has(text)
+                || self.heading.not_missing.iter().any(|word| word == text && !text.is_empty())
+        };
         let mut names = Vec::new();
         let mut codes: HashMap<&str, u32, foldhash::fast::RandomState> = HashMap::default();
         let mut rows = Vec::with_capacity(self.rows());
-        self.texts().for_each(|text| {
-            rows.push(*codes.entry(text).or_insert_with(|| {
-                if cell::is_missing(text) && !known.names().iter().any(|name| name == text) {
-                    return Categories::MISSING;
-                }
-                names.push(text.to_string());
-                names.len() as u32 - 1
+        for block in self.blocks {
+            rows.extend((0..block.part.rows()).map(|row| {
+                let text = self.text(block, row);
+                let is_bare_na = literal_na == LiteralNa::WhereQuoted
+                    && text == "NA"
+                    && block.part.stored(row, self.column) == Stored::Bare;
+                *codes.entry(if is_bare_na { "" } else { text }).or_insert_with_key(|text| {
+                    if !is_word(text) {
+                        return Categories::MISSING;
+                    }
+                    names.push(text.to_string());
+                    names.len() as u32 - 1
+                })
             }));
-        });
+        }
         Categories { names, codes: rows }
+    }
+
+    /// Refuses the first of these words that is a spreadsheet's error.
+    pub(super) fn check_words(self, words: &Categories) -> Result<()> {
+        let error = words
+            .names
+            .iter()
+            .zip(0..)
+            .find_map(|(name, code)| Some((cell::spreadsheet_error(name)?.of(name), code)));
+        error.map_or(Ok(()), |(error, code)| {
+            Err(self.fault(words.codes.iter().position(|&it| it == code).unwrap_or(0), error))
+        })
+    }
+
+    /// The cells as belief distributions, if they are stored as structures of numbers.
+    pub(super) fn typed_beliefs(self, known: &Vocabulary) -> Option<Column<'static>> {
+        let mut values = Vec::new();
+        for block in self.blocks {
+            let beliefs = block.part.typed(self.column)?.beliefs()?;
+            values.extend((0..beliefs.len()).map(|row| match beliefs.value(row) {
+                Value::Belief(degrees) => respell(degrees, known),
+                value => value,
+            }));
+        }
+        Some(Column::Values(values))
     }
 
     /// Makes a column of these words, of which any in braces are belief distributions.
     pub(super) fn categories(self, words: Categories, known: &Vocabulary) -> Result<Column<'static>> {
-        let is_belief = |name: &str| name.starts_with('{') && name.contains([':', '=']);
+        self.check_words(&words)?;
         let mut beliefs = Vec::new();
         if words.names.iter().any(|name| is_belief(name)) {
             for row in 0..words.codes.len() {
                 let Some(text) = words.get(row).filter(|text| is_belief(text)) else { continue };
-                if let Value::Belief(degrees) =
-                    cell::parse(text, self.heading.decimal).map_err(|it| self.fault(row, it))?
-                {
-                    beliefs.push((row, respell(degrees, known)));
-                }
+                beliefs.push(
+                    match cell::parse(text, self.heading.decimal).map_err(|it| self.fault(row, it))? {
+                        Value::Belief(degrees) => (row, respell(degrees, known)),
+                        value => (row, value),
+                    },
+                );
             }
         }
         Ok(with_values(Column::Categories(words), beliefs))
     }
 }
 
-pub(super) fn respell(degrees: Vec<(String, f64)>, known: &Vocabulary) -> Value {
-    Value::Belief(degrees.into_iter().map(|(name, degree)| (known.spell(&name), degree)).collect())
+/// Whether text among words is meant as a belief distribution.
+pub(super) fn is_belief(text: &str) -> bool {
+    text.starts_with('{') && text.contains([':', '='])
 }
 
 /// The column with these rows replaced.
@@ -204,6 +299,13 @@ fn with_values(column: Column<'static>, replacements: Vec<(usize, Value)>) -> Co
 fn explain(fault: Fault, text: &str, scale: &Scale) -> String {
     let error = fault.of(text);
     match (fault, scale.levels.names()) {
+        (Fault::NotANumber, _) if scale.unit.is_none() && scale::unit_of(text) == Some("%") => {
+            format!(
+                "{} has a percent sign, unlike the rows before it; {}",
+                cell::quote(text),
+                percent::REMEDY
+            )
+        }
         (Fault::NotANumber, []) => {
             format!("{error}; correct it or, if it means missing, give it to --missing")
         }

@@ -7,8 +7,10 @@ use irin::table::{Categories, Numbers};
 use irin::{Column, Definition, Value};
 
 use super::Pair;
-use super::column::{is_declared_missing, respell};
+use super::column::{compact, is_belief, is_declared_missing, missing_numbers};
 use super::options::Memory;
+use super::percent::Figures;
+use super::scale::{self, respell};
 use super::spelling;
 use crate::cell::{self, Decimal};
 
@@ -26,8 +28,8 @@ impl Conventions {
     /// A message, if its `[reading]` has an entry that is not understood.
     pub fn of(model: &Definition) -> Result<Self, String> {
         let memory = Memory::from_entries(&model.reading)?;
-        let number = |text: &String| cell::number(text, memory.decimal.unwrap_or(Decimal::Either)).ok();
-        Ok(Self { missing_numbers: memory.missing.iter().filter_map(number).collect(), memory })
+        let missing_numbers = missing_numbers(&memory.missing, memory.decimal.unwrap_or(Decimal::Either));
+        Ok(Self { missing_numbers, memory })
     }
 
     /// The attributes that were made of two columns.
@@ -36,18 +38,20 @@ impl Conventions {
     }
 
     /// Puts an attribute's column in the model's terms. Cells that cannot be understood stay as they are.
-    pub fn apply(&self, attribute: &Attribute, column: &mut Column<'_>) {
-        match (&attribute.domain, &*column) {
-            (Domain::Numeric { .. }, _) => self.to_measurements(attribute, column),
-            (_, Column::Numbers(numbers)) => {
-                *column = Column::Categories(codes(numbers));
-                self.to_categories(attribute, column);
-            }
-            _ => self.to_categories(attribute, column),
+    ///
+    /// # Errors
+    /// A row and a message, if its cell is a broken belief distribution or could be read two ways.
+    pub fn apply(&self, attribute: &Attribute, column: &mut Column<'_>) -> Result<(), (usize, String)> {
+        if matches!(attribute.domain, Domain::Numeric { .. }) {
+            return self.to_measurements(attribute, column);
         }
+        if let Column::Numbers(numbers) = column {
+            *column = Column::Categories(codes(numbers));
+        }
+        self.to_categories(attribute, column)
     }
 
-    fn to_measurements(&self, attribute: &Attribute, column: &mut Column<'_>) {
+    fn to_measurements(&self, attribute: &Attribute, column: &mut Column<'_>) -> Result<(), (usize, String)> {
         let is_missing = |number: f64| self.missing_numbers.contains(&number);
         let blank = |numbers: &mut Numbers<'_>| {
             if !self.missing_numbers.is_empty() && numbers.iter().any(is_missing) {
@@ -55,31 +59,50 @@ impl Conventions {
                 *numbers = kept.collect::<Vec<_>>().into();
             }
         };
+        let has_text = matches!(column, Column::Categories(_) | Column::Values(_));
         match column {
             Column::Numbers(numbers) => blank(numbers),
             Column::Intervals { lower, upper } => [lower, upper].into_iter().for_each(blank),
-            _ => {
-                let Memory { missing, decimal, .. } = &self.memory;
-                let scale = self.memory.scale(attribute);
-                // Numbers arrive as text when the file had marks that only the model knows.
-                let expects_text = !missing.is_empty() || decimal.is_some() || scale.unit.is_some();
-                let meaning = |row| match column.value(row) {
-                    Value::Number(number) if is_missing(number) => Value::Missing,
-                    Value::Category(text) if is_declared_missing(text.trim(), missing) => Value::Missing,
-                    Value::Category(text) if expects_text => {
-                        let read = scale.measurement(text.trim(), decimal.unwrap_or_default());
-                        read.unwrap_or(Value::Category(text))
-                    }
-                    Value::Category(text) => Value::Category(scale.levels.spell(&text)),
-                    Value::Belief(degrees) => respell(degrees, &scale.levels),
-                    value => value,
-                };
-                *column = Column::Values((0..column.len()).map(meaning).collect());
-            }
+            _ => {}
         }
+        if !has_text && !self.memory.units.iter().any(|(name, unit)| *name == attribute.name && unit == "%") {
+            return Ok(());
+        }
+        let (missing, decimal) = (&self.memory.missing, self.memory.decimal.unwrap_or_default());
+        let text = |row| match column.value(row) {
+            Value::Number(number) if !is_missing(number) => number.to_string(),
+            Value::Category(text) if !is_declared_missing(text.trim(), missing) => text.trim().into(),
+            value => scale::ends(&value)
+                .filter(|&it| !is_missing(it))
+                .last()
+                .map(|it| it.to_string())
+                .unwrap_or_default(),
+        };
+        let sample: Vec<String> = (0..column.len().min(Figures::SAMPLE_ROWS)).map(text).collect();
+        let mut scale = self.memory.scale(attribute);
+        let remedy = if scale.unit.is_some() {
+            "multiply fractions by 100, or write each cell with its percent sign"
+        } else {
+            "give it as a number on the model's scale"
+        };
+        (Figures::of(sample.iter().map(String::as_str), decimal).settle(&mut scale, None, attribute))
+            .map_err(|(row, doubt)| (row, format!("{doubt}; {remedy}")))?;
+        if has_text {
+            let meaning = |row| match column.value(row) {
+                Value::Number(number) if is_missing(number) => Value::Missing,
+                Value::Category(text) if is_declared_missing(text.trim(), missing) => Value::Missing,
+                Value::Category(text) if !scale.levels.has(&text) => {
+                    scale.measurement(text.trim(), decimal).unwrap_or(Value::Category(text))
+                }
+                Value::Belief(degrees) => respell(degrees, &scale.levels),
+                value => value,
+            };
+            *column = compact((0..column.len()).map(meaning));
+        }
+        Ok(())
     }
 
-    fn to_categories(&self, attribute: &Attribute, column: &mut Column<'_>) {
+    fn to_categories(&self, attribute: &Attribute, column: &mut Column<'_>) -> Result<(), (usize, String)> {
         let levels = std::cell::LazyCell::new(|| self.memory.scale(attribute).levels);
         let names = attribute.level_names();
         let meaning = |text: &str| {
@@ -92,6 +115,11 @@ impl Conventions {
                 known.or_else(|| (!cell::is_missing(text.trim())).then_some(text)).map(String::from)
             }
         };
+        // Dask turns every cell of a column of mixed objects into text, beliefs included.
+        let is_spelled_belief = |text: &str| is_belief(text) && !levels.has(text);
+        if matches!(column, Column::Categories(words) if words.names.iter().any(|it| is_spelled_belief(it))) {
+            *column = Column::Values((0..column.len()).map(|row| column.value(row)).collect());
+        }
         match column {
             Column::Categories(words) => {
                 let meanings: Vec<_> = words.names.iter().map(|name| meaning(name)).collect();
@@ -101,7 +129,13 @@ impl Conventions {
             }
             Column::Values(values) => {
                 let category = |text: &str| meaning(text).map_or(Value::Missing, Value::Category);
-                for value in values {
+                for (row, value) in values.iter_mut().enumerate() {
+                    if let Value::Category(text) = value
+                        && is_spelled_belief(text)
+                    {
+                        *value =
+                            cell::parse(text, Decimal::Point).map_err(|error| (row, error.to_string()))?;
+                    }
                     match value {
                         Value::Category(text) => *value = category(text),
                         Value::Number(number) => *value = category(&number.to_string()),
@@ -112,6 +146,7 @@ impl Conventions {
             }
             _ => {}
         }
+        Ok(())
     }
 }
 

@@ -1,128 +1,198 @@
-//! Finding the header below any titles, or finding that there is none.
+//! The names of a table's columns, and what the rows around its header say of them.
 
 use std::collections::{HashMap, HashSet};
 
-use super::spelling::fold;
-use crate::Grid;
-use crate::cell::{self, Decimal, Fault};
+use super::extra_rows::{self, Context};
+use super::heading::{Declared, LiteralNa};
+use super::spelling::{fold, tidy};
+use super::start::{self, Start};
+use super::{ReadOptions, orange};
+use crate::arrow::{Kind, is_index_name};
+use crate::cell;
+use crate::grid::{Source, Stored};
+use crate::{Error, Grid, Result};
 
-/// How far down the header may be, and how many rows are compared with it.
-const SAMPLE_ROWS: usize = 200;
-
-/// How many titles there may be that are as wide as the table.
-const TITLE_ROWS: usize = 30;
-/// How many columns at each end of a row are compared.
-const SAMPLE_COLUMNS: usize = 100;
-
-/// Where a table starts.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Start {
-    pub(super) row: usize,
-    pub(super) is_header: bool,
+pub(super) struct Header {
+    pub(super) names: Vec<String>,
+    pub(super) declared: Vec<Declared>,
+    /// The empty columns to the left of the table.
+    pub(super) margin: usize,
+    /// The row of names as it was written, if there was one.
+    pub(super) row: Vec<String>,
+    /// Whether the file names its columns.
+    pub(super) is_given: bool,
+    pub(super) remarks: Vec<String>,
 }
 
-/// Finds the start of the table. `known` holds folded names that a header is expected to have.
-pub(super) fn find(grid: &Grid, known: &HashSet<String>) -> Start {
-    let sample = 0..grid.rows().min(SAMPLE_ROWS);
-    if !known.is_empty() {
-        let matches = |row: usize| grid.row(row).filter(|cell| known.contains(&fold(cell))).count();
-        let best = sample.clone().map(|row| (matches(row), row)).rev().max_by_key(|(count, _)| *count);
-        // One word in common may be chance, as with a class called "class" or a column called 1.
-        if let Some((count, row)) = best.filter(|&(count, _)| count > 0)
-            && (2 * count > known.len().min(grid.width(row)) || !is_data(grid, row))
-        {
-            return Start { row, is_header: true };
-        }
-    }
-    let row = first_full_row(grid, sample);
-    let row = header_below_wide_titles(grid, row).unwrap_or(row);
-    Start { row, is_header: !is_data(grid, row) }
-}
-
-/// The first row that is about as full as the table is wide. Those above it are titles.
-fn first_full_row(grid: &Grid, sample: std::ops::Range<usize>) -> usize {
-    let filled = |row: usize| grid.row(row).filter(|cell| !cell.is_empty()).count();
-    let mut counts: HashMap<usize, usize> = HashMap::new();
-    sample
-        .clone()
-        .filter(|&row| filled(row) > 0)
-        .for_each(|row| *counts.entry(filled(row)).or_default() += 1);
-    let usual = counts.into_iter().max_by_key(|&(width, rows)| (width > 1, rows, width)).map_or(0, |it| it.0);
-    // A column of row numbers often has no name.
-    let is_full =
-        |&row: &usize| filled(row) + usize::from(grid.cell(row, 0).is_empty() && filled(row) > 1) >= usual;
-    let full = sample.clone().find(is_full).unwrap_or(0);
-    if is_data(grid, full) {
-        // A header with unnamed columns, or data with empty cells, may lie just above.
-        let above = (0..full).rev().take_while(|&row| filled(row) > 1 || is_data(grid, row));
-        let mut first = full;
-        for row in above {
-            match is_data(grid, row) {
-                true => first = row,
-                false if 2 * filled(row) >= usual => return row,
-                false => break,
+impl Header {
+    /// Names by its position each column that is not `given` a name.
+    pub(super) fn new(mut given: Vec<String>, mut declared: Vec<Declared>) -> Self {
+        for (column, (name, declared)) in given.iter_mut().zip(&mut declared).enumerate() {
+            if name.is_empty() {
+                (*name, declared.is_unnamed) = (positional_name(column), true);
+            } else if is_index_name(name) {
+                declared.kind = Kind::Index;
             }
         }
-        return first;
+        Self { names: given, declared, margin: 0, row: Vec::new(), is_given: true, remarks: Vec::new() }
     }
-    // A comment with commas in it can be as wide as the table.
-    let is_comment = |&row: &usize| grid.cell(row, 0).starts_with('#') && !is_data(grid, row + 1);
-    (full..sample.end - 1).find(|row| !is_comment(row)).unwrap_or(full)
-}
-
-/// A header further down than `first`, if a gap or a line such as `Date:` sets it off from the rows above,
-/// and none of those has numbers where the table does.
-fn header_below_wide_titles(grid: &Grid, first: usize) -> Option<usize> {
-    let pattern = |row: usize| grid.row(row).map(is_measurement);
-    (first + 1..(grid.rows() - 1).min(first + TITLE_ROWS)).find(|&row| {
-        let is_gap = grid.width(row - 1) == 0 || grid.line(row) > grid.line(row - 1) + 1;
-        (is_gap || grid.cell(row - 1, 0).ends_with(':'))
-            && grid.width(row) >= grid.width(row + 1)
-            && grid.row(row).skip(1).all(|name| !cell::is_missing(name))
-            && !pattern(row).any(|is_number| is_number)
-            && pattern(row + 1).any(|is_number| is_number)
-            && !is_data(grid, row)
-            && !(first..row).any(|above| pattern(above).eq(pattern(row + 1)))
-    })
-}
-
-pub(super) fn is_measurement(text: &str) -> bool {
-    !cell::is_missing(text) && cell::measurement(text, Decimal::Point) != Err(Fault::NotANumber)
-}
-
-/// Whether a row looks like the rows below it, and so is not their header.
-fn is_data(grid: &Grid, row: usize) -> bool {
-    let below = row + 1..grid.rows().min(row + SAMPLE_ROWS);
-    let mut numbers = Vec::new();
-    let (mut names_numbers, mut recurring, mut strangers) = (0, 0, 0);
-    let is_sampled = |column: usize| column.min(grid.width(row) - column) < SAMPLE_COLUMNS;
-    for (column, own) in
-        grid.row(row).enumerate().filter(|&(at, own)| is_sampled(at) && !cell::is_missing(own))
-    {
-        let others = || below.clone().map(|row| grid.cell(row, column)).filter(|it| !cell::is_missing(it));
-        if is_measurement(own) {
-            numbers.push(cell::number(own, Decimal::Point).unwrap_or(f64::NAN));
-        } else if others().take(9).filter(|it| is_measurement(it)).count() * 2 > others().take(9).count() {
-            names_numbers += 1;
-        } else if others().any(|other| other == own) {
-            recurring += 1;
-        } else if others().collect::<HashSet<_>>().len() * 3 <= others().count() && others().count() > 0 {
-            strangers += 1;
-        }
-    }
-    if numbers.is_empty() {
-        return names_numbers == 0 && recurring > 0 && strangers == 0;
-    }
-    // Columns may be named 0, 1, 2, or by year or wavelength.
-    let is_ordered = numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b);
-    let counts_up = numbers.len() > 2
-        && numbers.iter().zip(0..).take(SAMPLE_COLUMNS / 2).all(|(&it, n)| it == f64::from(n));
-    let is_series = numbers.len() > 5 || (numbers.len() > 1 && numbers.iter().all(|it| it.fract() == 0.0));
-    let numbered_header = recurring == 0 && (counts_up || (is_ordered && is_series && strangers > 0));
-    !numbered_header && (names_numbers == 0 || (numbers.len() > names_numbers && !is_ordered))
 }
 
 /// The name of a column that has none.
 pub(super) fn positional_name(column: usize) -> String {
     format!("column_{}", column + 1)
+}
+
+/// Takes everything above the data out of a table's first grid. The header is likely to have `known` names.
+pub(super) fn take(
+    source: &Source,
+    grid: &mut Grid,
+    options: &ReadOptions,
+    known: &[String],
+    context: Option<&Context>,
+) -> Result<Header> {
+    let is_orange =
+        source.delimiter() == Some(b'\t') && options.header != Some(false) && orange::has_types(grid);
+    let mut start = match is_orange {
+        true => Start { row: 0, is_header: true },
+        false => start::find(grid, &known.iter().map(|name| fold(name)).collect()),
+    };
+    start.row = if options.skip.is_some() { 0 } else { start.row };
+    start.is_header = options.header.unwrap_or(start.is_header);
+    let (line, mut remarks) = (grid.line(start.row), remarks(grid, start, options));
+    let margin = margin(grid, start, source.is_workbook());
+    let row: Vec<String> =
+        grid.row(start.row).skip(margin).filter(|_| start.is_header).map(Into::into).collect();
+    let mut given: Vec<String> = match start.is_header {
+        true => row.iter().map(|name| tidy(name)).collect(),
+        false => vec![String::new(); usual_width(grid, start.row) - margin],
+    };
+    let mut data = start.row + usize::from(start.is_header);
+    if start.is_header && margin == 0 && lacks_name_for_row_names(source, grid, start.row) {
+        given.insert(0, String::new());
+        remarks.push(
+            "the header is one name short, so the first column names the rows, as R writes them".into(),
+        );
+    }
+    let mut declared = vec![Declared::default(); given.len()];
+    if is_orange {
+        data = orange::read_types(grid, &mut declared);
+    } else if start.is_header {
+        orange::read_prefixes(&mut given, &mut declared);
+        let below = context.map_or(0, |context| extra_rows::under_header(grid, data, given.len(), context));
+        let neighbours =
+            [(below > 0).then_some((start.row, data)), start.row.checked_sub(1).map(|it| (it, start.row))];
+        let mut joined =
+            neighbours.into_iter().flatten().map(|rows| joined_names(grid, rows, margin, given.len()));
+        match first_repeat(&given).and_then(|_| joined.find(|names| first_repeat(names).is_none())) {
+            Some(names) => {
+                given = names;
+                remarks.push("the header has two rows, whose names are joined".into());
+            }
+            None => remarks
+                .extend((below > 0).then(|| extra_rows::remark(grid, data..data + below, "units or notes"))),
+        }
+        data += below;
+    }
+    let mut header = Header::new(given, declared);
+    if let Some(name) = first_repeat(&header.names) {
+        let problem = irin::Error::DuplicateColumn { name: name.clone() };
+        let hint = "rename one or, if this is not the header, give --skip or --no-header";
+        return Err(Error::on_line(&source.name, line, format!("{problem}; {hint}")));
+    }
+    grid.drop_rows(0..data);
+    mark_literal_na(grid, margin, &mut header.declared);
+    Ok(Header { margin, row, is_given: start.is_header, remarks, ..header })
+}
+
+fn first_repeat(names: &[String]) -> Option<&String> {
+    let mut seen = HashSet::new();
+    names.iter().find(|name| !name.is_empty() && !seen.insert(*name))
+}
+
+/// Names from two rows, of which the upper names groups of columns at each group's first.
+fn joined_names(grid: &Grid, (upper, lower): (usize, usize), margin: usize, width: usize) -> Vec<String> {
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    grid.row(lower).for_each(|name| *uses.entry(name).or_default() += 1);
+    let mut group = "";
+    let name = |column| {
+        group = Some(grid.cell(upper, column)).filter(|it| !it.is_empty()).unwrap_or(group);
+        match grid.cell(lower, column) {
+            "" => tidy(grid.cell(upper, column)),
+            own if own == group || (grid.cell(upper, column).is_empty() && uses[own] == 1) => tidy(own),
+            own => tidy(&format!("{group} {own}")),
+        }
+    };
+    (margin..margin + width).map(name).collect()
+}
+
+/// The empty columns to the left of the table. In text with no header, from its first line, they may be
+/// attributes of which nothing is known.
+fn margin(grid: &Grid, start: Start, is_workbook: bool) -> usize {
+    let indents = (start.row..grid.rows()).filter_map(|row| grid.row(row).position(|cell| !cell.is_empty()));
+    let may_have_one = start.is_header || is_workbook || grid.line(start.row) > 1;
+    indents.min().filter(|_| may_have_one).unwrap_or(0)
+}
+
+/// The width of a table with no header: the greatest that more than a stray row has.
+fn usual_width(grid: &Grid, first: usize) -> usize {
+    let mut widths: Vec<usize> =
+        (first..grid.rows()).map(|row| grid.width(row)).filter(|&it| it > 0).collect();
+    widths.sort_unstable();
+    widths.get(widths.len() * 9 / 10).map_or(0, |&usual| usual.max(grid.width(first)))
+}
+
+/// R's `write.table` starts each row with its name, and gives those names no heading, not even an empty one.
+fn lacks_name_for_row_names(source: &Source, grid: &Grid, header: usize) -> bool {
+    let (rows, mut seen) = (header + 1..grid.rows(), HashSet::new());
+    let is_longer =
+        |row| grid.width(row) == grid.width(header) + 1 || (grid.is_padded(row) && grid.width(row) > 0);
+    // In a file with commas between its cells, one cell too many is more often a comma inside a cell.
+    let is_name = |row| source.delimiter() != Some(b',') || grid.stored(row, 0) == Stored::Quoted;
+    !source.is_workbook()
+        && !grid.is_padded(header)
+        && rows.clone().any(|row| grid.width(row) > grid.width(header))
+        && rows.clone().all(|row| is_longer(row) && is_name(row) && seen.insert(grid.cell(row, 0)))
+}
+
+/// Finds the columns whose quotation marks tell the word `NA` from a missing cell.
+fn mark_literal_na(grid: &Grid, margin: usize, declared: &mut [Declared]) {
+    let (mut has_bare_cells, mut quoted) = (false, Vec::new());
+    for column in margin..margin + declared.len() {
+        let is_quoted = |&row: &usize| grid.stored(row, column) == Stored::Quoted;
+        let filled = || (0..grid.rows()).filter(|&row| !grid.cell(row, column).is_empty());
+        let others = || filled().filter(|&row| !cell::is_missing(grid.cell(row, column))).take(100);
+        let are_numbers = others().any(|row| start::is_measurement(grid.cell(row, column)));
+        if are_numbers && filled().any(|row| is_quoted(&row) && grid.cell(row, column) == "NA") {
+            return;
+        }
+        has_bare_cells |= filled().any(|row| !is_quoted(&row));
+        if !are_numbers && others().next().is_some() && others().all(|row| is_quoted(&row)) {
+            quoted.push((column, others().all(|row| is_like_na(grid.cell(row, column)))));
+        }
+    }
+    // Where every cell is quoted, the marks say nothing, and only the other words can.
+    for (column, _) in quoted.into_iter().filter(|&(_, are_like_it)| has_bare_cells || are_like_it) {
+        declared[column - margin].literal_na = LiteralNa::WhereQuoted;
+    }
+}
+
+/// Whether a word is a short code in capitals, such as `EU`, beside which `NA` may be another.
+pub(super) fn is_like_na(word: &str) -> bool {
+    (2..=5).contains(&word.len())
+        && word.bytes().all(|byte| byte.is_ascii_uppercase())
+        && !["TRUE", "FALSE", "YES", "MALE", "LOW", "HIGH", "POS", "NEG"].contains(&word)
+}
+
+fn remarks(grid: &Grid, start: Start, options: &ReadOptions) -> Vec<String> {
+    let (line, is_guess) = (grid.line(start.row), options.header.is_none());
+    let numbers = grid.row(start.row).filter(|cell| start::is_measurement(cell)).count();
+    let remarks = [
+        (start.row > 0).then(|| format!("the table starts on line {line} (see --skip)")),
+        (start.is_header && is_guess && 2 * numbers > grid.width(start.row))
+            .then(|| format!("the numbers on line {line} are read as names (see --no-header)")),
+        (!start.is_header && is_guess)
+            .then(|| "there is no header, so columns go by position (see --header)".into()),
+    ];
+    remarks.into_iter().flatten().collect()
 }

@@ -1,8 +1,8 @@
 //! Columns that say which row this is, and so must never become rules.
 
-use irin::Column;
-use irin::table::Categories;
+use irin::table::{Categories, Numbers};
 
+use super::column::Cells;
 use super::spelling::counts;
 use crate::cell;
 
@@ -40,7 +40,8 @@ const NUMBERED: [&str; 24] = [
     "phone",
 ];
 
-/// Quantities that a study steps through or sorts by. Times are absent, as they often stand for row order.
+/// Quantities that a study steps through one by one, which no value tells from row numbers. Times are absent,
+/// as they often stand for row order.
 const MEASURED: [&str; 16] = [
     "age",
     "dose",
@@ -83,10 +84,16 @@ fn is_named_as_one(name: &str, distinct: usize, filled: usize) -> bool {
     let if_distinct = ends_with(&NUMBER)
         || ends_with(&["name", "code", "key", "serial"])
         || is_only(&["index", "idx", "row", "rownames", "case", "sample", "record", "obs"])
-        || name == "#"
-        || name.starts_with("__index_level_");
+        || name == "#";
     (surely && (distinct > ENOUGH_ROWS || 2 * distinct > filled))
         || (if_distinct && 10 * distinct >= 9 * filled)
+}
+
+/// Whether a name says that its numbers stand for categories, as `site_id` and `zip` do.
+pub(super) fn is_named_as_code(name: &str) -> bool {
+    words(name)
+        .last()
+        .is_some_and(|word| ["id", "code", "zip", "zipcode", "postcode"].contains(&word.as_str()))
 }
 
 /// Whether a name ends as `cell_number` does, and nothing else in it says that it numbers the rows.
@@ -109,15 +116,30 @@ fn is_titre(text: &str) -> bool {
     text.strip_prefix("1:").is_some_and(|rest| !rest.starts_with('0') && rest.parse::<u32>().is_ok())
 }
 
-/// Why a column of numbers is not an attribute, if it is not. `is_first` is true of a file's first column,
-/// and `is_alone` when there is nothing else to learn from.
-pub(super) fn among_numbers(
-    name: Option<&str>,
-    column: &Column<'_>,
-    is_first: bool,
-    is_alone: bool,
-) -> Option<&'static str> {
-    let Column::Numbers(numbers) = column else { return None };
+/// Whether many whole numbers rise, or fall, with every row.
+pub(super) fn is_strictly_sorted(numbers: &Numbers<'_>) -> bool {
+    numbers.len() >= ENOUGH_ROWS
+        && numbers.iter().all(|number| number.fract() == 0.0)
+        && (numbers.iter().is_sorted_by(|a, b| a < b) || numbers.iter().is_sorted_by(|a, b| a > b))
+}
+
+/// Whether sorted whole numbers that all differ were handed out, and not measured.
+fn are_handed_out(sorted: &[f64]) -> bool {
+    let (rows, most) = (sorted.len() as f64, sorted[sorted.len() - 1]);
+    let span = most - sorted[0] + 1.0;
+    let step = sorted.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min);
+    let is_stepped = step > 1.0 && sorted.iter().all(|number| number % step == 0.0);
+    // This many pairs of independent measurements would be equal.
+    let expected_ties = rows * rows / (2.0 * span);
+    let is_dense = (expected_ties >= 3.0 && span <= 10.0 * rows) || expected_ties >= 20.0;
+    // Serial numbers and times start far from zero, and differ only in their last digits.
+    !is_stepped && (is_dense || (sorted[0] >= 1e4 && span < sorted[0] / 4.0))
+}
+
+/// Why a column of numbers is not an attribute, if it is not. `is_alone` is true when there is nothing else to
+/// learn from.
+pub(super) fn among_numbers(cells: Cells<'_>, numbers: &Numbers<'_>, is_alone: bool) -> Option<&'static str> {
+    let (name, is_first) = (Some(cells.name()).filter(|_| !cells.declared().is_unnamed), cells.column == 0);
     let filled = || numbers.iter().filter(|number| !number.is_nan());
     if filled().any(|number| number.fract() != 0.0 || number < 0.0) {
         return None;
@@ -135,7 +157,9 @@ pub(super) fn among_numbers(
     // Counts are scattered. Numbers that were handed out are in order, close together, or long and of one length.
     let is_long = least >= 1e6 && least.log10().floor() == most.log10().floor();
     let is_scattered = !in_order && span > 2.0 * rows as f64 && !is_long;
-    let is_named = name.map_or(distinct && in_order && unbroken, |name| {
+    // pandas and R write a frame's index first, under no name.
+    let is_index = is_first && cells.heading.has_header;
+    let is_named = name.map_or(is_index || (distinct && in_order && unbroken), |name| {
         is_named_as_one(name, sorted.len(), rows) && !(is_scattered && may_count(name))
     });
     // No value tells ages of 20 to 60 from rows that are numbered so.
@@ -144,11 +168,14 @@ pub(super) fn among_numbers(
     }
     // Whole measurements this close together would repeat. Rows deleted from a file leave gaps.
     let too_tidy = (unbroken && rows >= 5 && (in_order || least <= 1.0))
-        || (distinct && rows >= ENOUGH_ROWS && (span <= 2.0 * rows as f64 || in_order));
+        || (distinct
+            && rows >= ENOUGH_ROWS
+            && (span <= 2.0 * rows as f64 || (in_order && (is_long || are_handed_out(&sorted)))));
     // Numbering that starts again, as for each class or each file that was joined on.
     let steps = numbers.iter().zip(numbers.iter().skip(1)).filter(|(before, after)| after - before == 1.0);
     let restarts = sorted.len() >= ENOUGH_ROWS && is_first && 20 * steps.count() >= 19 * rows;
-    let reason = if unbroken || restarts { "row numbers" } else { "identifiers" };
+    let reason =
+        if unbroken || restarts || (is_index && name.is_none()) { "row numbers" } else { "identifiers" };
     (is_named || ((too_tidy || restarts) && !is_alone)).then_some(reason)
 }
 

@@ -1,17 +1,24 @@
 //! Matching a file's columns to a model's attributes.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use irin::base::Domain;
+use irin::base::{Attribute, Domain};
 use irin::{Column, Definition, Table};
 use rayon::prelude::*;
 
-use super::ReadOptions;
-use super::column::{Cells, Scale};
+use super::column::{Cells, is_declared_missing};
 use super::header::positional_name;
+use super::heading::{Block, Heading, NameIndex};
 use super::options::Memory;
-use super::rows::{Block, Heading, NameIndex, Rows};
-use crate::{Error, Result};
+use super::percent::{self, Figures};
+use super::rows::{Expected, Rows};
+use super::scale::{self, Scale};
+use super::spelling::Vocabulary;
+use super::{ReadOptions, Unseen};
+use crate::arrow::Kind;
+use crate::cell;
+use crate::{Error, Position, Result};
 
 /// Where one attribute's cells are, and how to read them.
 #[derive(Debug)]
@@ -32,7 +39,7 @@ pub(super) struct Matching {
     pub(super) target: Option<usize>,
     /// The columns that mean nothing to the model.
     pub(super) carried: Vec<usize>,
-    pub(super) memory: Memory,
+    pub(super) expected: Expected,
 }
 
 impl Matching {
@@ -45,8 +52,13 @@ impl Matching {
         let target = options.target.as_ref().unwrap_or(&model.target);
         let attributes = || model.attributes.iter().map(|attribute| &attribute.name);
         let ends = memory.intervals.iter().flat_map(|pair| [&pair.lower, &pair.upper]);
-        let known: Vec<&str> = attributes().chain(ends).chain([target]).map(String::as_str).collect();
-        let mut rows = Rows::open(path, options, &memory, &known)?;
+        let names = attributes().chain([target]).cloned().chain(ends.cloned()).collect();
+        let levels = model.attributes.iter().flat_map(Attribute::level_names);
+        let words: BTreeSet<&str> =
+            levels.chain(model.classes.iter().map(|class| class.name.as_str())).collect();
+        let words = Vocabulary::new(words, memory.keep_case);
+        let expected = Expected { memory, names, words };
+        let (mut rows, memory) = (Rows::open(path, options, &expected)?, &expected.memory);
         let usual: Vec<String> = attributes().chain([&model.target]).cloned().collect();
         name_by_position(
             &mut rows.heading,
@@ -62,7 +74,7 @@ impl Matching {
             index.find(name).filter(|&it| heading.names[it] == *name || !own.contains(&heading.names[it]))
         };
         let require = |name: &String| find(name).ok_or_else(|| heading.no_column(name));
-        let mut inputs = Vec::new();
+        let (mut inputs, mut remarks) = (Vec::new(), Vec::new());
         for (attribute, is_used) in model.attributes.iter().zip(model.used_attributes()) {
             let name = attribute.name.clone();
             let columns = match memory.intervals.iter().find(|pair| pair.name == name) {
@@ -77,24 +89,42 @@ impl Matching {
             let Some((column, upper)) = (if is_used { columns? } else { columns.unwrap_or(None) }) else {
                 continue;
             };
-            let scale = memory.scale(attribute);
+            let mut scale = memory.scale(attribute);
             let is_numeric = matches!(attribute.domain, Domain::Numeric { .. });
+            if is_numeric {
+                match settle_scale(&rows, column, attribute, &mut scale, options) {
+                    Ok(own) => remarks.extend(own.into_iter().filter(|_| is_used)),
+                    Err(error) if is_used => return Err(error),
+                    Err(_) => continue,
+                }
+            }
             inputs.push(Input { name, column, upper, is_numeric, is_used, scale });
         }
         let target = if options.target.is_some() { Some(require(target)?) } else { find(target) };
         let mut is_taken = vec![false; heading.names.len()];
         let taken = inputs.iter().flat_map(|input| [Some(input.column), input.upper]).chain([target]);
         taken.flatten().for_each(|column| is_taken[column] = true);
-        let is_carried =
-            |&column: &usize| !(is_taken[column] || (heading.unnamed[column] && rows.starts_empty(column)));
+        let is_carried = |&column: &usize| {
+            !(is_taken[column] || (heading.declared[column].is_unnamed && rows.starts_empty(column)))
+        };
         let carried: Vec<usize> = (0..is_taken.len()).filter(is_carried).collect();
         rows.keep_empty = carried.is_empty() && target.is_none();
-        Ok((Self { inputs, target, carried, memory }, rows))
+        rows.heading.remarks.extend(remarks);
+        Ok((Self { inputs, target, carried, expected }, rows))
     }
 
     /// Stops reading the attributes that no rule uses.
     pub(super) fn skip_unused(&mut self) {
         self.inputs.retain(|input| input.is_used);
+    }
+
+    /// For each categorical attribute that a rule uses, the cells of a table that the model has never seen.
+    pub(super) fn unseen(&self, table: &Table<'_>) -> Vec<(String, Unseen)> {
+        let inputs = self.inputs.iter().filter(|input| input.is_used && !input.is_numeric);
+        let find = |input: &Input| {
+            Unseen::find(table.column(&input.name).ok()?, |name| input.scale.levels.has(name))
+        };
+        inputs.filter_map(|input| Some((input.name.clone(), find(input)?))).collect()
     }
 
     /// The model's attributes in these blocks. One that no rule uses is left out if it cannot be read.
@@ -125,6 +155,7 @@ impl Input {
         match upper {
             Some(upper) => cells.paired_with(upper, &self.scale),
             None if self.is_numeric => cells.numbers(&self.scale),
+            None if let Some(beliefs) = cells.typed_beliefs(known) => Ok(beliefs),
             None => {
                 let mut words = cells.words(known);
                 words.names.iter_mut().for_each(|name| *name = known.spell(name));
@@ -132,6 +163,37 @@ impl Input {
             }
         }
     }
+}
+
+/// Fits a numeric attribute's scale to the way that a column's first rows are written, and says what was guessed.
+fn settle_scale(
+    rows: &Rows,
+    column: usize,
+    attribute: &Attribute,
+    scale: &mut Scale,
+    options: &ReadOptions,
+) -> Result<Vec<String>> {
+    let heading = &rows.heading;
+    let has_text = heading.declared[column].kind == Kind::Text || heading.has_lines;
+    let Some(part) = rows.first_parts().first().filter(|_| has_text || scale.unit.is_some()) else {
+        return Ok(Vec::new());
+    };
+    let texts = || {
+        let texts = (0..part.rows().min(Figures::SAMPLE_ROWS)).map(|row| part.cell(row, column));
+        texts.map(|text| if is_declared_missing(text, &heading.missing) { "" } else { text })
+    };
+    let has_percentages = scale.unit.is_some() || texts().any(|text| text.ends_with('%'));
+    let figures = Figures::of(texts().filter(|_| has_percentages), heading.decimal);
+    let percent = figures.settle(scale, options.percent, attribute).map_err(|(row, doubt)| {
+        let (line, column) = (heading.has_lines.then(|| part.line(row)), Some(heading.names[column].clone()));
+        let position = Position { line, row: line.is_none().then_some(row + 1), column };
+        Error::at(&heading.file, position, format!("{doubt}; {}", percent::REMEDY))
+    })?;
+    let non_detect = texts().find(|text| cell::is_non_detect(text) && scale.levels.find(text).is_none());
+    let limit = non_detect
+        .zip(scale.detection_limit)
+        .map(|(text, it)| scale::non_detect_remark(&attribute.name, text, it));
+    Ok(percent.into_iter().chain(limit).collect())
 }
 
 /// Where the file or the model's own table had no header, gives the columns the names that they had in

@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use irin::base::Attribute;
 
-use super::column::Scale;
+use super::Percent;
+use super::scale::Scale;
 use super::spelling::Vocabulary;
 use crate::Layout;
 use crate::cell::Decimal;
@@ -22,6 +23,14 @@ pub struct ReadOptions {
     pub decimal: Option<Decimal>,
     /// More spellings of a missing cell, such as `-999`.
     pub missing: Vec<String>,
+    /// Usual spellings of a missing cell that are categories here, such as `NA`.
+    pub not_missing: Vec<String>,
+    /// How a percentage is written where it has no sign.
+    pub percent: Option<Percent>,
+    /// Reads as data even the rows that look like units, totals or notes.
+    pub all_rows: bool,
+    /// Leaves out the rows that have no label even if most have none.
+    pub drop_unlabelled: bool,
     /// The column to predict. The default is the last, or a model's own.
     pub target: Option<String>,
     /// Columns not to learn from.
@@ -72,6 +81,8 @@ pub(super) struct Memory {
     pub(super) keep_case: bool,
     /// Columns whose numbers were written with a unit, and the unit.
     pub(super) units: Vec<(String, String)>,
+    /// Columns that had cells such as `ND`, and what those were taken to be below.
+    pub(super) detection_limits: Vec<(String, f64)>,
     /// The file's columns, unless they were just the attributes and then the target.
     pub(super) columns: Vec<String>,
 }
@@ -85,7 +96,10 @@ impl Memory {
     /// How an attribute's cells may be written.
     pub(super) fn scale(&self, attribute: &Attribute) -> Scale {
         let unit = self.units.iter().find(|(column, _)| *column == attribute.name).map(|it| it.1.clone());
-        Scale { unit, levels: Vocabulary::new(attribute.level_names(), self.keep_case) }
+        let limit = self.detection_limits.iter().find(|(column, _)| *column == attribute.name).map(|it| it.1);
+        let least_reading = || attribute.span().map(|(least, _)| least).filter(|&least| least >= 0.0);
+        let levels = Vocabulary::new(attribute.level_names(), self.keep_case);
+        Scale { unit, levels, detection_limit: limit.or_else(least_reading), ..Scale::default() }
     }
 
     /// Adds the options given for a later table.
@@ -110,6 +124,10 @@ impl Memory {
             ("case", self.keep_case.then(|| "keep".into()).into_iter().collect()),
             ("intervals", self.intervals.into_iter().flat_map(|it| [it.name, it.lower, it.upper]).collect()),
             ("units", self.units.into_iter().flat_map(<[String; 2]>::from).collect()),
+            (
+                "detection_limits",
+                self.detection_limits.into_iter().flat_map(|it| [it.0, it.1.to_string()]).collect(),
+            ),
             ("columns", self.columns),
         ];
         entries.into_iter().filter(|it| !it.1.is_empty()).map(|(key, values)| (key.into(), values)).collect()
@@ -134,6 +152,9 @@ impl Memory {
                 ("units", _) if values.len() % 2 == 0 => {
                     memory.units = values.as_chunks::<2>().0.iter().cloned().map(Into::into).collect();
                 }
+                ("detection_limits", _) if let Some(limits) = named_numbers(values) => {
+                    memory.detection_limits = limits
+                }
                 ("columns", _) => memory.columns.clone_from(values),
                 // The type of the labels matters only to Python.
                 ("labels", [_]) => {}
@@ -146,4 +167,10 @@ impl Memory {
         }
         Ok(memory)
     }
+}
+
+/// Reads names and finite numbers in turn.
+fn named_numbers(values: &[String]) -> Option<Vec<(String, f64)>> {
+    let number = |pair: &[String]| crate::cell::number(pair.get(1)?, Decimal::Point).ok();
+    values.chunks(2).map(|pair| Some((pair[0].clone(), number(pair)?))).collect()
 }

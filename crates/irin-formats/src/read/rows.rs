@@ -1,129 +1,28 @@
 //! A table's data rows under their column names, in blocks that know their place in the file.
 
-use std::collections::{HashMap, HashSet};
-use std::fmt::Display;
+use std::collections::HashSet;
 use std::path::Path;
 
-use super::header::{self, Start, positional_name};
+use rayon::prelude::*;
+
+use super::extra_rows::{self, Context};
+use super::header::{self, Header};
+use super::heading::{Block, Declared, Heading, LiteralNa};
 use super::options::{Memory, ReadOptions};
-use super::spelling::{fold, tidy};
-use crate::cell::Decimal;
-use crate::grid::Source;
-use crate::{Error, Grid, Layout, Position, Result};
+use super::spelling::{Vocabulary, tidy};
+use crate::arrow::Kind;
+use crate::cell::{Decimal, quote};
+use crate::grid::{Part, Source, address};
+use crate::{Error, Grid, Layout, Result};
 
-/// Consecutive rows of data.
-#[derive(Debug)]
-pub(super) struct Block {
-    pub(super) grid: Grid,
-    /// How many rows of data come before these.
-    pub(super) first_row: usize,
-}
-
-/// What is known of a table before its rows are read.
-#[derive(Debug, Clone)]
-pub(super) struct Heading {
-    pub(super) file: String,
+/// What a model or the options lead the reader to expect of a table.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Expected {
+    pub(super) memory: Memory,
+    /// Names that the header is likely to have.
     pub(super) names: Vec<String>,
-    /// For each column, whether the header left it unnamed.
-    pub(super) unnamed: Vec<bool>,
-    pub(super) has_header: bool,
-    pub(super) has_lines: bool,
-    pub(super) decimal: Decimal,
-    pub(super) missing: Vec<String>,
-    /// What to try if the columns are not those expected. It ends a message.
-    pub(super) hint: String,
-    /// The guesses that a person should know of.
-    pub(super) remarks: Vec<String>,
-}
-
-impl Heading {
-    pub(super) fn no_column(&self, name: &str) -> Error {
-        let nearest = irin::wording::nearest(name, &self.names).map(Into::into);
-        let hint = &self.hint;
-        Error::content(
-            &self.file,
-            format!("{}{hint}", irin::Error::MissingColumn { name: name.into(), nearest }),
-        )
-    }
-
-    /// An error in one cell.
-    pub(super) fn fault(&self, block: &Block, row: usize, column: usize, problem: impl Display) -> Error {
-        let line = self.has_lines.then(|| block.grid.line(row));
-        let position =
-            Position { line, row: Some(block.first_row + row + 1), column: Some(self.names[column].clone()) };
-        Error::at(&self.file, position, problem)
-    }
-}
-
-/// Finds names exactly or, where only one is alike, in another letter case or spacing.
-pub(super) struct NameIndex<'n> {
-    exact: HashMap<&'n str, usize>,
-    alike: HashMap<String, Option<usize>>,
-}
-
-impl<'n> NameIndex<'n> {
-    pub(super) fn new(names: &'n [String]) -> Self {
-        let mut alike = HashMap::new();
-        for (position, name) in names.iter().enumerate() {
-            alike.entry(Self::key(name)).and_modify(|only| *only = None).or_insert(Some(position));
-        }
-        Self { exact: names.iter().map(String::as_str).zip(0..).collect(), alike }
-    }
-
-    fn key(name: &str) -> String {
-        fold(&name.replace('_', " "))
-    }
-
-    pub(super) fn find(&self, name: &str) -> Option<usize> {
-        self.exact.get(name).copied().or_else(|| *self.alike.get(&Self::key(name))?)
-    }
-}
-
-/// Where a table's rows came from, so that an error about one can name its place in the file.
-#[derive(Debug, Clone)]
-pub struct Origin {
-    file: String,
-    /// For each row of the table, its row in the file, from 0, and its line.
-    places: Vec<(usize, usize)>,
-    has_lines: bool,
-}
-
-impl Origin {
-    pub(super) fn new(heading: &Heading, places: Vec<(usize, usize)>) -> Self {
-        Self { file: heading.file.clone(), places, has_lines: heading.has_lines }
-    }
-
-    pub(super) fn of_blocks(heading: &Heading, blocks: &[Block]) -> Self {
-        let places = blocks.iter().flat_map(|block| {
-            (0..block.grid.rows()).map(|row| (block.first_row + row, block.grid.line(row)))
-        });
-        Self::new(heading, places.collect())
-    }
-
-    /// The file's name.
-    pub fn file(&self) -> &str {
-        &self.file
-    }
-
-    /// The file's row of data, counted from 1, that became the table's row `row`, counted from 0.
-    ///
-    /// # Panics
-    /// If the row is out of range.
-    pub fn row(&self, row: usize) -> usize {
-        self.places[row].0 + 1
-    }
-
-    /// Gives an error from the table's use the file's name and, if it concerns a cell, the cell's place.
-    pub fn locate(&self, error: irin::Error) -> Error {
-        match error {
-            irin::Error::Cell { row, column, problem } if row < self.places.len() => {
-                let (row, line) = self.places[row];
-                let line = self.has_lines.then_some(line);
-                Error::at(&self.file, Position { line, row: Some(row + 1), column: Some(column) }, problem)
-            }
-            _ => Error::content(&self.file, error),
-        }
-    }
+    /// Categories, levels and classes, which mark a row as data.
+    pub(super) words: Vocabulary,
 }
 
 /// The rows of an open table.
@@ -133,81 +32,116 @@ pub(super) struct Rows {
     pub(super) keep_empty: bool,
     /// Rows that had every cell empty.
     pub(super) empty_rows: usize,
+    /// Rows between the data, such as subtotals, and the line of the first.
+    interruptions: (usize, usize),
     source: Source,
-    first: Option<Vec<Grid>>,
+    /// The empty columns to the left of the table.
+    margin: usize,
+    /// The header as it was written, if it was a row.
+    header_row: Vec<String>,
+    /// `None` if every row is to be read as data.
+    context: Option<Context>,
+    first: Option<Vec<Part>>,
     rows_read: usize,
 }
 
 impl Rows {
-    /// Opens a table, and looks for a header with the `known` names in it.
-    pub(super) fn open(path: &Path, options: &ReadOptions, memory: &Memory, known: &[&str]) -> Result<Self> {
-        let layout = Layout { earlier: Some(Box::new(memory.layout.clone())), ..options.layout.clone() };
+    pub(super) fn open(path: &Path, options: &ReadOptions, expected: &Expected) -> Result<Self> {
+        let Expected { memory, names, words } = expected;
+        let layout = Layout {
+            earlier: Some(Box::new(memory.layout.clone())),
+            expected_words: names.iter().chain(words.names()).map(String::as_str).collect(),
+            ..options.layout.clone()
+        };
         let mut source = Source::open(path, &layout)?;
         let file = source.name.clone();
-        let mut first = Vec::new();
-        while first.is_empty() {
-            first = source.next_grids()?.ok_or_else(|| {
-                Error::content(&file, format!("there is no table in it{}", hint(&source, 0)))
-            })?;
-            for grid in first.iter_mut().filter(|_| options.skip.is_some()) {
-                grid.keep_rows(|grid, row| Some(grid.line(row)) > options.skip);
+        let missing: Vec<String> =
+            options.missing.iter().chain(&memory.missing).map(|it| it.trim().into()).collect();
+        let context = Context { words: words.clone(), missing: missing.clone() };
+        let context = (!options.all_rows && source.columns().is_none()).then_some(context);
+        let (mut first, header) = match source.columns() {
+            Some(columns) => (source.next_parts()?.unwrap_or_default(), declared_header(&file, columns)?),
+            None => {
+                let mut grids = first_grids(&mut source, options.skip)?;
+                let header = header::take(&source, &mut grids[0], options, names, context.as_ref())?;
+                (grids.into_iter().map(Part::Text).collect(), header)
             }
-            let is_empty = |grid: &&Grid| (0..grid.rows()).all(|row| grid.width(row) == 0);
-            first.drain(..first.iter().take_while(is_empty).count());
-        }
-        let grid = &mut first[0];
-        grid.drop_first_rows((0..grid.rows()).take_while(|&row| grid.width(row) == 0).count());
-        let widest = (0..grid.rows()).map(|row| grid.width(row)).max().unwrap_or(0);
-        irin::limits::check("columns", widest, irin::limits::COLUMNS)
-            .map_err(|it| Error::content(&file, it))?;
-
-        let known: HashSet<String> = known.iter().map(|name| fold(name)).collect();
-        let mut start = match source.is_columnar() {
-            true => Start { row: 0, is_header: true },
-            false => header::find(grid, &known),
         };
-        start.row = if options.skip.is_some() { 0 } else { start.row };
-        start.is_header = options.header.filter(|_| !source.is_columnar()).unwrap_or(start.is_header);
-        let mut remarks = remarks(&source, grid, start, options);
-        let given: Vec<String> = match start.is_header {
-            true => grid.row(start.row).map(tidy).collect(),
-            false => vec![String::new(); usual_width(grid, start.row)],
+        if first.is_empty() {
+            first.push(Part::Text(Grid::default()));
+        }
+        let Header { names, declared, margin, row, is_given, remarks: own } = header;
+        let decimal = decimal(&source, &first, &declared, options, memory);
+        let sheet = source.sheet().filter(|_| options.layout.sheet.is_none());
+        let remarks = [
+            sheet.map(|name| format!("the sheet {name:?} is read (see --sheet)")),
+            source.guessed_encoding().map(|name| format!("the text is read as {name} (see --encoding)")),
+            (decimal == Decimal::Comma && options.decimal.is_none())
+                .then(|| "1,234 is read with a decimal comma, and 1.234 as 1234 (see --decimal)".into()),
+        ];
+        let heading = Heading {
+            hint: hint(&source, names.len()),
+            file,
+            names,
+            declared,
+            has_header: is_given,
+            has_lines: !source.is_columnar(),
+            decimal,
+            missing,
+            not_missing: options.not_missing.clone(),
+            remarks: remarks.into_iter().flatten().chain(own).collect(),
         };
-        let unnamed: Vec<bool> = given.iter().map(String::is_empty).collect();
-        let name =
-            |(column, name): (usize, String)| if name.is_empty() { positional_name(column) } else { name };
-        let names: Vec<String> = given.into_iter().enumerate().map(name).collect();
-        let mut seen = HashSet::new();
-        if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
-            let problem = irin::Error::DuplicateColumn { name: name.clone() };
-            let hint = "rename one or, if this is not the header, give --skip or --no-header";
-            return Err(Error::on_line(file, grid.line(start.row), format!("{problem}; {hint}")));
-        }
-        grid.drop_first_rows(start.row + usize::from(start.is_header));
+        let mut rows = Self {
+            heading,
+            keep_empty: false,
+            empty_rows: 0,
+            interruptions: (0, 0),
+            source,
+            margin,
+            header_row: row,
+            context,
+            first: None,
+            rows_read: 0,
+        };
+        rows.screen(&mut first, true)?;
+        Ok(Self { first: Some(first), ..rows })
+    }
 
-        let decimal = decimal(&source, &first, options, memory);
-        if decimal == Decimal::Comma && options.decimal.is_none() {
-            remarks.push("1,234 is read with a decimal comma, and 1.234 as 1234 (see --decimal)".into());
-        }
-        let missing = options.missing.iter().chain(&memory.missing).map(|word| word.trim().into()).collect();
-        let (has_header, has_lines) = (start.is_header, !source.is_columnar());
-        let hint = hint(&source, names.len());
-        let heading =
-            Heading { hint, file, names, unnamed, has_header, has_lines, decimal, missing, remarks };
-        Ok(Self { heading, keep_empty: false, empty_rows: 0, source, first: Some(first), rows_read: 0 })
+    /// The first rows, until any have been given out.
+    pub(super) fn first_parts(&self) -> &[Part] {
+        self.first.as_deref().unwrap_or_default()
+    }
+
+    /// Whether the first rows are all that there are.
+    pub(super) fn is_held_whole(&self) -> bool {
+        self.first.is_some() && self.source.has_ended()
+    }
+
+    pub(super) fn is_workbook(&self) -> bool {
+        self.source.is_workbook()
+    }
+
+    pub(super) fn guessed_encoding(&self) -> Option<&'static str> {
+        self.source.guessed_encoding()
     }
 
     /// Whether a column is empty in all of the first rows.
     pub(super) fn starts_empty(&self, column: usize) -> bool {
-        let is_empty = |grid: &Grid| (0..grid.rows()).all(|row| grid.cell(row, column).is_empty());
-        self.first.iter().flatten().take(1).all(is_empty)
+        let is_empty = |part: &Part| (0..part.rows()).all(|row| part.cell(row, column).is_empty());
+        self.first_parts().iter().take(1).all(is_empty)
     }
 
     /// The next rows, in as many blocks as suit the threads.
     pub(super) fn next_blocks(&mut self) -> Result<Option<Vec<Block>>> {
-        let grids =
-            if let Some(first) = self.first.take() { Some(first) } else { self.source.next_grids()? };
-        grids.map(|grids| grids.into_iter().map(|grid| self.number(grid)).collect()).transpose()
+        let parts = match self.first.take() {
+            Some(first) => first,
+            None => {
+                let Some(mut parts) = self.source.next_parts()? else { return Ok(None) };
+                self.screen(&mut parts, false)?;
+                parts
+            }
+        };
+        parts.into_iter().map(|part| self.number(part)).collect::<Result<_>>().map(Some)
     }
 
     /// All the rows that are left.
@@ -227,72 +161,200 @@ impl Rows {
         self.source.fraction_read()
     }
 
-    fn number(&mut self, mut grid: Grid) -> Result<Block> {
-        let (width, file) = (self.heading.names.len(), &self.heading.file);
-        let (mut cells, mut empty) = (0, 0);
-        for row in 0..grid.rows() {
-            let own = grid.width(row);
-            if own > width {
-                let hint = match self.source.delimiter() {
-                    Some(b',') => "; a cell with a comma in it needs quotation marks",
-                    _ => "",
-                };
-                let problem = format!("this row has {own} cells, but the table has {width} columns{hint}");
-                return Err(Error::on_line(file, grid.line(row), problem));
+    /// The guesses so far that a person should know of.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        let (rows, line) = self.interruptions;
+        let interruptions = (rows > 0).then(|| {
+            let rows = irin::wording::count(rows, "row");
+            format!("subtotals and repeats of the header are passed over: {rows}, from line {line} (see --all-rows)")
+        });
+        self.heading.remarks.iter().cloned().chain(interruptions).collect()
+    }
+
+    /// Takes out the rows that are not data, and refuses those that do not fit the columns.
+    fn screen(&mut self, parts: &mut [Part], is_first: bool) -> Result<()> {
+        let mut grids: Vec<&mut Grid> = parts.iter_mut().filter_map(Part::grid_mut).collect();
+        if let (Some(context), Some((last, earlier)), true) =
+            (&self.context, grids.split_last_mut(), self.source.has_ended())
+        {
+            let (width, earlier) = (self.heading.names.len(), is_first.then_some(&*earlier));
+            self.heading.remarks.extend(extra_rows::take_footer(last, width, earlier, context));
+        }
+        let screen = Screen {
+            heading: &self.heading,
+            margin: self.margin,
+            header_row: self.context.as_ref().map(|_| &self.header_row[..]),
+            delimiter: self.source.delimiter(),
+            is_spaced: self.source.is_spaced(),
+            is_workbook: self.source.is_workbook(),
+        };
+        for lines in grids.into_par_iter().map(|grid| screen.apply(grid)).collect::<Vec<_>>() {
+            let (lines, (rows, first)) = (lines?, self.interruptions);
+            self.interruptions =
+                (rows + lines.len(), lines.first().copied().filter(|_| rows == 0).unwrap_or(first));
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, mut part: Part) -> Result<Block> {
+        if let Some(grid) = part.grid_mut() {
+            let widths = (0..grid.rows()).map(|row| grid.width(row));
+            let (cells, empty) =
+                widths.fold((0, 0), |(cells, empty), own| (cells + own, empty + usize::from(own == 0)));
+            self.empty_rows += empty;
+            if empty > 0 && !self.keep_empty {
+                grid.drop_empty_rows();
             }
-            cells += own;
-            empty += usize::from(own == 0);
-        }
-        self.empty_rows += empty;
-        if empty > 0 && !self.keep_empty {
-            grid.drop_empty_rows();
-        }
-        // Filling out very short rows would take memory out of all proportion to the file.
-        if grid.rows() * width > (1 << 23).max(16 * cells) {
-            let problem = format!("the rows from here on have far fewer cells than the {width} columns");
-            return Err(Error::on_line(file, grid.line(0), problem));
+            // Filling out very short rows would take memory out of all proportion to the file.
+            let width = self.heading.names.len();
+            if grid.rows() * width > (1 << 23).max(16 * cells) {
+                let problem = format!("the rows from here on have far fewer cells than the {width} columns");
+                return Err(Error::on_line(&self.heading.file, grid.line(0), problem));
+            }
         }
         let first_row = self.rows_read;
-        self.rows_read += grid.rows();
-        Ok(Block { grid, first_row })
+        self.rows_read += part.rows();
+        Ok(Block { part, first_row })
     }
 }
 
-/// The width of a table with no header: the greatest that more than a stray row has.
-fn usual_width(grid: &Grid, first: usize) -> usize {
-    let mut widths: Vec<usize> = (first..grid.rows()).map(|row| grid.width(row)).collect();
-    widths.sort_unstable();
-    widths[widths.len() * 9 / 10].max(grid.width(first))
+/// What each row of text is checked against.
+struct Screen<'r> {
+    heading: &'r Heading,
+    margin: usize,
+    /// `None` if every row is to be read as data.
+    header_row: Option<&'r [String]>,
+    delimiter: Option<u8>,
+    is_spaced: bool,
+    is_workbook: bool,
+}
+
+impl Screen<'_> {
+    /// Returns the lines that were taken out.
+    fn apply(&self, grid: &mut Grid) -> Result<Vec<usize>> {
+        let (width, end) = (self.heading.names.len(), self.margin + self.heading.names.len());
+        let mut lines = Vec::new();
+        for row in 0..grid.rows() {
+            let own = grid.width(row);
+            if self.header_row.is_some_and(|header| extra_rows::interrupts(grid, row, self.margin, header)) {
+                lines.push(grid.line(row));
+            } else if let Some(column) =
+                (0..self.margin).chain(end..own).find(|&it| !grid.cell(row, it).is_empty())
+            {
+                return Err(self.refuse(grid, row, self.stray(grid, row, column)));
+            } else if self.is_spaced && own < width {
+                let remedy = "with spaces between the cells, an empty one must be written NA";
+                let problem =
+                    format!("this row has {own} cells, but the table has {width} columns; {remedy}");
+                return Err(self.refuse(grid, row, problem));
+            }
+        }
+        if !lines.is_empty() {
+            grid.keep_rows(|grid, row| lines.binary_search(&grid.line(row)).is_err());
+        }
+        if self.margin > 0 {
+            grid.drop_first_columns(self.margin);
+        }
+        Ok(lines)
+    }
+
+    fn refuse(&self, grid: &Grid, row: usize, problem: String) -> Error {
+        Error::on_line(&self.heading.file, grid.line(row), problem)
+    }
+
+    fn stray(&self, grid: &Grid, row: usize, column: usize) -> String {
+        let (text, width) = (quote(grid.cell(row, column)), self.heading.names.len());
+        let remedy = "clear it, or give its column a name";
+        if self.is_workbook {
+            return format!(
+                "the cell {} holds {text}, outside the table; {remedy}",
+                address(grid.line(row), column)
+            );
+        }
+        if column < self.margin {
+            return format!("this row has {text} to the left of the table; {remedy}");
+        }
+        let remedy = match self.delimiter {
+            Some(b',') => "a cell with a comma in it needs quotation marks",
+            Some(b' ') => "a cell with a space in it needs quotation marks",
+            _ => remedy,
+        };
+        let own = grid.width(row) - self.margin;
+        format!(
+            "this row has {own} cells, but the table has {width} columns, so {text} is left over; {remedy}"
+        )
+    }
+}
+
+/// The first grids from the first row that is not empty, below any lines to `skip`.
+fn first_grids(source: &mut Source, skip: Option<usize>) -> Result<Vec<Grid>> {
+    let mut grids: Vec<Grid> = Vec::new();
+    while grids.is_empty() {
+        let none = |source: &Source| {
+            Error::content(&source.name, format!("there is no table in it{}", hint(source, 0)))
+        };
+        let mut parts = source.next_parts()?.ok_or_else(|| none(source))?;
+        grids = parts.iter_mut().filter_map(Part::grid_mut).map(std::mem::take).collect();
+        for grid in grids.iter_mut().filter(|_| skip.is_some()) {
+            grid.keep_rows(|grid, row| Some(grid.line(row)) > skip);
+        }
+        let is_empty = |grid: &&Grid| (0..grid.rows()).all(|row| grid.width(row) == 0);
+        grids.drain(..grids.iter().take_while(is_empty).count());
+    }
+    let grid = &mut grids[0];
+    grid.drop_rows(0..(0..grid.rows()).take_while(|&row| grid.width(row) == 0).count());
+    check_columns(&source.name, (0..grid.rows()).map(|row| grid.width(row)).max().unwrap_or(0))?;
+    Ok(grids)
+}
+
+fn check_columns(file: &str, columns: usize) -> Result<()> {
+    irin::limits::check("columns", columns, irin::limits::COLUMNS).map_err(|it| Error::content(file, it))
+}
+
+/// The header of a format that declares its columns.
+fn declared_header(file: &str, columns: Vec<(String, Kind)>) -> Result<Header> {
+    check_columns(file, columns.len())?;
+    let declared = columns.iter().map(|&(_, kind)| Declared {
+        kind,
+        literal_na: LiteralNa::Everywhere,
+        ..Declared::default()
+    });
+    let header = Header::new(columns.iter().map(|(name, _)| tidy(name)).collect(), declared.collect());
+    let mut seen = HashSet::new();
+    match header.names.iter().find(|name| !seen.insert(*name)) {
+        Some(name) => Err(Error::content(file, irin::Error::DuplicateColumn { name: name.clone() })),
+        None if columns.is_empty() => Err(Error::content(file, "there is no table in it")),
+        None => Ok(header),
+    }
 }
 
 fn hint(source: &Source, columns: usize) -> String {
     match (source.sheet(), source.delimiter()) {
         (Some(sheet), _) => format!("; the sheet {sheet:?} was read, and --sheet chooses another"),
         (_, Some(_)) if columns == 1 => "; if that is several columns, give --delimiter".into(),
+        (_, Some(b' ')) => "; spaces were taken to separate the columns (see --delimiter)".into(),
         _ => String::new(),
     }
 }
 
-fn decimal(source: &Source, first: &[Grid], options: &ReadOptions, memory: &Memory) -> Decimal {
-    let shown = first.iter().find(|grid| grid.rows() > 0).map_or(Decimal::Unknown, Grid::decimal);
+fn decimal(
+    source: &Source,
+    first: &[Part],
+    declared: &[Declared],
+    options: &ReadOptions,
+    memory: &Memory,
+) -> Decimal {
+    let shown = match first.iter().find(|part| part.rows() > 0) {
+        Some(Part::Text(grid)) => grid.decimal(),
+        Some(part) => {
+            let texts = (0..declared.len()).filter(|&column| declared[column].kind == Kind::Text);
+            let cells = texts.flat_map(|column| (0..part.rows()).map(move |row| part.cell(row, column)));
+            Decimal::shown_by(cells, false)
+        }
+        None => Decimal::Unknown,
+    };
     match options.decimal.or(Some(shown).filter(|&it| it != Decimal::Unknown)).or(memory.decimal) {
         Some(Decimal::Comma) if source.has_own_points() => Decimal::Either,
         decimal => decimal.unwrap_or_default(),
     }
-}
-
-fn remarks(source: &Source, grid: &Grid, start: Start, options: &ReadOptions) -> Vec<String> {
-    let sheet = source.sheet().filter(|_| options.layout.sheet.is_none());
-    let numbers = grid.row(start.row).filter(|cell| header::is_measurement(cell)).count();
-    let remarks = [
-        sheet.map(|name| format!("the sheet {name:?} is read (see --sheet)")),
-        source.guessed_encoding().map(|name| format!("the text is read as {name} (see --encoding)")),
-        (start.row > 0).then(|| format!("the table starts on line {} (see --skip)", grid.line(start.row))),
-        (start.is_header && options.header.is_none() && 2 * numbers > grid.width(start.row)).then(|| {
-            format!("the numbers on line {} are read as names (see --no-header)", grid.line(start.row))
-        }),
-        (!start.is_header && options.header.is_none())
-            .then(|| "there is no header, so columns go by position (see --header)".into()),
-    ];
-    remarks.into_iter().flatten().collect()
 }

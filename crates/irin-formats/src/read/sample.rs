@@ -27,15 +27,16 @@ enum Rows {
 impl Sample {
     /// Reads a table as [`read_labelled`] does or, if it holds no outcome at all, as [`read_cases`] does.
     pub fn read(path: &Path, options: &ReadOptions, model: &Definition) -> Result<Self> {
-        let failure = match read_labelled(path, options, model) {
-            Ok(read) => {
-                let notes = vec![read.summary.to_string()];
-                return Ok(Self { rows: Rows::Labelled(read.data), origin: read.origin, notes });
-            }
-            // Only a file can be read a second time.
-            Err(failure) if !path.is_file() => return Err(failure),
-            Err(failure) => failure,
-        };
+        let failure =
+            match read_labelled(path, &ReadOptions { drop_unlabelled: true, ..options.clone() }, model) {
+                Ok(read) => {
+                    let notes = vec![read.summary.to_string()];
+                    return Ok(Self { rows: Rows::Labelled(read.data), origin: read.origin, notes });
+                }
+                // A pipe cannot be read a second time.
+                Err(failure) if !path.is_file() && !path.is_dir() => return Err(failure),
+                Err(failure) => failure,
+            };
         let cases = read_cases(path, options, model)?;
         if !cases.labels.iter().flatten().all(|label| cell::is_missing(label)) {
             return Err(failure);

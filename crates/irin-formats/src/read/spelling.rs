@@ -114,6 +114,11 @@ impl Vocabulary {
         &self.names
     }
 
+    /// Whether it has exactly this name.
+    pub(super) fn has(&self, text: &str) -> bool {
+        self.exact.contains_key(text)
+    }
+
     pub(super) fn position(&self, text: &str) -> Option<usize> {
         self.exact.get(text).copied().or_else(|| {
             let key = Self::key(text, self.keep_case);

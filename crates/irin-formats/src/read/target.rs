@@ -3,34 +3,77 @@
 use irin::table::Categories;
 use irin::{Column, Definition, Target};
 
-use super::column::{Cells, Scale};
+use super::ReadOptions;
+use super::column::Cells;
+use super::heading::{Block, Heading, Origin};
 use super::kind::merge_remark;
-use super::rows::{Block, Heading, Origin};
+use super::scale::Scale;
 use super::spelling::{self, Vocabulary};
+use crate::arrow::Kind;
 use crate::{Error, Result, cell};
 
 /// More distinct numbers than this may be measurements and not the names of classes.
 const FEW_CLASSES: usize = 10;
 
-/// The rows that have a label, and where they came from.
+/// The rows that have a label, and where they came from. The others are emptied, so that what they hold can
+/// neither be refused nor change what a column is taken for. `is_guess` is true if nothing named the target.
 pub(super) fn labelled_rows(
     heading: &Heading,
-    blocks: &[Block],
+    blocks: &mut [Block],
     column: usize,
     known: &Vocabulary,
+    options: &ReadOptions,
+    is_guess: bool,
 ) -> Result<(Vec<usize>, Origin)> {
-    let labels = Cells { heading, blocks, column }.words(known);
+    let cells = Cells { heading, blocks, column };
+    let labels = cells.words(known);
+    cells.check_words(&labels)?;
     let places =
-        blocks.iter().flat_map(|block| (0..block.grid.rows()).map(|row| block.grid.line(row))).enumerate();
+        blocks.iter().flat_map(|block| (0..block.part.rows()).map(|row| block.part.line(row))).enumerate();
     let places: Vec<_> = places.filter(|&(row, _)| labels.codes[row] != Categories::MISSING).collect();
     if places.is_empty() {
-        let name = &heading.names[column];
-        return Err(Error::content(
-            &heading.file,
-            format!("the target {name:?} is empty; name another with --target"),
-        ));
+        let problem = format!("the target {:?} is empty; name another with --target", cells.name());
+        return Err(Error::content(&heading.file, problem));
+    }
+    if 2 * places.len() < labels.codes.len() && !options.drop_unlabelled {
+        return Err(mostly_unlabelled(cells, &labels, is_guess));
+    }
+    for block in blocks {
+        let Some(grid) = block.part.grid_mut() else { continue };
+        let is_unlabelled = |row: &usize| labels.codes[block.first_row + row] == Categories::MISSING;
+        (0..grid.rows()).filter(is_unlabelled).for_each(|row| grid.clear_row(row));
     }
     Ok((places.iter().map(|&(row, _)| row).collect(), Origin::new(heading, places)))
+}
+
+fn mostly_unlabelled(cells: Cells<'_>, labels: &Categories, is_guess: bool) -> Error {
+    let unlabelled =
+        || cells.texts().enumerate().filter(|&(row, _)| labels.codes[row] == Categories::MISSING);
+    let (count, (first, mark)) = (unlabelled().count(), unlabelled().next().unwrap_or_default());
+    let beside = Cells { column: cells.column.saturating_sub(1), ..cells };
+    let short = beside
+        .texts()
+        .zip(&labels.codes)
+        .filter(|&(text, &code)| text.is_empty() && code == Categories::MISSING);
+    let cause = if !mark.is_empty() {
+        format!("If {0} is a class, give --not-missing {0}", cell::quote(mark))
+    } else if cells.heading.has_lines && 2 * short.count() > count {
+        "They end early, so they may have another delimiter, or not belong to the table".into()
+    } else if is_guess {
+        "It was taken for the target because it is the last column; if it is not, name the target with --target".into()
+    } else if labels.names.len() == 1 {
+        format!(
+            "If an empty cell means the opposite of {}, write that class in it",
+            cell::quote(&labels.names[0])
+        )
+    } else {
+        "If a label is written only on the first row of its group, fill it down".into()
+    };
+    let problem = format!("{count} of the {} rows have no label, as here", labels.codes.len());
+    cells
+        .fault(first, problem)
+        .advising(cause)
+        .advising("To use the labelled rows alone, give --drop-unlabelled")
 }
 
 fn pick(words: Categories, rows: &[usize]) -> Categories {
@@ -44,6 +87,7 @@ pub(super) fn classes(
     keep_case: bool,
     is_declared: bool,
 ) -> Result<(Target, Option<String>)> {
+    let is_declared = is_declared || cells.declared().kind == Kind::Categories;
     let mut labels = pick(cells.words(&Vocabulary::default()), rows);
     let refuse = |problem: String| Error::content(&cells.heading.file, problem);
     let number = |name: &str| cell::number(name, cells.heading.decimal).ok();
@@ -67,7 +111,11 @@ pub(super) fn classes(
         )));
     }
     if numbers.len() == distinct {
-        spelling::merge_by(&mut labels, |name| number(name).map_or_else(String::new, |it| it.to_string()));
+        // One program's 2.0 is another's 2, but clause 1.10 is not clause 1.1.
+        spelling::merge_by(&mut labels, |name| match name.split_once(['.', ',']) {
+            Some((whole, _)) if number(name) == number(whole) => whole.into(),
+            _ => name.replace(',', "."),
+        });
     }
     let mut sorted = labels.names.clone();
     sorted.sort();

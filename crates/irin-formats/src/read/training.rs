@@ -5,12 +5,15 @@ use std::path::Path;
 use irin::{Dataset, RuleBase, Table};
 use rayon::prelude::*;
 
-use super::column::{Cells, Scale};
+use super::column::Cells;
+use super::heading::{Heading, NameIndex};
 use super::kind::{self, Found};
 use super::options::Memory;
-use super::rows::{Heading, NameIndex, Rows};
+use super::rows::{Expected, Rows};
+use super::scale::Scale;
 use super::spelling::Vocabulary;
 use super::{Origin, ReadOptions, Summary, target};
+use crate::arrow::Kind;
 use crate::{Error, Result};
 
 /// A table to learn from, with what was understood of it.
@@ -50,21 +53,23 @@ enum Role {
 /// Identifiers, dates and rows with no label are left out, and the summary says so.
 pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
     let named = [&options.ignore, &options.categorical, &options.numeric].into_iter().flatten();
-    let known: Vec<&str> = named.chain(&options.target).map(String::as_str).collect();
-    let mut rows = Rows::open(path, options, &Memory::default(), &known)?;
+    let expected = Expected { names: named.chain(&options.target).cloned().collect(), ..Expected::default() };
+    let mut rows = Rows::open(path, options, &expected)?;
     let (roles, target_column, is_declared) = roles(&rows.heading, options)?;
-    let blocks = rows.all_blocks()?;
+    let mut blocks = rows.all_blocks()?;
     let heading = &rows.heading;
-    let cells = |column| Cells { heading, blocks: &blocks, column };
+    let is_last = options.target.is_none() && !heading.declared[target_column].is_target;
+    let (labelled, origin) =
+        target::labelled_rows(heading, &mut blocks, target_column, &Vocabulary::default(), options, is_last)?;
 
-    let (labelled, origin) = target::labelled_rows(heading, &blocks, target_column, &Vocabulary::default())?;
+    let cells = |column| Cells { heading, blocks: &blocks, column };
     let (target, remark) = target::classes(cells(target_column), &labelled, options.keep_case, is_declared)?;
     let is_alone = roles.iter().filter(|role| !matches!(role, Role::Target | Role::Ignored)).count() == 1;
     let read = |(column, role): (usize, &Role)| match *role {
         Role::Target | Role::Upper => None,
         Role::Ignored => Some(Ok(Found::LeftOut("ignored"))),
         Role::Unknown => Some(kind::guess(cells(column), options, is_alone)),
-        Role::Numeric => Some(kind::numeric(cells(column))),
+        Role::Numeric => Some(kind::numeric(cells(column), options)),
         Role::Categorical => {
             Some(kind::categories(cells(column), cells(column).words(&Vocabulary::default()), options))
         }
@@ -75,7 +80,8 @@ pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
     let found: Vec<Option<Result<Found>>> = roles.par_iter().enumerate().map(read).collect();
 
     let mut memory = Memory::of(options);
-    let mut remarks: Vec<String> = heading.remarks.iter().cloned().chain(remark).collect();
+    memory.layout.encoding = memory.layout.encoding.or(rows.guessed_encoding().map(String::from));
+    let mut remarks: Vec<String> = rows.remarks().into_iter().chain(remark).collect();
     let (mut columns, mut left_out) = (Vec::new(), Vec::new());
     for (position, found) in found.into_iter().enumerate() {
         let name = match roles[position] {
@@ -83,12 +89,13 @@ pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
             _ => heading.names[position].clone(),
         };
         match found.transpose()? {
-            Some(Found::Attribute { column, unit, remarks: own }) => {
-                memory.units.extend(unit.map(|unit| (name.clone(), unit)));
+            Some(Found::Attribute { column, scale, remarks: own }) => {
+                memory.units.extend(scale.unit.map(|unit| (name.clone(), unit)));
+                memory.detection_limits.extend(scale.detection_limit.map(|limit| (name.clone(), limit)));
                 remarks.extend(own);
                 columns.push((name, column));
             }
-            Some(Found::LeftOut("empty")) if heading.unnamed[position] => {}
+            Some(Found::LeftOut("empty")) if heading.declared[position].is_unnamed => {}
             Some(Found::LeftOut(reason)) => left_out.push((name, reason)),
             None => {}
         }
@@ -97,15 +104,17 @@ pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
         return Err(nothing_to_learn_from(heading, &left_out));
     }
     let target_name = &heading.names[target_column];
-    if !columns.iter().map(|(name, _)| name).chain([target_name]).eq(&heading.names) {
-        memory.columns.clone_from(&heading.names);
+    let is_column =
+        |&column: &usize| heading.declared[column].kind != Kind::Index || roles[column] != Role::Unknown;
+    let file_columns = (0..roles.len()).filter(is_column).map(|column| &heading.names[column]);
+    if !columns.iter().map(|(name, _)| name).chain([target_name]).eq(file_columns.clone()) {
+        memory.columns = file_columns.cloned().collect();
     }
     let table = Table::new(columns).map_err(|error| Error::content(&heading.file, error))?;
     let unlabelled = table.rows() - labelled.len();
     let table = if unlabelled > 0 { table.take(&labelled) } else { table };
     let data = Dataset::new(table, target_name, target).map_err(|error| origin.locate(error))?;
-    let summary =
-        Summary::new(&heading.file, &data, options.target.is_none(), unlabelled, &left_out, remarks);
+    let summary = Summary::new(&heading.file, &data, is_last, unlabelled, &left_out, remarks);
     Ok(Training { data, summary, origin, reading: memory.entries() })
 }
 
@@ -139,7 +148,13 @@ fn roles(heading: &Heading, options: &ReadOptions) -> Result<(Vec<Role>, usize, 
         assign(&pair.lower, Role::Lower(number, position(&pair.upper)?))?;
         assign(&pair.upper, Role::Upper)?;
     }
-    let last = roles.iter().rposition(|role| *role != Role::Ignored).unwrap_or(0);
+    let candidates = || (0..roles.len()).rev().filter(|&column| roles[column] != Role::Ignored);
+    let is_candidate =
+        |&column: &usize| !matches!(heading.declared[column].kind, Kind::Index | Kind::Excluded);
+    let last = candidates()
+        .find(|&column| heading.declared[column].is_target)
+        .or(candidates().find(is_candidate))
+        .unwrap_or(0);
     let target = options.target.as_deref().map_or(Ok(last), position)?;
     match std::mem::replace(&mut roles[target], Role::Target) {
         role @ (Role::Unknown | Role::Categorical) if roles.len() > 1 => {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::records::{Records, Values, join};
+use super::records::{Cell, Records, Values, join};
 use super::text::{json_safe, push_cell};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,6 +26,18 @@ impl Syntax {
                 out.extend_from_slice(json_safe(&serde_json::Value::from(text).to_string()).as_bytes())
             }
         }
+    }
+
+    fn push_typed(self, out: &mut Vec<u8>, cell: Cell) {
+        let is_bare = match &cell {
+            Cell::Empty if self == Self::Json => return out.extend_from_slice(b"null"),
+            // JSON has no number such as 007 or 71%.
+            Cell::Figure(text) => text.parse::<serde_json::Number>().is_ok(),
+            Cell::Moment(_) | Cell::Text(_) => false,
+            _ => true,
+        };
+        let text = cell.into_text();
+        if is_bare { out.extend_from_slice(text.as_bytes()) } else { self.push_text(out, &text) }
     }
 
     fn text(self, text: &str) -> Vec<u8> {
@@ -103,6 +115,7 @@ impl Syntax {
                     Values::Flags(flags) => {
                         out.extend_from_slice(if flags[row] { b"true" } else { b"false" })
                     }
+                    Values::Cells(_) | Values::Arrow(..) => self.push_typed(&mut out, field.values.cell(row)),
                     Values::Counting(first) => write!(out, "{}", first + row).unwrap_or_default(),
                 }
             }

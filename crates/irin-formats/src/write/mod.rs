@@ -12,6 +12,6 @@ mod writer;
 mod xlsx;
 
 pub use diff::diff_text;
-pub use records::{Records, Values};
+pub use records::{Cell, Records, Values};
 pub use text::{aligned_text, csv_text, json_safe, sections_text, terminal_safe};
 pub use writer::{Encoded, TableFormat, TableWriter};

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray};
+use arrow_schema::{Field, Schema};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
 
-use super::records::{Records, Values, join};
+use super::records::{Cell, Records, Values, join};
 
 /// A row group is written out once it holds this much.
 const GROUP_BYTES: usize = 32 << 20;
@@ -24,6 +25,11 @@ pub(super) fn batch(records: &Records<'_>) -> io::Result<RecordBatch> {
             ),
             Values::Flags(flags) => Arc::new(BooleanArray::from(flags.clone())),
             Values::Text(texts) => Arc::new(StringArray::from_iter_values(texts)),
+            Values::Arrow(_, array) => array.clone(),
+            Values::Cells(cells) => {
+                let text = |cell: &Cell| (*cell != Cell::Empty).then(|| cell.clone().into_text());
+                Arc::new(cells.iter().map(text).collect::<StringArray>())
+            }
             Values::Names { names, codes } => {
                 Arc::new(StringArray::from_iter_values(codes.iter().map(|&it| names[it])))
             }
@@ -32,9 +38,15 @@ pub(super) fn batch(records: &Records<'_>) -> io::Result<RecordBatch> {
                 Arc::new(StringArray::from_iter_values(codes.iter().map(|&it| &joined[it])))
             }
         };
-        (field.heading(), array, true)
+        let described = match &field.values {
+            // Its metadata may name a type of its own, such as a period.
+            Values::Arrow(own, _) => own.as_ref().clone().with_name(field.heading()).with_nullable(true),
+            _ => Field::new(field.heading(), array.data_type().clone(), true),
+        };
+        (described, array)
     });
-    RecordBatch::try_from_iter_with_nullable(columns).map_err(io::Error::other)
+    let (fields, arrays): (Vec<_>, _) = columns.unzip();
+    RecordBatch::try_new(Schema::new(fields).into(), arrays).map_err(io::Error::other)
 }
 
 /// Encodes into a buffer, which is emptied into the file after each batch.

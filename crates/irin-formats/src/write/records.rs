@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use arrow_array::ArrayRef;
+use arrow_schema::FieldRef;
 use irin::table::Numbers;
 
 /// The cells of one column of results.
@@ -16,6 +18,10 @@ pub enum Values<'a> {
     Flags(Vec<bool>),
     /// Text.
     Text(Vec<&'a str>),
+    /// Cells that each have a type of their own.
+    Cells(Vec<Cell>),
+    /// An Arrow array and its description, which Parquet takes as they are.
+    Arrow(FieldRef, ArrayRef),
     /// Text that recurs: for each row, a position in `names`.
     Names {
         /// The distinct texts.
@@ -99,12 +105,34 @@ impl<'a> Records<'a> {
 
 /// One cell, for the formats that take them one at a time.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Cell {
+pub enum Cell {
+    /// Nothing.
     Empty,
+    /// A count.
     Whole(usize),
+    /// A result, which a terminal shows rounded.
     Number(f64),
+    /// A number as it was written, with any leading or trailing zeros and any percent sign.
+    Figure(String),
+    /// A date, a time of day or both, in ISO 8601 with no zone.
+    Moment(String),
+    /// True or false.
     Flag(bool),
+    /// Text.
     Text(String),
+}
+
+impl Cell {
+    /// The cell as text.
+    pub(super) fn into_text(self) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Whole(number) => number.to_string(),
+            Self::Number(number) => number.to_string(),
+            Self::Flag(flag) => flag.to_string(),
+            Self::Figure(text) | Self::Moment(text) | Self::Text(text) => text,
+        }
+    }
 }
 
 pub(super) fn join(list: &[&str]) -> String {
@@ -119,6 +147,11 @@ impl Values<'_> {
             Self::Numbers(numbers) => Cell::Number(numbers.get(row)),
             Self::Flags(flags) => Cell::Flag(flags[row]),
             Self::Text(texts) => Cell::Text(texts[row].into()),
+            Self::Cells(cells) => cells[row].clone(),
+            Self::Arrow(_, array) if array.is_null(row) => Cell::Empty,
+            Self::Arrow(_, array) => {
+                arrow_cast::display::array_value_to_string(array, row).map_or(Cell::Empty, Cell::Text)
+            }
             Self::Names { names, codes } => Cell::Text(names[codes[row]].into()),
             Self::Lists { lists, codes } => Cell::Text(join(&lists[codes[row]])),
         }

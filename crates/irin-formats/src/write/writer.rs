@@ -62,11 +62,9 @@ impl TableFormat {
 
 fn shown(cell: Cell) -> String {
     match cell {
-        Cell::Empty => String::new(),
-        Cell::Whole(number) => number.to_string(),
         Cell::Number(number) => format!("{number:.3}"),
         Cell::Flag(flag) => if flag { "yes" } else { "no" }.into(),
-        Cell::Text(text) => text,
+        other => other.into_text(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
 
 use super::records::Cell;
 
@@ -45,7 +45,28 @@ impl Sheet {
                     Cell::Whole(number) => sheet.write_number(row, column, number as f64),
                     Cell::Number(number) => sheet.write_number(row, column, number),
                     Cell::Flag(flag) => sheet.write_boolean(row, column, flag),
-                    Cell::Text(text) => sheet.write_string(row, column, text),
+                    Cell::Figure(text) if let Some((number, format)) = figure(&text) => match format {
+                        Some(code) => sheet.write_number_with_format(
+                            row,
+                            column,
+                            number,
+                            &Format::new().set_num_format(code),
+                        ),
+                        None => sheet.write_number(row, column, number),
+                    },
+                    Cell::Moment(text) if let Some((moment, code)) = moment(&text) => {
+                        // A date that does not fit its column shows as ####.
+                        sheet.set_column_width(column, 20).map_err(io::Error::other)?;
+                        sheet.write_datetime_with_format(
+                            row,
+                            column,
+                            moment,
+                            &Format::new().set_num_format(code),
+                        )
+                    }
+                    Cell::Text(text) | Cell::Figure(text) | Cell::Moment(text) => {
+                        sheet.write_string(row, column, text)
+                    }
                 };
                 written.map_err(io::Error::other)?;
             }
@@ -56,4 +77,33 @@ impl Sheet {
     pub(super) fn save(mut self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(&self.workbook.save_to_buffer().map_err(io::Error::other)?)
     }
+}
+
+/// The number that a figure spells, and the format that shows it so unless the default does. A whole number of
+/// more than 15 digits has none, as a worksheet would round it.
+fn figure(text: &str) -> Option<(f64, Option<String>)> {
+    let (digits, sign) = text.strip_suffix('%').map_or((text, ""), |digits| (digits, "%"));
+    let number: f64 = digits.parse().ok().filter(|number: &f64| number.is_finite())?;
+    let unsigned = digits.trim_start_matches('-');
+    let (whole, fraction) = unsigned.split_at(unsigned.find('.').unwrap_or(unsigned.len()));
+    let has_zeros =
+        (whole.len() > 1 && whole.starts_with('0')) || (fraction.len() > 2 && fraction.ends_with('0'));
+    // The default would show a long whole number as 1.2E+11.
+    let needs_format = (has_zeros || !sign.is_empty() || whole.len() > 11) && !digits.contains('e');
+    let code = needs_format.then(|| {
+        let zeros = if whole.starts_with('0') { whole.len() } else { 1 };
+        "0".repeat(zeros) + &fraction.replace(|it| it != '.', "0") + sign
+    });
+    let number = if sign.is_empty() { number } else { crate::cell::shifted(number, -2) };
+    (whole.len() <= 15).then_some((number, code))
+}
+
+/// A moment and its format, if a worksheet can hold it.
+fn moment(text: &str) -> Option<(ExcelDateTime, &'static str)> {
+    let code = match (text.contains('-'), text.contains(':')) {
+        (true, true) => "yyyy-mm-dd hh:mm:ss",
+        (true, false) => "yyyy-mm-dd",
+        _ => "[hh]:mm:ss",
+    };
+    Some((ExcelDateTime::parse_from_str(text).ok()?, code))
 }

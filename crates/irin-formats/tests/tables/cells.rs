@@ -52,6 +52,16 @@ fn intervals() {
 }
 
 #[test]
+fn pairs_and_dicts_as_python_prints_them() {
+    assert_all(
+        &["(1.2, 3.4)", "[1.2 3.4]", "(np.float64(1.2), np.float64(3.4))"],
+        &Value::Interval(1.2, 3.4),
+    );
+    assert_all(&["(None, 2)", "(nan, 2.0)", "[np.float64(nan), 2]"], &Value::Interval(-OPEN, 2.0));
+    assert_all(&["{'a': 0.5, 'b': None}", "{'a': np.float64(0.5)}"], &Value::Belief(vec![("a".into(), 0.5)]));
+}
+
+#[test]
 fn detection_limits() {
     assert_all(&["<0.05", "< 0,05", "<=0.05", "≤0.05", "[-inf, 0.05]"], &Value::Interval(-OPEN, 0.05));
     assert_all(&["≥100", ">100", ">= 100", "[100, inf)", "[100, ]"], &Value::Interval(100.0, OPEN));
@@ -82,6 +92,7 @@ fn faults() {
         (Fault::Infinite, &["inf", "-Infinity", "1e999", "[inf, inf]", ">inf", "1e308 ± 1e308"]),
         (Fault::BrokenInterval, &["[1, 2", "[1]", "[1, 2, 3]", "[1, b]"]),
         (Fault::BrokenBelief, &["{High}", "{High: 1", "{High: much}", "{a: 0.1, a: 0.2}"]),
+        (Fault::SpreadsheetError, &["#REF!", "#DIV/0!", "#NAME?", "#¡VALOR!", "Err:502", "#####"]),
         (Fault::ImpossibleBelief, &["{a: 0.8, b: 0.8}", "{a: -0.1}"]),
     ];
     for (fault, texts) in cases {

@@ -21,7 +21,12 @@ fn categories(text: &str, options: &ReadOptions) -> Vec<String> {
 
 #[test]
 fn identifiers_are_left_out_and_the_summary_says_so() {
-    let columns: [(&str, Cell); 18] = [
+    let columns: [(&str, Cell); 23] = [
+        ("", |row| (row * 7919 % 10_007).to_string()),
+        ("", |row| (row % 7).to_string()),
+        ("__index_level_0__", |row| (row % 7).to_string()),
+        ("Nummer", |row| (104_000 + row * 37 + row % 11).to_string()),
+        ("clock_time", |row| (1_700_000_000 + row * row * 977).to_string()),
         ("day", |row| (20_240_101 + row / 28 * 100 + row % 28).to_string()),
         ("clock", |row| format!("1:{:02}", row % 12 * 5)),
         ("sample_no", |row| (row * 7919 % 10_007).to_string()),
@@ -50,7 +55,11 @@ fn identifiers_are_left_out_and_the_summary_says_so() {
 
 #[test]
 fn measurements_that_resemble_identifiers_are_kept() {
-    let columns: [(&str, Cell); 9] = [
+    let columns: [(&str, Cell); 13] = [
+        ("mileage", |row| (row * 1201 + row * row % 977).to_string()),
+        ("Laufleistung", |row| (200_000 - row * 1201 - row * row % 977).to_string()),
+        ("cycles", |row| (row * 500).to_string()),
+        ("starts", |row| (row * 21 + row * row % 17).to_string()),
         ("titre", |row| format!("1:{}", [20, 40, 160][row % 3])),
         ("diluted", |row| ["<1:20", "1:20", "1:40", "1:40"][row % 4].into()),
         ("cell_number", |row| (row * 7919 % 10_007).to_string()),
@@ -101,15 +110,15 @@ fn two_columns_make_one_interval() {
 
 #[test]
 fn one_bad_cell_never_turns_numbers_into_categories() {
-    for cell in ["\"[5, 1]\"", "inf", "1.2.3", "4.7x", "n.d.", "#DIV/0!", "2024-05"] {
+    for cell in ["\"[5, 1]\"", "inf", "1.2.3", "4.7x", "lost", "#DIV/0!", "2024-05"] {
         assert_refused(IRIS.replacen("4.7", cell, 1), &["line 4 (row 3), column \"sepal_length\""]);
         assert_refused(format!("x,y\n1,a\n{cell},b\n1,a\n"), &["row 2", "\"x\""]);
     }
-    let mostly_undetected =
-        iris_with("lead", |row| if row % 3 > 0 { "ND".into() } else { format!("0.{row}") });
-    assert_refused(&mostly_undetected, &["\"ND\"", "--missing"]);
-    let options = ReadOptions { missing: vec!["ND".into()], ..ReadOptions::default() };
-    assert_mentions(read_with(mostly_undetected, &options).unwrap().summary, &["100 missing cells"]);
+    let mostly_pending =
+        iris_with("lead", |row| if row % 3 > 0 { "pending".into() } else { format!("0.{row}") });
+    assert_refused(&mostly_pending, &["\"pending\"", "--missing"]);
+    let options = ReadOptions { missing: vec!["pending".into()], ..ReadOptions::default() };
+    assert_mentions(read_with(mostly_pending, &options).unwrap().summary, &["100 missing cells"]);
 }
 
 #[test]

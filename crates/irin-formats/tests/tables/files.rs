@@ -2,9 +2,12 @@
 
 use irin::Value;
 use irin_formats::cell::Decimal;
-use irin_formats::{Layout, ReadOptions};
+use irin_formats::{Grid, Layout, ReadOptions};
 
-use crate::{IRIS, PENGUINS, assert_mentions, assert_refused, each_line, read, read_with};
+use crate::{
+    IRIS, PENGUINS, assert_mentions, assert_refused, cases_with, each_line, iris_with, model_of, read,
+    read_with, word,
+};
 
 fn european(table: &str) -> String {
     table.replace(',', ";").replace('.', ",")
@@ -24,6 +27,8 @@ fn ordinary_ways_of_saving_give_the_same_table() {
         let forms = [
             ("semicolons", clean.replace(',', ";")),
             ("tabs", clean.replace(',', "\t")),
+            ("many comments", "# share 1: low, south, dry, wet, old\n".repeat(300) + clean),
+            ("comments with percent signs", format!("% \"Notes\n%\n% taken in May\n{clean}")),
             ("bars", clean.replace(',', "|")),
             ("decimal commas", european(clean)),
             ("decimal commas and tabs", european(clean).replace(';', "\t")),
@@ -156,7 +161,8 @@ fn a_broken_file_is_refused_with_its_line() {
     }
     assert_refused(IRIS.replacen("4.7,", "\"4.7,", 1), &["line 4", "quotation mark"]);
     assert_refused(IRIS.replace(",setosa", ",\"setosa"), &["line 2", "quotation mark"]);
-    assert_refused(IRIS.replace(',', " "), &["--delimiter"]);
+    assert_refused(IRIS.replace(',', ":"), &["--delimiter"]);
+    assert_refused(b"ARROW1\0\0", &["Feather", "Parquet"]);
     assert_refused("", &["no table"]);
     assert_refused("a,b\n", &["no rows"]);
     assert_refused([0x1f, 0x8b, 8, 0], &["gzip"]);
@@ -172,4 +178,75 @@ fn semicolons_inside_quotes_are_not_the_delimiter() {
 #[test]
 fn a_first_row_of_a_rare_class_is_not_a_header() {
     assert_eq!(read(format!("5.1,3.5,1.4,0.2,rare\n{}", headless(IRIS))).data.rows(), 151);
+}
+
+fn in_encoding(label: &str, text: &str) -> Vec<u8> {
+    let (bytes, _, is_lossy) = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(text);
+    assert!(!is_lossy);
+    bytes.into()
+}
+
+#[test]
+fn a_few_western_letters_or_plenty_of_others_give_the_same_table() {
+    let rows = |cell: fn(usize) -> String| iris_with("extra", cell);
+    let tables = [
+        ("windows-1252", rows(|row| format!("{}.5 ± 0.2", row % 40))),
+        ("windows-1252", rows(|row| format!("£{}.50", row % 40))),
+        ("windows-1252", IRIS.replacen("sepal_length", "size (µm)", 1)),
+        ("windows-1252", rows(|row| format!("{} µg", row % 40))),
+        ("windows-1252", rows(|row| if row == 9 { "Tromsø" } else { "Oslo" }.into())),
+        ("windows-1250", rows(|row| ["mężczyzna", "średnia", "Łódź", "żółć"][row % 4].into())),
+        ("windows-1251", rows(|row| ["да", "нет", "иногда"][row % 3].into())),
+        ("gbk", rows(|row| ["男性患者", "女性患者"][row % 2].into())),
+        ("shift_jis", rows(|row| ["男性です", "女性です"][row % 2].into())),
+    ];
+    for (label, table) in tables {
+        assert!(read(in_encoding(label, &table)).data == read(&table).data, "{}", &table[..90]);
+    }
+}
+
+#[test]
+fn one_new_row_is_decoded_as_the_model_suggests() {
+    for (label, place) in [("windows-1252", "Tromsø"), ("windows-1250", "Plzeň"), ("windows-1254", "Muş")]
+    {
+        let table = format!("place,y\n{}", format!("{place},a\nOslo,b\n").repeat(5));
+        let case = in_encoding(label, &format!("place\n{place}\n"));
+        let mut model = model_of(table);
+        if label == "windows-1254" {
+            // Other encodings also have its letters, so only the one that training used can decide.
+            model.reading.push(("encoding".into(), vec![label.into()]));
+        }
+        let found = cases_with(case, &ReadOptions::default(), &model).unwrap();
+        assert_eq!(found.table.columns()[0].value(0), word(place));
+    }
+    let trained = model_of(in_encoding("windows-1252", &IRIS.replace("setosa", "sétosa")));
+    assert_eq!(trained.reading, [("encoding".into(), vec!["windows-1252".into()])]);
+}
+
+#[test]
+fn an_encoding_may_be_named_as_other_programs_name_it() {
+    let table = IRIS.replace("setosa", "sétosa");
+    let with = |label: &str, bytes: &[u8]| {
+        let layout = Layout { encoding: Some(label.into()), ..Layout::default() };
+        read_with(bytes, &ReadOptions { layout, ..ReadOptions::default() })
+    };
+    let western = in_encoding("windows-1252", &table);
+    let forms = [
+        (&["latin-1", "Latin_1", "cp1252", "iso8859_15"][..], &western[..]),
+        (&["utf-8-sig", "utf_8", "UTF-8-BOM"], table.as_bytes()),
+    ];
+    for (labels, bytes) in forms {
+        labels
+            .iter()
+            .for_each(|label| assert!(with(label, bytes).unwrap().data == read(&table).data, "{label}"));
+    }
+    assert_mentions(with("western", &western).unwrap_err(), &["\"western\"", "windows-1250 to"]);
+}
+
+#[test]
+fn quoted_cells_are_never_joined() {
+    for row in ["\"[sic\",\"Leeds (UK)\",8.5,1.1", "[sic,Leeds (UK),8.5,1.1"] {
+        let grid = Grid::from_bytes("rows", format!("a,b,c,d\n{row}\n").into(), &Layout::default()).unwrap();
+        assert!(grid.row(1).eq(["[sic", "Leeds (UK)", "8.5", "1.1"]), "{row}");
+    }
 }

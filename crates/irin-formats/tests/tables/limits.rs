@@ -58,3 +58,34 @@ fn rules_and_criteria_are_counted_before_their_file_is_parsed() {
     let refusal = assessment::Document::parse(format!("[criteria]\n{criteria}")).unwrap_err();
     assert_mentions(refusal, &["too many criteria"]);
 }
+
+#[test]
+fn the_declarations_and_sparse_rows_of_arff() {
+    let long = format!(
+        "@relation r\n{}@attribute x real\n@data\n",
+        format!("% {}\n", "x".repeat(1000)).repeat(17_000)
+    );
+    assert_refused(long, &["before @data", "16 MB"]);
+    let sparse =
+        format!("@relation r\n@attribute x {{{}}}\n@data\n{}", "x".repeat(1 << 20), "{}\n".repeat(300));
+    assert_refused(sparse, &["sparse rows", "256 MB"]);
+}
+
+#[test]
+fn the_repeated_cells_of_an_ods_workbook() {
+    use std::io::Write;
+
+    let repeated = |rows: usize, text: &str| {
+        let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        archive.start_file("content.xml", zip::write::SimpleFileOptions::default()).unwrap();
+        write!(
+            archive,
+            "<table:table><table:table-row table:number-rows-repeated='{rows}'><table:table-cell \
+             office:value-type='string' table:number-columns-repeated='1000'>{text}</table:table-cell>"
+        )
+        .unwrap();
+        archive.finish().unwrap().into_inner()
+    };
+    assert_refused(repeated(10_001, "a"), &["too many cells in an .ods workbook", ".xlsx"]);
+    assert_refused(repeated(1000, &"a".repeat(1000)), &["unpacked workbook", "512 MB"]);
+}

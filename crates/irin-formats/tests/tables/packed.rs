@@ -13,7 +13,7 @@ use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet};
 
 use crate::{IRIS, PENGUINS, assert_mentions, assert_refused, read, read_with};
 
-fn fill(sheet: &mut Worksheet, table: &str, top: u32, left: u16) {
+pub fn fill(sheet: &mut Worksheet, table: &str, top: u32, left: u16) {
     for (line, row) in table.lines().zip(top..) {
         for (cell, column) in line.split(',').zip(left..).filter(|(cell, _)| !cell.is_empty()) {
             match cell.parse::<f64>() {
@@ -43,7 +43,7 @@ fn the_first_sheet_or_a_named_one_gives_the_same_table() {
     };
     assert!(sheet("flowers").unwrap().data == read(IRIS).data && sheet("2").unwrap().data == read(IRIS).data);
     assert_mentions(sheet("Trees").unwrap_err(), &["Trees", "Flowers"]);
-    assert_refused(&bytes[..bytes.len() / 2], &["not a readable .xlsx"]);
+    assert_refused(&bytes[..bytes.len() / 2], &["not a readable workbook"]);
 }
 
 #[test]
@@ -109,9 +109,9 @@ fn a_cover_sheet_is_named_in_the_refusal() {
 }
 
 #[test]
-fn a_pandas_index_is_not_the_target() {
+fn a_pandas_index_is_neither_the_target_nor_an_attribute() {
     let texts = |cells: [&str; 2]| Arc::new(StringArray::from(cells.to_vec())) as ArrayRef;
-    let columns = [("x", texts(["1.5", "2"])), ("y", texts(["a", "b"])), ("id", texts(["p", "q"]))];
+    let columns = [("x", texts(["1.5", "2"])), ("y", texts(["a", "b"])), ("id", texts(["p", "p"]))];
     let batch = RecordBatch::try_from_iter(columns).unwrap();
     let pandas = KeyValue::new("pandas".into(), r#"{"index_columns": ["id"]}"#.to_string());
     let properties = WriterProperties::builder().set_key_value_metadata(Some(vec![pandas])).build();

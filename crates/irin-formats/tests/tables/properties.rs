@@ -64,6 +64,15 @@ proptest! {
     }
 
     #[test]
+    fn a_single_precision_number_is_the_decimal_that_it_prints_as(
+        number in prop_oneof![any::<f32>(), -1e8_f32..1e8, -1e-3_f32..1e-3, finite().prop_map(|it| it as f32)],
+    ) {
+        let (widened, printed) = (irin_formats::arrow::widen(number), number.to_string());
+        // Two decimals of one length may be equally near.
+        prop_assert_eq!((widened as f32, widened.to_string().len()), (number, printed.len()));
+    }
+
+    #[test]
     fn a_written_interval_is_read_back_exactly(
         a in finite(),
         b in finite(),
@@ -110,7 +119,7 @@ proptest! {
 
     #[test]
     fn any_text_is_a_table_with_rows_or_an_error(
-        start in select(&["", "a,b\n", "a;b;c\n1;2;x\n"][..]),
+        start in select(&["", "a,b\n", "a;b;c\n1;2;x\n", "a b\n1 2\n3 4\n5 6\n", "a\tb\nc\td\n", "@relation r\n@attribute a real\n@attribute b {a}\n@data\n"][..]),
         text in jumble(40),
     ) {
         if let Ok(read) = read_with(format!("{start}{text}"), &ReadOptions::default()) {
