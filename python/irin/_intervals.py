@@ -7,7 +7,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from irin._columns import ENDS, ColumnReader
-from irin._tables import Frame, as_frame, as_matrix, default_names
+from irin._tables import Frame, arrow_table, as_frame, as_matrix, default_names, is_arrow_table
 from irin._types import Data, Floats
 from irin.errors import CellError, DataError
 
@@ -36,6 +36,8 @@ def intervals(lower: Data, upper: Data) -> Data:
     >>> X[1].tolist()
     [(2.0, 2.5), (-inf, 0.05)]
     """
+    if is_arrow_table(lower) and not nw.dependencies.is_into_dataframe(lower):
+        lower = arrow_table(lower)
     lowers, uppers = as_frame(lower), as_frame(upper)
     if lowers is None:
         return _array(as_matrix(lower), as_matrix(upper))

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from irin._records import Record
-from irin._types import Errors, Floats, Outcomes, Reading, Table, Terms
+from irin._types import Column, Errors, Floats, Outcomes, Reading, Table, Terms
 
 __version__: str
 
@@ -43,6 +43,12 @@ class Base:
     def predict(self, table: Table, n_jobs: int | None) -> NDArray[np.intp]: ...
 
 def run_command(arguments: list[str]) -> int: ...
+
+# Tables
+def arrow_column(table: object, name: str, numeric: bool | None) -> Column | None: ...
+def arrow_index(table: object) -> list[str]: ...
+def is_index_name(name: str) -> bool: ...
+def widened(numbers: NDArray[np.float32]) -> Floats: ...
 
 # Learning
 def fit(

@@ -14,7 +14,8 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from irin._columns import ColumnReader, as_floats
+from irin import _native
+from irin._columns import ArrowColumn, ColumnReader, as_floats
 from irin._types import Data, Floats, Table
 from irin.errors import DataError, DataTypeError
 
@@ -39,7 +40,8 @@ class Frame:
 
     def read(self, readers: Mapping[str, ColumnReader]) -> Table:
         """Reads the columns that have a reader."""
-        matrix = self.matrix()
+        # A matrix of floats would round a long code.
+        matrix = None if any(reader.categories for reader in readers.values()) else self.matrix()
         if matrix is not None:
             return self.names, matrix, self.rows
         wanted = [(position, name) for position, name in enumerate(self.names) if name in readers]
@@ -48,10 +50,18 @@ class Frame:
 
 
 def as_frame(X: Data) -> Frame | None:
-    """`X` as a frame, if it is a data frame, a record array, a dict of columns, or dicts of cells."""
+    """`X` as a frame, if it is a data frame, a record array, a dict of columns, or dicts of cells.
+
+    A column in which pandas or Dask has stored an index is left out, as the index itself would be.
+    """
+    if nw.dependencies.is_dask_dataframe(X):
+        X = X.compute()
     if nw.dependencies.is_pandas_dataframe(X):
-        labels = X.columns.tolist()
-        frame = Frame(labels, len(X), lambda at: X[labels[at]], lambda: _pandas_matrix(X))
+        labels = _without_index(X.columns.tolist())
+        is_whole = len(labels) == X.shape[1]
+        frame = Frame(
+            labels, len(X), lambda at: X[labels[at]], lambda: _pandas_matrix(X) if is_whole else None
+        )
     elif isinstance(X, np.ndarray):
         if X.ndim != 1 or X.dtype.names is None:
             return None
@@ -62,10 +72,12 @@ def as_frame(X: Data) -> Frame | None:
     elif isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
         keys = list(dict.fromkeys(key for row in X for key in row))
         frame = Frame(keys, len(X), lambda at: [row.get(keys[at]) for row in X])
-    elif nw.dependencies.is_into_dataframe(X):
+    elif nw.dependencies.is_into_dataframe(X) and not nw.dependencies.is_pyarrow_table(X):
         table = nw.from_native(X, eager_only=True)
-        names = table.columns
+        names = _without_index(table.columns)
         frame = Frame(names, len(table), lambda at: table.get_column(names[at]))
+    elif is_arrow_table(X):
+        frame = _arrow_frame(arrow_table(X))
     else:
         return None
     if len(set(frame.names)) < len(frame.names):
@@ -74,8 +86,37 @@ def as_frame(X: Data) -> Frame | None:
     return frame
 
 
+def _without_index(names: list[Any]) -> list[Any]:
+    return [it for it in names if not (type(it) is str and it[:2] == "__" and _native.is_index_name(it))]
+
+
+def is_arrow_table(X: Data) -> bool:
+    """Whether `X` offers columns through Arrow's interface, as record batches and DuckDB's results do."""
+    return hasattr(X, "__arrow_c_stream__") and (hasattr(X, "columns") or hasattr(X, "read_all"))
+
+
+def arrow_table(X: Data) -> Any:
+    """Such a table as one of pyarrow's."""
+    try:
+        import pyarrow
+    except ImportError:
+        raise DataTypeError(f"reading a {type(X).__name__} needs pyarrow: pip install pyarrow") from None
+    return pyarrow.table(X)
+
+
+def _arrow_frame(table: Any) -> Frame:
+    index, names = _native.arrow_index(table), table.column_names
+    kept = [position for position, name in enumerate(names) if name not in index]
+    return Frame(
+        [names[it] for it in kept],
+        len(table),
+        lambda at: ArrowColumn(nw.from_native(table.select([kept[at]]))),
+    )
+
+
 def _pandas_matrix(frame: Any) -> Floats | None:
-    if not all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes.tolist()):
+    dtypes = frame.dtypes.tolist()
+    if not all(isinstance(it, np.dtype) and it.kind in "fiu" and it != np.float32 for it in dtypes):
         return None
     # Where a large frame keeps each column's cells together, they are borrowed column by column.
     if frame.size == 0 or (frame.size > _SMALL_FRAME and frame.iloc[:, 0].to_numpy().flags.contiguous):

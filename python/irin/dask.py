@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 import joblib
 
 from irin._rule_base import RuleBase
+from irin._tables import as_table, names_of
 from irin.errors import DataError
 
 if TYPE_CHECKING:
     from irin._classifier import IrinClassifier
 
 try:
+    import dask.config
     import dask.dataframe as dd
     import distributed
     import pandas as pd
@@ -30,22 +32,46 @@ def predict(
     `data` is a Dask frame or the path of a Parquet data set, of which only the columns that the rules use are
     read. The result has its index and partitions, and starts with the columns named in `keep`.
     """
-    frame = dd.read_parquet(data) if isinstance(data, str | PathLike) else data
+    frame = _read_parquet(data) if isinstance(data, str | PathLike) else data
     # A copy, so that an edit made before the result is computed cannot change it.
     base = (model if isinstance(model, RuleBase) else model.rule_base_).copy()
     labels = pd.Index(base.classes if isinstance(model, RuleBase) else model._answerer()[1])
     keep = [keep] if isinstance(keep, str) else list(keep)
     if absent := [name for name in keep if name not in frame.columns]:
         raise DataError(f"the data have no column {absent[0]!r} to keep")
+    inputs = _inputs(model, base, frame._meta, keep)
     # Answering no rows finds a missing column now, and not on a worker.
-    columns = _answer(frame._meta, base, labels, keep)
-    wanted = base._used.union(keep, *base._pairs.values())
-    needed = [name for name in frame.columns if name in wanted]
-    return frame[needed].map_partitions(_answer, base, labels, keep, meta=columns)
+    columns = _answer(frame._meta, base, labels, inputs, keep)
+    needed = [name for name in frame.columns if name in inputs or name in keep]
+    return frame[needed].map_partitions(_answer, base, labels, inputs, keep, meta=columns)
 
 
-def _answer(rows: pd.DataFrame, base: RuleBase, labels: pd.Index, keep: list[str]) -> pd.DataFrame:
-    probabilities = base.predict_proba(rows if len(rows.columns) else rows.assign(_=0))
+def _read_parquet(path: str | PathLike[str]) -> dd.DataFrame:
+    """Keeps each column's own type. By default Dask turns structures and decimals into text."""
+    with dask.config.set({"dataframe.convert-string": False}):
+        return dd.read_parquet(path, dtype_backend="pyarrow")
+
+
+def _inputs(
+    model: "IrinClassifier | RuleBase", base: RuleBase, empty: pd.DataFrame, keep: list[str]
+) -> dict[Any, str]:
+    """The columns to answer from, each with its attribute's name, matched as the model would match them."""
+    is_named = isinstance(model, RuleBase) or hasattr(model, "feature_names_in_")
+    names = names_of(as_table(empty.drop(columns=keep)))
+    if names is not None and (is_named or set(empty.columns).issuperset(base.attributes)):
+        wanted = base._used.union(*base._pairs.values())
+        base._table(empty)
+        return {name: name for name in empty.columns if name in wanted}
+    columns = [it for it in empty.columns if it not in keep or empty.shape[1] == len(base.attributes)]
+    model._table(empty[columns])
+    return {column: name for column, name in zip(columns, base.attributes, strict=True) if name in base._used}
+
+
+def _answer(
+    rows: pd.DataFrame, base: RuleBase, labels: pd.Index, inputs: dict[Any, str], keep: list[str]
+) -> pd.DataFrame:
+    cases = rows[list(inputs)].rename(columns=inputs)
+    probabilities = base.predict_proba(cases if inputs else cases.assign(_=0))
     answers = {f"probability_{name}": it for name, it in zip(base.classes, probabilities.T, strict=True)}
     answers = {"prediction": labels.take(probabilities.argmax(axis=1)), **answers}
     if taken := [name for name in keep if name in answers]:

@@ -1,11 +1,12 @@
 //! Reading a table's columns for a base as the command would read their file.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ffi::CString;
 
 use irin::base::{Attribute, Domain};
 use irin::{Column, RuleBase, Value};
-use irin_formats::Conventions;
+use irin_formats::{Conventions, Unseen};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
@@ -25,14 +26,11 @@ pub fn conform<'c, 't: 'c>(
     for (position, column) in columns {
         let Some(position) = position else { continue };
         let attribute = &base.attributes[position];
-        conventions.apply(attribute, column);
-        if let Some(cell) = only_unseen(attribute, column).filter(|_| base.used_attributes()[position]) {
-            let (name, known) = (&attribute.name, attribute.level_names());
-            let message = format!(
-                "no cell of column {name:?} is a category that the model knows, so all count as missing: \
-                 it holds {cell:?}, and the model has categories such as {:?}",
-                &known[..known.len().min(5)]
-            );
+        conventions
+            .apply(attribute, column)
+            .map_err(|(row, problem)| Error::cell(row, &attribute.name, problem))?;
+        if let Some(message) = unseen_warning(attribute, column).filter(|_| base.used_attributes()[position])
+        {
             let message = CString::new(message).map_err(PyErr::from)?;
             PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, 2)?;
         }
@@ -53,7 +51,9 @@ pub fn conform_by_name(
         let (Some(lower), Some(upper)) = (find(&pair.lower), find(&pair.upper)) else { continue };
         let ends = |(name, column): &(String, Column<'_>), is_upper: bool| {
             let mut column = column.clone();
-            conventions.apply(attribute, &mut column);
+            conventions
+                .apply(attribute, &mut column)
+                .map_err(|(row, problem)| Error::cell(row, name, problem))?;
             let end = |row| match column.value(row) {
                 Value::Missing => Ok(f64::NAN),
                 Value::Number(number) => Ok(number),
@@ -75,17 +75,26 @@ pub fn conform_by_name(
     conform(py, base, &conventions, placed)
 }
 
-/// The first cell that is not missing, if no cell is one of the attribute's categories.
-fn only_unseen(attribute: &Attribute, column: &Column<'_>) -> Option<String> {
-    if matches!(attribute.domain, Domain::Numeric { .. }) {
+/// What to say if all cells or many are categories that the attribute lacks. A few are to be expected, as in the
+/// folds of a cross-validation.
+fn unseen_warning(attribute: &Attribute, column: &Column<'_>) -> Option<String> {
+    let Domain::Categorical { categories, .. } = &attribute.domain else { return None };
+    let indexed = LazyCell::new(|| categories.iter().map(String::as_str).collect::<HashSet<_>>());
+    let is_known = |name: &str| {
+        if column.len() == 1 { categories.iter().any(|it| it == name) } else { indexed.contains(name) }
+    };
+    let Unseen { rows, example } = Unseen::find(column, is_known).filter(|_| !categories.is_empty())?;
+    let (name, filled) =
+        (&attribute.name, (0..column.len()).filter(|&row| column.value(row) != Value::Missing).count());
+    let cells = if rows == filled {
+        format!("no cell of column {name:?} is a category that the model knows, so all count as missing")
+    } else if rows >= 5 && 20 * rows >= filled {
+        format!(
+            "{rows} cells of column {name:?} are categories that the model has not seen, so they count as missing"
+        )
+    } else {
         return None;
-    }
-    let mut cells = (0..column.len()).map(|row| column.value(row)).filter(|it| *it != Value::Missing);
-    let names = attribute.level_names();
-    let Value::Category(first) = cells.next()? else { return None };
-    if names.is_empty() || names.contains(&first.as_str()) {
-        return None;
-    }
-    let known: HashSet<&str> = names.into_iter().collect();
-    cells.all(|cell| matches!(cell, Value::Category(name) if !known.contains(name.as_str()))).then_some(first)
+    };
+    let known = &categories[..categories.len().min(5)];
+    Some(format!("{cells}: it holds {example:?}, and the model has categories such as {known:?}"))
 }

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 
 import_exception!(irin.errors, CellError);
 import_exception!(irin.errors, DataError);
+import_exception!(irin.errors, DataTypeError);
 import_exception!(irin.errors, EvidenceError);
 import_exception!(irin.errors, LimitError);
 import_exception!(irin.errors, ModelError);

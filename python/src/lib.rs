@@ -7,6 +7,7 @@
 #![cfg(feature = "extension")]
 
 mod answer;
+mod arrow;
 mod assessment;
 mod base;
 mod chain;
@@ -32,6 +33,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    arrow::register(module)?;
     assessment::register(module)?;
     answer::register(module)?;
     base::register(module)?;

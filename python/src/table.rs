@@ -187,7 +187,9 @@ fn value(cell: &Bound<'_, PyAny>) -> PyResult<Value> {
         let (lower, upper): (Option<f64>, Option<f64>) = cell.extract()?;
         Value::between(lower.unwrap_or(f64::NAN), upper.unwrap_or(f64::NAN))
     } else if let Ok(degrees) = cell.cast::<PyDict>() {
-        let degrees = degrees.iter().map(|(level, degree)| Ok((level.extract()?, degree.extract()?)));
+        // A library that makes structures of dicts gives each the others' keys, with no value.
+        let degrees = degrees.iter().filter(|(_, degree)| !degree.is_none());
+        let degrees = degrees.map(|(level, degree)| Ok((level.extract()?, degree.extract()?)));
         Value::Belief(degrees.collect::<PyResult<_>>()?)
     } else {
         let number = if cell.is_exact_instance_of::<PyInt>() {

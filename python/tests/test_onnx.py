@@ -29,6 +29,7 @@ def assert_agrees(base, X):
     assert prediction.tolist() == [base.classes[position] for position in probabilities.argmax(axis=1)]
 
 
+@pytest.mark.filterwarnings("ignore:.*the model has not seen")
 def test_a_learned_model_agrees_on_missing_unseen_and_far_values(penguins, method):
     X, y = penguins
     base = irin.IrinClassifier(method).fit(X, y).rule_base_
@@ -71,6 +72,7 @@ def random_base(random, activation):
 
 
 @pytest.mark.parametrize("activation", ["absolute", "normalised"])
+@pytest.mark.filterwarnings("ignore:.*the model has not seen")
 def test_experts_bases_agree(activation):
     random = np.random.default_rng(0)
     numbers = [*range(-1, 11), 2 + 1e-13, 4 + 1e-9, 2.5, 6.75, np.nan, np.nan, 1e308, -1e308]
