@@ -1,6 +1,6 @@
 """Time and memory of reading and writing tables, beside pandas and polars.
 
-    python benchmarks/files.py target/release/irin speed|scaling|limits
+    python benchmarks/files.py target/release/irin speed|formats|scaling|limits
 
 `speed` predicts ten million CSV rows. Each peer reads the same file and writes the same columns, which it
 is given ready-made: its time has no inference in it, and irin's has.
@@ -83,6 +83,26 @@ def speed(irin: str) -> None:
     print(f"pandas: {reading + writing:.2f} s (reading {reading:.2f}; writing scaled up from a tenth)")
 
 
+def formats(irin: str) -> None:
+    """The processor time to predict one table from each format, with and without a column to carry."""
+
+    def processor_seconds(*command: str) -> float:
+        before = os.times()
+        run(*command)
+        return sum(os.times()[2:4]) - sum(before[2:4])
+
+    for rows, columns, carried in [(4_000_000, 4, False), (4_000_000, 4, True), (1_000_000, 20, False)]:
+        frame = table(rows, columns).with_row_index("case") if carried else table(rows, columns)
+        frame.write_csv("in.csv")
+        frame.write_parquet("in.parquet")
+        Path("model.toml").write_text(model(10, columns))
+        csv, parquet = (
+            min(processor_seconds(irin, "predict", "model.toml", name, "--plain") for _ in range(5))
+            for name in ("in.csv", "in.parquet")
+        )
+        print(f"{frame.shape}: CSV {csv:.2f} s, Parquet {parquet:.2f} s, {parquet / csv:.2f} times as long")
+
+
 def scaling(irin: str) -> None:
     """Ten times the rows, the columns and the rules."""
     sizes = [(100_000, 20, 100), (1_000_000, 20, 100), (100_000, 200, 100), (100_000, 20, 1000)]
@@ -120,7 +140,7 @@ def limits(irin: str) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, scaling, limits)}
+    parts = {part.__name__: part for part in (speed, formats, scaling, limits)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("irin", type=Path)
     parser.add_argument("part", choices=parts)
