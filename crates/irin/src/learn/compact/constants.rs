@@ -41,11 +41,12 @@ constants! {
     /// The weight of the rows with hidden cells in the last fit, against the real rows.
     hidden_weight = 0.12;
 
-    /// The size from which a table can tell a true rule from a correlated one. There the stiffening fades, and a
-    /// coefficient's price grows with the logarithm of the size, as in the Bayesian information criterion.
+    /// The size from which a table can tell a true rule from a correlated one. There the stiffening fades, and
+    /// coefficients grow dear.
     large_size = 400.0;
-    /// The price of the first coefficient in a large table, for each unit of that logarithm.
-    large_price = 6.0;
+    /// The price of a score's first coefficient in a large table. A ninth of it is also paid by every coefficient
+    /// for each unit of the logarithm of the size, as in the Bayesian information criterion.
+    large_price = 9.0;
     /// The number of terms in a score that halves it, since a long score shows that there is more to find.
     halving_terms = 5.0;
     /// The price of every coefficient, and the share of its Occam factor that it also pays.

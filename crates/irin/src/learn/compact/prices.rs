@@ -77,7 +77,9 @@ impl<'a> Prices<'a> {
         /// About the variance of a ramp's matches.
         const VARIANCE: f64 = 1.0 / 16.0;
         let Constants { coefficient, occam, large_size, large_price, halving_terms, .. } = *self.constants;
-        let large = large_price * (size / large_size).powi(3).ln_1p() / (1.0 + terms as f64 / halving_terms);
+        let ratio = (size / large_size).powi(3);
+        let large = large_price
+            * (ratio / (1.0 + ratio) / (1.0 + terms as f64 / halving_terms) + ratio.ln_1p() / 27.0);
         coefficient + large + occam * (curvature * VARIANCE / self.ridge).ln_1p()
     }
 
