@@ -3,6 +3,7 @@
     python benchmarks/accuracy.py FOLDER [--models irin forest ...] [--sets NAME ...] [--each]
 
 See datasets.py for the folder's layout. Precision, recall and F1 are means over the classes.
+"rarest" is the expected count of the rarest class in the test rows, over its true count.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from datasets import Dataset, load, markdown
+from datasets import SUITES, Dataset, load, markdown
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
@@ -33,7 +34,7 @@ from threadpoolctl import threadpool_limits
 import irin
 
 DIGITS = {"accuracy": 1, "log loss": 3, "precision": 1, "recall": 1, "F1": 1}
-DIGITS |= {"rules": 1, "conditions": 1, "fit, s": 3}
+DIGITS |= {"rules": 1, "conditions": 1, "rarest": 3, "fit, s": 3}
 
 
 def lightgbm() -> Any:
@@ -55,6 +56,8 @@ def svc() -> Any:
 
 OURS: dict[str, Callable[[], Any]] = {
     "irin": lambda: irin.IrinClassifier(n_jobs=1),
+    "short": lambda: irin.IrinClassifier(detail="short", n_jobs=1),
+    "full": lambda: irin.IrinClassifier(detail="full", n_jobs=1),
     "published": lambda: irin.IrinClassifier(method="published", n_jobs=1),
 }
 TREES: dict[str, Callable[[], Any]] = {
@@ -99,12 +102,14 @@ def score(model: str, dataset: Dataset, trained: Any) -> dict[str, float]:
     precision, recall, f1, _ = precision_recall_fscore_support(
         truth, predicted, average="macro", zero_division=0
     )
+    rarest = np.bincount(codes).argmin()
     return {
         "accuracy": 100 * np.mean(predicted == truth),
         "log loss": -np.log(of_truth.clip(1e-15)).mean(),
         "precision": 100 * precision,
         "recall": 100 * recall,
         "F1": 100 * f1,
+        "rarest": probabilities[:, rarest].mean() / np.mean(dataset.y == classes[rarest]),
         "rules": estimator.rule_base_.n_rules if model in OURS else np.nan,
         "conditions": estimator.rule_base_.n_conditions if model in OURS else np.nan,
         "fit, s": seconds,
@@ -126,6 +131,7 @@ def main() -> None:
     parser.add_argument(
         "--models", nargs="+", choices=MODELS, default=["irin", "forest", "lightgbm", "logistic"]
     )
+    parser.add_argument("--suites", nargs="+", default=SUITES, metavar="SUITE")
     parser.add_argument("--sets", nargs="+", default=[], metavar="NAME")
     parser.add_argument(
         "--protocols", nargs="+", choices=["five-fold", "inverse"], default=["five-fold", "inverse"]
@@ -135,7 +141,7 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
 
-    datasets = load(options.folder, options.sets)
+    datasets = load(options.folder, options.sets, options.suites)
     for protocol in options.protocols:
         with threadpool_limits(1):
             scores = pd.DataFrame(
@@ -150,8 +156,9 @@ def main() -> None:
         )
         if options.each:
             table = by_set["accuracy"].unstack("model", sort=False)
-            first = by_set.xs(options.models[0], level="model")[["rules", "conditions"]]
-            print(f"\n{markdown(table.join(first.dropna(axis='columns')), 1)}", flush=True)
+            first = by_set.xs(options.models[0], level="model")[["log loss", "rarest", "rules", "conditions"]]
+            digits = DIGITS | dict.fromkeys(options.models, 1)
+            print(f"\n{markdown(table.join(first.dropna(axis='columns')), digits)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 # Larger sets vary little between repeats, so they get one.
 MOST_REPEATED_ROWS = 5_000
+SUITES = ("paper", "dev")
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,12 @@ class Dataset:
                 yield (folds == fold) == inverse
 
 
-def load(folder: Path, names: Collection[str] = ()) -> list[Dataset]:
-    """The sets with these names, or all of them, smallest first."""
+def load(folder: Path, names: Collection[str] = (), suites: Collection[str] = SUITES) -> list[Dataset]:
+    """The sets with these names, or else those of these suites, smallest first."""
     found = []
     for folds in folder.glob("*/*.folds.csv"):
         name = folds.name.removesuffix(".folds.csv")
-        if not names or name in names:
+        if name in names if names else folds.parent.name in suites:
             table = pd.read_csv(folds.with_name(f"{name}.csv"), keep_default_na=False, na_values=[""])
             found.append(Dataset(name, table.iloc[:, :-1], table.iloc[:, -1].to_numpy(), pd.read_csv(folds)))
     if absent := set(names) - {dataset.name for dataset in found} or not found:

@@ -30,24 +30,29 @@ struct Rounded {
 /// Gives a definition the rules that a search has found.
 pub fn finish(base: &mut Definition, cases: &Cases, search: &mut Search<'_>, refits: &[Refit]) {
     search.fit_coefficients();
-    let rounded = round(search);
+    let rounded = round(cases, search);
     base.rules = rules(base.classes.len(), cases, &search.scores, &rounded, refits);
     let not_known = not_known(base.classes.len(), cases, search, &rounded, refits);
     base.attributes.iter_mut().zip(not_known).for_each(|(attribute, own)| attribute.not_known = own);
 }
 
 /// Rounds the scores in place, each with the others as they then are.
-fn round(search: &mut Search<'_>) -> Vec<Rounded> {
+fn round(cases: &Cases, search: &mut Search<'_>) -> Vec<Rounded> {
     let mut rounded = Vec::new();
     search.for_each_score(|search, at, loss| {
-        let (score, ridges) = (&search.scores[at], search.prices.ridges_on(&search.scores[at].terms));
+        let score = &mut search.scores[at];
+        // A term is dropped if it rounds to nothing, or to the other sign, which could break a declared trend.
+        let (ridges, sample, mut points) = loop {
+            let ridges = search.prices.ridges_on(&score.terms);
+            let regression = Regression { loss, columns: &score.terms, ridges: &ridges };
+            let sample = regression.sample(&regression.at(score.coefficients.clone()));
+            let points = whole_points(loss.kernels, &sample.hessian, &score.coefficients);
+            match (1..points.len()).find(|&term| points[term] * score.coefficients[term] <= 0.0) {
+                Some(term) => score.remove(cases, term, loss.weights),
+                None => break (ridges, sample, points),
+            }
+        };
         let regression = Regression { loss, columns: &score.terms, ridges: &ridges };
-        let sample = regression.sample(&regression.at(score.coefficients.clone()));
-        let mut points = whole_points(loss.kernels, &sample.hessian, &score.coefficients);
-        // A change of sign could break a declared trend.
-        for (points, coefficient) in points.iter_mut().zip(&score.coefficients).skip(1) {
-            *points = if *points * coefficient > 0.0 { *points } else { 0.0 };
-        }
         let in_nats = |points: &[f64]| points.iter().map(|it| it * NATS_PER_POINT).collect();
         let fit = regression.at(in_nats(&points));
         let error = (regression.gradient(&fit)[0] / sample.hessian[0][0] / NATS_PER_POINT).clamp(-2.0, 2.0);
@@ -55,7 +60,7 @@ fn round(search: &mut Search<'_>) -> Vec<Rounded> {
             points[0] = ((points[0] + error) * 10.0).round() / 10.0 + 0.0;
         }
         let fit = regression.at(in_nats(&points));
-        (search.scores[at].coefficients, search.scores[at].values) = (fit.coefficients, fit.scores);
+        (score.coefficients, score.values) = (fit.coefficients, fit.scores);
         let curvatures = (0..points.len()).map(|at| sample.hessian[at][at]).collect();
         rounded.push(Rounded { points, factor: sample.factor, curvatures });
     });
@@ -81,8 +86,7 @@ fn rules(
         variances[0] = own.factor.variance(score.terms.iter().map(|term| mean(&term.conjunction)).collect());
         for ((term, &value), variance) in score.terms.iter().zip(&own.points).zip(variances) {
             let literals = &term.conjunction;
-            let Some(conditions) = conditions(cases, literals).filter(|it| value != 0.0 || it.is_empty())
-            else {
+            let Some(conditions) = conditions(cases, literals) else {
                 continue;
             };
             let (rule, size) = (all.entry(literals)).or_insert_with(|| {
