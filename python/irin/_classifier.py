@@ -154,7 +154,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
     def fit(self, X: Data, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learns the rules. Ctrl-C stops it, and a fit that fails leaves the estimator as it was.
 
-        `sample_weight` says how much each row counts against the others. Weight zero changes nothing.
+        `sample_weight` says how much each row counts against the others, or counts identical cases. Weight
+        zero changes nothing.
         """
         table = as_table(X)
         shape = rows, width = shape_of(table)

@@ -104,7 +104,7 @@ impl Constants {
             ..longer.clone()
         };
         match detail {
-            Detail::Short => vec![Self { coefficient: 1.5, knot: 0.5, stiffening: 1.5, ..Self::STANDARD }],
+            Detail::Short => vec![Self { coefficient: 1.5, knot: 0.5, ..Self::STANDARD }],
             Detail::Standard => vec![Self::STANDARD],
             Detail::Full => vec![Self::STANDARD, longer, longest],
         }

@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use super::kernels::Kernels;
 use super::loss::{Loss, Offsets};
 use super::newton::Regression;
+use super::ridge::Ridge;
 use super::rows::{Row, distinct_rows};
 use super::vector::Vector;
 use super::whole::{whole_points, with_interval};
@@ -14,6 +15,8 @@ use crate::{Dataset, Monitor, Result, RuleBase};
 
 /// About the curvature that one row adds to the log loss.
 const ROW_CURVATURE: f64 = 0.2;
+/// The prior behind an interval counts as this many rows, about as the ridge of a fresh fit does.
+const VAGUE_ROWS: f64 = 0.25;
 /// Passes over the classes, whose scores are fitted in turn.
 const PASSES: usize = 8;
 
@@ -27,11 +30,11 @@ struct Free {
 }
 
 /// The base with its unlocked rules' points fitted to the data, which has the base's classes. Each rule's present
-/// points count as `rows_held` rows. A class that a rule does not name stays out of it.
+/// points count as `caution` rows and its `earlier` ones. A class that a rule does not name stays out of it.
 pub fn refit_points(
     base: &RuleBase,
     data: &Dataset<'_>,
-    rows_held: &[f64],
+    (caution, earlier): (f64, &[f64]),
     monitor: &dyn Monitor,
 ) -> Result<Definition> {
     let (kernels, classes) = (Kernels(Level::new()), base.classes.len());
@@ -73,11 +76,15 @@ pub fn refit_points(
                 kernels.add_scaled(&mut own_offsets, -1.0, score);
                 let targets = Vector::from_fn(rows.len(), |at| f32::from(rows[at].label as usize == class));
                 let loss = Loss { kernels, targets, weights: &weights, offsets: own_offsets };
-                let ridges = moving
-                    .iter()
-                    .map(|it| ROW_CURVATURE * rows_held[it.rule] + 1e-3)
-                    .collect::<Vec<_>>()
-                    .into();
+                let ridges = |rows: f64| -> Ridge {
+                    moving
+                        .iter()
+                        .map(|it| ROW_CURVATURE * (rows + earlier[it.rule]) + 1e-3)
+                        .collect::<Vec<_>>()
+                        .into()
+                };
+                // Caution is no evidence, and the present points may come from these same rows, so it narrows no interval.
+                let (ridges, vague) = (ridges(caution), ridges(VAGUE_ROWS));
                 let regression = Regression { loss: &loss, columns: &own, ridges: &ridges };
                 let fit = regression.solve(moved);
                 let sample = regression.sample(&fit);
@@ -92,10 +99,11 @@ pub fn refit_points(
                     PASSES => whole_points(kernels, &sample.hessian, &totals),
                     _ => totals.iter().map(|it| it / NATS_PER_POINT).collect(),
                 };
-                let mut variances = sample.factor.variances();
+                let factor = Regression { ridges: &vague, ..regression }.sample(&fit).factor;
+                let mut variances = factor.variances();
                 if let Some(start) = moving.iter().position(|it| base.rules[it.rule].conditions.is_empty()) {
                     let typical = moving.iter().map(|it| mean_match(base, &base.rules[it.rule]));
-                    variances[start] = sample.factor.variance(typical.collect());
+                    variances[start] = factor.variance(typical.collect());
                 }
                 for ((own, value), variance) in moving.iter_mut().zip(values).zip(variances) {
                     let (least, most) = base.rules[own.rule].limits(class);

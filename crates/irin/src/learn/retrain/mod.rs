@@ -38,8 +38,7 @@ impl Learner for CheckedRetrain {
             tune(&mut base, &inputs, &goal, *descent, &anchor, monitor)?;
             doubts.finish(&mut base);
         } else if descent.epochs > 0 && score(original, &labelled)?.scores.log_loss >= descent.error_target {
-            let rows_held: Vec<f64> = anchor.earlier.iter().map(|earlier| caution + earlier).collect();
-            base = refit_points(original, &labelled, &rows_held, monitor)?;
+            base = refit_points(original, &labelled, (*caution, &anchor.earlier), monitor)?;
         }
         if base.classes.iter().any(|class| class.share.is_some()) {
             set_shares(&mut base, &labelled)?;
