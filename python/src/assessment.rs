@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use irin_evidence::assessment::{self, Document, Edit, Surface, Sweep};
-use irin_formats::ReadOptions;
+use irin_evidence::assessment::{self, Document, Edit, Goal, Sensitivity, Surface, Sweep};
+use irin_formats::{AssessmentOptions, CriterionScale, ReadOptions};
+use irin_report::assessment_wording::Summarised;
 use irin_report::{Figure, Report};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -11,7 +12,7 @@ use pyo3::types::{PyBool, PyMapping, PyString};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml_edit::{DocumentMut, InlineTable, Item, Value};
 
-use crate::convert::plain;
+use crate::convert::{plain, setting};
 use crate::error::{Error, EvidenceError, Result};
 use crate::threads::Jobs;
 
@@ -20,7 +21,7 @@ const DEEPEST: usize = 8;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Assessment>()?;
-    module.add_class::<Surfaces>()
+    module.add_class::<Drawing>()
 }
 
 /// What `irin.evidence.Assessment` wraps.
@@ -48,14 +49,23 @@ impl Assessment {
     }
 
     #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf) -> Result<Self> {
+    fn read(
+        py: Python<'_>,
+        path: PathBuf,
+        grades: Vec<String>,
+        scales: Vec<(String, Vec<f64>)>,
+    ) -> Result<Self> {
         let fault = |error| Error::in_file(error, EvidenceError::new_err);
+        let scales =
+            scales.into_iter().map(|(criterion, values)| CriterionScale { criterion, values }).collect();
+        let options = AssessmentOptions { grades, scales, as_keywords: true };
         let document = Jobs::default().run(py, || {
             if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+                options.check_unused(&path).map_err(fault)?;
                 return irin_formats::read_assessment_document(&path).map_err(fault);
             }
-            let assessment = irin_formats::read_assessment(&path, &ReadOptions::default()).map_err(fault)?;
-            Ok(Document::parse(assessment.to_toml())?)
+            let assessment = irin_formats::read_assessment_with(&path, &ReadOptions::default(), &options);
+            Ok(Document::parse(assessment.map_err(fault)?.to_toml())?)
         });
         document.map(Self)
     }
@@ -90,43 +100,84 @@ impl Assessment {
             .map(Self)
     }
 
-    fn evaluate<'py>(&self, py: Python<'py>, n_jobs: Jobs) -> Result<Bound<'py, PyAny>> {
-        Ok(plain(py, &n_jobs.run(py, || Result::Ok(self.0.assessment().evaluate()))?)?)
+    fn evaluate<'py>(&self, seed: &Bound<'py, PyAny>, n_jobs: Jobs) -> Result<Bound<'py, PyAny>> {
+        let (py, seed) = (seed.py(), checked_seed(seed)?);
+        let outcome = n_jobs.run(py, || Result::Ok(self.0.assessment().analyse(seed).outcome()))?;
+        Ok(plain(py, &Summarised::from(&outcome))?)
     }
 
-    fn plan<'py>(&self, py: Python<'py>, budget: f64, n_jobs: Jobs) -> Result<Bound<'py, PyAny>> {
-        Ok(plain(py, &n_jobs.run(py, || self.0.assessment().plan(budget))?)?)
+    fn plan<'py>(
+        &self,
+        budget: f64,
+        goal: &Bound<'py, PyAny>,
+        seed: &Bound<'py, PyAny>,
+        n_jobs: Jobs,
+    ) -> Result<Bound<'py, PyAny>> {
+        const GOALS: &str = "\"decision\" or \"ignorance\"";
+        let (py, seed) = (seed.py(), checked_seed(seed)?);
+        let goal = match setting::<String>("goal", GOALS, goal)?.as_deref() {
+            None => None,
+            Some("decision") => Some(Goal::Decision),
+            Some("ignorance") => Some(Goal::Ignorance),
+            Some(_) => return Err(irin::Error::setting("goal", GOALS, goal.repr()?).into()),
+        };
+        let plan = n_jobs.run(py, || self.0.assessment().analyse(seed).plan(budget, goal))?;
+        Ok(plain(py, &Summarised::from(&plan))?)
+    }
+
+    fn sensitivity(&self, py: Python<'_>, n_jobs: Jobs) -> Result<Drawing> {
+        n_jobs.run(py, || Result::Ok(Drawing(Drawn::Weights(self.0.assessment().sensitivity()))))
     }
 
     /// Runs these sweeps, or else the saved ones.
-    fn sweep(&self, py: Python<'_>, sweeps: Option<&Bound<'_, PyAny>>, n_jobs: Jobs) -> Result<Surfaces> {
+    fn sweep(&self, py: Python<'_>, sweeps: Option<&Bound<'_, PyAny>>, n_jobs: Jobs) -> Result<Drawing> {
         let (assessment, given): (_, Option<Vec<Sweep>>) =
             (self.0.assessment(), sweeps.map(deserialised).transpose()?);
         let sweeps = given.as_ref().unwrap_or(&assessment.definition().sweeps);
         if sweeps.is_empty() {
-            return Err(EvidenceError::new_err("the assessment has no saved sweeps; give x and y").into());
+            return Err(EvidenceError::new_err("the assessment has no saved sweeps; give x").into());
         }
-        n_jobs.run(py, || assessment.sweep(sweeps)).map(Surfaces)
+        n_jobs.run(py, || assessment.sweep(sweeps)).map(|surfaces| Drawing(Drawn::Sweeps(surfaces)))
     }
 }
 
-/// What `irin.evidence.Sweep` wraps.
+fn checked_seed(seed: &Bound<'_, PyAny>) -> Result<u64> {
+    Ok(setting("seed", "a whole number from 0 up", seed)?.unwrap_or(0))
+}
+
+/// What `irin.evidence.Sweep` and `irin.evidence.Sensitivity` wrap.
 #[pyclass(frozen, module = "irin._native")]
-pub struct Surfaces(Vec<Surface>);
+pub struct Drawing(Drawn);
+
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum Drawn {
+    Sweeps(Vec<Surface>),
+    Weights(Sensitivity),
+}
+
+impl Drawn {
+    fn figure(&self) -> Figure {
+        match self {
+            Self::Sweeps(surfaces) => Figure::sweeps(surfaces),
+            Self::Weights(sensitivity) => Figure::weights(sensitivity),
+        }
+    }
+}
 
 #[pymethods]
-impl Surfaces {
+impl Drawing {
     fn plain<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         plain(py, &self.0)
     }
 
     fn svg(&self, py: Python<'_>) -> Result<String> {
-        Jobs::default().run(py, || Result::Ok(Figure::heat_maps(&self.0).svg()))
+        Jobs::default().run(py, || Result::Ok(self.0.figure().svg()))
     }
 
     fn write(&self, py: Python<'_>, path: PathBuf, as_png: bool) -> Result<()> {
         Jobs::default().run(py, || {
-            let figure = Figure::heat_maps(&self.0);
+            let figure = self.0.figure();
             let bytes = if as_png { figure.png() } else { Ok(figure.svg().into_bytes()) };
             let bytes = bytes.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
             Result::Ok(irin_formats::write_file(&path, bytes)?)

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irin import evidence
-from irin.errors import EvidenceError
+from irin.errors import EvidenceError, SettingError
 
 VECTORS = Path(__file__).parents[3] / "shared" / "vectors"
 BELIEFS, WEIGHTS = [[0.5, 0.25, 0], [0, 0.5, 0.125]], [0.25, 0.5]
@@ -141,7 +141,7 @@ def suppliers(examples):
     return evidence.Assessment.load(examples / "suppliers.toml")
 
 
-@pytest.mark.parametrize("name", ["suppliers.toml", "motorcycle.toml", "sensors.csv"])
+@pytest.mark.parametrize("name", ["suppliers.toml", "motorcycle.toml", "sensors.csv", "panel.toml"])
 def test_an_assessment_agrees_with_the_command(command, examples, name):
     printed = json.loads(command("assess", examples / name, "--budget", 3, "--format", "json"))
     assessment = evidence.Assessment.load(examples / name)
@@ -180,6 +180,60 @@ def test_sweeps(suppliers, examples, scratch):
     assert Path("sweep.png").read_bytes().startswith(b"\x89PNG")
     assert "South" in sweep._repr_svg_()
     assert evidence.Assessment.load(examples / "incompleteness.toml").sweep().surfaces
+
+
+def test_a_sweep_along_one_axis_crosses_where_the_sensitivity_says(examples, scratch):
+    panel = evidence.Assessment.load(examples / "panel.toml")
+    sensitivity = panel.sensitivity()
+    assert sensitivity.weights == panel.evaluate().sensitivity.weights
+    [price] = (it for it in sensitivity.weights if it.criterion == "price")
+    sweep = panel.sweep("weight:price", x_range=(30, 2 * price.upper.weight - 30), steps=3)
+    axial, radial, _ = sweep.surfaces
+    assert (sensitivity.best, price.upper.winner, axial.y) == ("Axial", "Radial", None)
+    assert_array_equal(np.sign((axial.values - radial.values).round(9)), [1, 0, -1])
+    assert "Radial" in sweep._repr_svg_()
+    sensitivity.save("weights.svg")
+    assert "Axial stays best" in Path("weights.svg").read_text()
+
+
+def test_goals_and_seeds(command, examples, suppliers):
+    printed = json.loads(
+        command(
+            *["assess", examples / "suppliers.toml", "--format", "json"],
+            *["--budget", 4, "--goal", "ignorance", "--seed", 7],
+        )
+    )
+    assert suppliers.plan(4, goal="ignorance") == printed.pop("plan")
+    assert suppliers.evaluate(seed=7) == printed
+    assert suppliers.evaluate().alternatives[0].chance != printed["alternatives"][0]["chance"]
+    assert suppliers.plan(4).goal == "decision"
+    for setting in [{"goal": "profit"}, {"seed": -1}, {"seed": 0.5}]:
+        with pytest.raises(SettingError, match=next(iter(setting))):
+            suppliers.plan(4, **setting)
+
+
+def test_a_sheet_with_alternatives_across_equals_its_dicts(scratch):
+    Path("bids.csv").write_text(
+        "Criterion,Expert,A,B\nprice,,104,90-120\nfit,Ann,good,Fair\nfit,Bob,Poor to Fair,\n"
+    )
+    grades = ["Poor", "Fair", "Good"]
+    with pytest.raises(EvidenceError, match=r'grades=\["Fair", "good"\]'):
+        evidence.Assessment.load("bids.csv")
+    with pytest.raises(EvidenceError, match=r'scales=\{"price": \(WORST, BEST\)\}'):
+        evidence.Assessment.load("bids.csv", grades=grades)
+    with pytest.raises(SettingError, match="list of names"):
+        evidence.Assessment.load("bids.csv", grades="Poor,Fair,Good")
+    expected = evidence.Assessment(
+        grades,
+        {"price": {"references": [130, 110, 90]}, "fit": {}},
+        {
+            "A": {"price": 104, "fit": {"Ann": "Good", "Bob": ("Poor", "Fair")}},
+            "B": {"price": (90, 120), "fit": {"Ann": "Fair"}},
+        },
+        experts={"Ann": {}, "Bob": {}},
+    )
+    loaded = evidence.Assessment.load("bids.csv", grades=grades, scales={"price": (130, 90)})
+    assert loaded.evaluate() == expected.evaluate()
 
 
 def test_bad_assessments(suppliers):

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use irin::wording::significant;
 use irin_evidence::assessment::{Assessment, Definition};
+use irin_formats::{AssessmentOptions, CriterionScale};
 
 use crate::data::{DataOptions, note_remarks};
 use crate::failure::{Failure, Result};
@@ -32,7 +33,28 @@ pub(crate) struct AssessmentFile {
     #[arg(long)]
     weights_as_given: bool,
     #[command(flatten)]
+    grading: Grading,
+    #[command(flatten)]
     reading: DataOptions,
+}
+
+/// The grades and scales of a table of evidence.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Grading {
+    /// The grades, worst first, for a sheet with criteria down and alternatives across
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    grades: Vec<String>,
+    /// The numbers that count as the worst grade and the best on a criterion, or one for each grade with commas
+    /// between; may be repeated
+    #[arg(long, value_name = "NAME=WORST..BEST")]
+    scale: Vec<CriterionScale>,
+}
+
+impl Grading {
+    pub(crate) fn resolve(&self) -> AssessmentOptions {
+        AssessmentOptions { grades: self.grades.clone(), scales: self.scale.clone(), as_keywords: false }
+    }
 }
 
 fn withdraw_unused(option: clap::Arg) -> clap::Arg {
@@ -41,7 +63,8 @@ fn withdraw_unused(option: clap::Arg) -> clap::Arg {
 
 impl AssessmentFile {
     pub(crate) fn read(&self) -> Result<Assessment> {
-        let assessment = irin_formats::read_assessment(&self.file, &self.reading.resolve())?;
+        let assessment =
+            irin_formats::read_assessment_with(&self.file, &self.reading.resolve(), &self.grading.resolve())?;
         if self.weights_as_given {
             let definition = Definition { normalise_weights: false, ..assessment.definition().clone() };
             return Assessment::new(definition).map_err(|error| Failure::in_file(&self.file, error));

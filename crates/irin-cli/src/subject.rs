@@ -7,7 +7,7 @@ use irin_evidence::assessment::Document;
 use irin_formats::{Sample, read_text, rule_sheet};
 use irin_report::SourceFile;
 
-use crate::assessment_file::note_rescaling;
+use crate::assessment_file::{Grading, note_rescaling};
 use crate::data::{DataOptions, load_model, parse_model};
 use crate::failure::{Failure, Result};
 
@@ -21,6 +21,9 @@ pub(crate) struct SubjectFiles {
 
     /// A table to try the model on. With the outcomes, the model is also scored
     pub data: Option<PathBuf>,
+
+    #[command(flatten)]
+    grading: Grading,
 
     #[command(flatten)]
     reading: DataOptions,
@@ -37,6 +40,7 @@ impl SubjectFiles {
         if rule_sheet::is_sheet(path) {
             return Ok((self.read_sheet()?, SourceFile::read_only(path)));
         }
+        self.grading.resolve().check_unused(path)?;
         // The text is read once, so that what may be overwritten is exactly what was understood.
         let text = read_text(path)?;
         let subject = if is_assessment(&text) {
@@ -54,7 +58,8 @@ impl SubjectFiles {
             Err(Failure::Input(problem)) if self.data.is_none() && self.file.is_file() => problem,
             Err(failure) => return Err(failure),
         };
-        match irin_formats::read_assessment(&self.file, &self.reading.resolve()) {
+        match irin_formats::read_assessment_with(&self.file, &self.reading.resolve(), &self.grading.resolve())
+        {
             Ok(assessment) => self.assessment(Document::parse(assessment.to_toml()).map_err(Failure::new)?),
             Err(as_evidence) => Err(Failure::new(format!(
                 "this is neither a model nor an assessment; a table of cases goes second, after the model\n  \

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 /// Costs such as 0.1 and 0.2 must fit a budget of 0.3.
 const COST_TOLERANCE: f64 = 1e-12;
 /// Losses this close, in proportion, are a tie, which the cheaper plan wins.
-const LOSS_TOLERANCE: f64 = 1e-13;
+pub(crate) const LOSS_TOLERANCE: f64 = 1e-13;
 
 /// A loss that depends on which items are chosen. None is chosen at first.
 pub trait Objective {
@@ -59,10 +59,7 @@ pub fn plan(objective: &mut impl Objective, costs: &[f64], budget: f64) -> Resul
     if let Some(piece) = costs.iter().position(|cost| !(0.0..f64::INFINITY).contains(cost)) {
         return Err(Error::Cost { piece, value: costs[piece] });
     }
-    if !(0.0..=f64::INFINITY).contains(&budget) {
-        return Err(Error::Budget { value: budget });
-    }
-    let budget = budget * (1.0 + COST_TOLERANCE);
+    let budget = spendable(budget)?;
     let mut items: Vec<usize> =
         (0..costs.len()).filter(|&item| costs[item] <= budget && objective.matters(item)).collect();
     items.sort_by(|&left, &right| costs[left].total_cmp(&costs[right]));
@@ -81,6 +78,18 @@ pub fn plan(objective: &mut impl Objective, costs: &[f64], budget: f64) -> Resul
     }
     search.best.chosen.sort_unstable();
     Ok(search.best)
+}
+
+/// Checks a budget, and widens it for rounding.
+pub(crate) fn spendable(budget: f64) -> Result<f64> {
+    if budget >= 0.0 { Ok(budget * (1.0 + COST_TOLERANCE)) } else { Err(Error::Budget { value: budget }) }
+}
+
+/// Whether at most `limit` sets of items with these costs are affordable.
+pub(crate) fn has_few_sets(costs: &[f64], budget: f64, limit: usize) -> bool {
+    let mut items: Vec<usize> = (0..costs.len()).collect();
+    items.sort_by(|&left, &right| costs[left].total_cmp(&costs[right]));
+    affordable_sets(&items, costs, budget, limit, 0) <= limit
 }
 
 /// Counts the affordable sets of `items`, cheapest first, but stops once past `limit`.

@@ -25,7 +25,8 @@ pub struct Trace {
     pub contribution: Vec<f64>,
     /// The derivative by its ignorance when its beliefs give way in proportion, so that they stay valid.
     pub slope: Vec<f64>,
-    /// Exactly how far the combined ignorance falls if this piece alone is completed.
+    /// How far the combined ignorance falls if this piece alone is completed. Sharing out its ignorance in
+    /// another way gives another fall.
     pub drop: Vec<f64>,
 }
 

@@ -26,7 +26,10 @@ mod read;
 pub mod rule_sheet;
 pub mod write;
 
-pub use assessment::{assessment_from_grid, read_assessment, read_assessment_document};
+pub use assessment::{
+    AssessmentOptions, CriterionScale, assessment_from_grid, parse_judgement, read_assessment,
+    read_assessment_document, read_assessment_with,
+};
 pub use error::{Error, Position, Result};
 pub use file::{NewFile, read_text, write_file};
 pub use grid::{Grid, Layout, display_name};

@@ -27,6 +27,7 @@ mod table;
 mod words;
 mod workbench;
 
+pub use assessment::wording as assessment_wording;
 pub use figure::{DrawError, Figure};
 pub use report::Report;
 pub use workbench::{Server, SourceFile, Workbench};

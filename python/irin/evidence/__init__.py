@@ -7,12 +7,13 @@ the ER algorithm.
 
 from irin.evidence._assessment import Assessment
 from irin.evidence._pieces import Bounds, Combined, Trace, bounds, combine, plan, trace
-from irin.evidence._sweep import Surface, Sweep
+from irin.evidence._sweep import Sensitivity, Surface, Sweep
 
 __all__ = [
     "Assessment",
     "Bounds",
     "Combined",
+    "Sensitivity",
     "Surface",
     "Sweep",
     "Trace",

@@ -3,12 +3,12 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from irin import _native
 from irin._records import Record
 from irin.errors import SettingError
-from irin.evidence._sweep import Sweep
+from irin.evidence._sweep import Sensitivity, Sweep
 
 
 class Assessment:
@@ -24,9 +24,10 @@ class Assessment:
         For each criterion, a dict with any of `parent`, `weight`, `reliability`, `cost` and `references`.
     alternatives : dict
         For each alternative, what is known on each leaf: a grade's name, a dict of beliefs, or a measurement.
-        A pair of ends may stand for a belief or a measurement.
+        A pair of ends may stand for a grade, a belief or a measurement. A dict by experts' names holds any of
+        those for each expert.
     **options
-        Any of `utilities`, `normalise_weights`, `title` and `sweeps`.
+        Any of `experts`, `utilities`, `normalise_weights`, `title` and `sweeps`.
 
     Examples
     --------
@@ -38,9 +39,9 @@ class Assessment:
     ...         "Bolt": {"price": "Poor", "service": "Good"},
     ...     },
     ... )
-    >>> best = assessment.evaluate().alternatives[0]
-    >>> best.name, best.sources[0].criterion
-    ('Acme', 'service')
+    >>> decision = assessment.evaluate().decision
+    >>> decision.best, decision.settled
+    (['Acme'], True)
     """
 
     def __init__(
@@ -60,9 +61,28 @@ class Assessment:
         self._native = _native.Assessment.from_dict(fields)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """Reads a `.toml` file, or a table of evidence in CSV, xlsx or Parquet."""
-        return cls._wrap(_native.Assessment.read(path))
+    def load(
+        cls,
+        path: str | PathLike[str],
+        *,
+        grades: Sequence[str] | None = None,
+        scales: Mapping[str, Sequence[float]] | None = None,
+    ) -> Self:
+        """Reads a `.toml` file, or a table of evidence in CSV, xlsx or Parquet.
+
+        A sheet with criteria down and alternatives across needs its `grades`, worst first. For each criterion
+        that holds numbers, `scales` gives the values of the worst grade and the best, or of every grade.
+        """
+        if isinstance(grades, str):
+            raise SettingError(f"grades must be a list of names, not {grades!r}")
+        names = [] if grades is None else [str(grade) for grade in grades]
+        try:
+            values = [(str(name), [float(it) for it in scale]) for name, scale in (scales or {}).items()]
+        except (AttributeError, TypeError, ValueError):
+            raise SettingError(
+                f"scales must be a dict such as {{'Price': (130, 90)}}, not {scales!r}"
+            ) from None
+        return cls._wrap(_native.Assessment.read(path, names, values))
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
@@ -106,35 +126,49 @@ class Assessment:
         """The assessment of one alternative alone."""
         return self._wrap(self._native.only(alternative))
 
-    def evaluate(self, *, n_jobs: int | None = None) -> Record:
-        """Ranks the alternatives, and traces each one's ignorance to the leaves.
+    def evaluate(self, *, seed: int = 0, n_jobs: int | None = None) -> Record:
+        """Says which alternative is best, whether that could change, and what to investigate first.
 
-        The result is that of `irin assess --format json`. Its `alternatives` come best first, each with its
-        `name`, `rank`, `beliefs`, `ignorance`, `utility`, `bounds`, `criteria` and `sources`. It is `settled`
-        if what is unknown could not change their order.
+        The result is that of `irin assess --format json`. Its `summary` says those three things in words, and
+        its `decision` in values. Its `alternatives` come best first, each with its `utility` (a `mean`
+        between a `floor` and a `ceiling`), its `chance` of being best, its `beliefs` and the `sources` of its
+        `ignorance`. It also has the `conflicts`, the winner without each of the `experts`, and the
+        `sensitivity` to weights. `seed` fixes the draws of the unknowns.
         """
-        return self._native.evaluate(n_jobs)
+        return self._native.evaluate(seed, n_jobs)
 
-    def plan(self, budget: float, *, n_jobs: int | None = None) -> Record:
-        """Chooses the leaves to investigate that leave the least ignorance, within a total cost of `budget`.
+    def plan(
+        self,
+        budget: float,
+        *,
+        goal: Literal["decision", "ignorance"] | None = None,
+        seed: int = 0,
+        n_jobs: int | None = None,
+    ) -> Record:
+        """Chooses what to investigate, within a total cost of `budget`.
 
-        The result has those `steps`, their `cost`, the mean ignorance `before` and `after`, and `exact`:
-        whether no other plan is better.
+        The goal `"decision"` cuts the expected loss from choosing wrongly, and is the default where there are
+        several alternatives. `"ignorance"` cuts their mean ignorance. The result has the `steps`, their
+        `cost`, that measure `before` and `after`, and `exact`: whether every affordable plan was tried.
         """
-        return self._native.plan(budget, n_jobs)
+        return self._native.plan(budget, goal, seed, n_jobs)
+
+    def sensitivity(self, *, n_jobs: int | None = None) -> Sensitivity:
+        """How far each weight can move, by itself, before the winner changes."""
+        return Sensitivity(self._native.sensitivity(n_jobs))
 
     def sweep(
         self, x: str | None = None, y: str | None = None, *, n_jobs: int | None = None, **options: Any
     ) -> Sweep:
-        """One quantity over a grid of two parameters, for each alternative. With none, the saved sweeps.
+        """One quantity over one or two parameters, for each alternative. With none, the saved sweeps.
 
         A parameter is `"weight:NAME"`, `"reliability:NAME"` or `"ignorance:NAME"`. The options are those of
         `irin sweep`: `show`, `x_range`, `y_range`, `set`, `alternative` and `steps`.
         """
         if x is None and y is None and not options:
             return Sweep(self._native.sweep(None, n_jobs))
-        if x is None or y is None:
-            raise SettingError("a sweep needs both x and y")
+        if x is None:
+            raise SettingError("a sweep needs x")
         chosen = options.pop("alternative", None)
         names = self._native.alternatives if chosen is None else [chosen]
         return Sweep(

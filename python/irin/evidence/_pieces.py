@@ -41,7 +41,7 @@ class Trace:
     slope: Floats
     """Its derivative by each piece's ignorance when the beliefs give way, so that they stay valid."""
     drop: Floats
-    """Exactly how far it falls if that piece alone is completed."""
+    """How far it falls if that piece alone is completed in proportion to its beliefs."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -49,6 +49,23 @@ def test_measurements_and_interval_beliefs_are_typed_as_ranges(irin, page):
     assert "Fair = [0.4, 0.6], Good = [0.2, 0.4]" in (irin.folder / "suppliers.toml").read_text()
 
 
+def test_an_experts_opinion_and_reliability_change_the_answer_and_are_saved(irin, page):
+    page.goto(irin.serve("panel.toml"))
+    expect(page.locator(".headline")).to_contain_text("Axial is best")
+    assert rows(page, "conflicts") == [["Axial", "durability", "Bob: Fair", "Ann: Excellent"]]
+    enter(page, "Weight of upkeep", "26")
+    enter(page, "Reliability of durability by Ann", "0.3")
+    expect(page.locator(".headline")).to_contain_text("Radial is best")
+    enter(page, "upkeep by Bob graded", "poor to fair")
+    press(page, "Save")
+    saved = (irin.folder / "panel.toml").read_text()
+    assert "Ann = { reliability = 0.3 }" in saved
+    assert 'upkeep = { Ann = "Good", Bob = ["Poor", "Fair"] } # Cy gave no opinion' in saved
+    best, *rest = irin.json("assess", "panel.toml")["summary"]
+    expect(page.locator(".headline")).to_have_text(best)
+    expect(page.locator(".outlook")).to_have_text(" ".join(rest))
+
+
 def test_beliefs_that_sum_above_one_wait_until_they_are_mended(irin, page):
     page.goto(irin.serve("motorcycle.toml"))
     before = ranking(page)

@@ -72,7 +72,13 @@ def test_a_classic_base_is_scored_on_numbers_or_not_at_all(irin, page):
 @pytest.mark.parametrize("file", ["motorcycle.toml", "suppliers.toml", "sensors.csv"])
 def test_an_assessment_report_agrees_with_assess(irin, page, file):
     page.goto(irin.report(file))
-    alternatives = irin.json("assess", file)["alternatives"]
+    results = irin.json("assess", file)
+    alternatives = results["alternatives"]
+    assert page.locator(".lede").inner_text() == " ".join(results["summary"])
+    for row, it in zip(rows(page, "ranking"), alternatives, strict=True):
+        floor, ceiling = map(float, row[3].split(" to "))
+        assert floor <= it["utility"]["floor"] < floor + 0.001
+        assert ceiling - 0.001 < it["utility"]["ceiling"] <= ceiling
     expected = [[f"{it['rank']}{it['name']}", f"{it['utility']['mean']:.3f}"] for it in alternatives]
     assert [row[:2] for row in rows(page, "ranking")] == expected
     for row, it in zip(rows(page, "beliefs"), alternatives, strict=True):
@@ -84,6 +90,19 @@ def test_an_assessment_report_agrees_with_assess(irin, page, file):
         (it["criterion"], f"{it['drop']:.4f}") for it in sources
     ]
     assert [row[0] for row in rows(page, "tree")] == [it["name"] for it in alternatives[0]["criteria"]]
+
+
+def test_a_report_on_close_bids_names_the_runner_up_and_shows_the_measurements(irin, page):
+    prices = ",".join(f"{100 + bid}-{104 + bid}" for bid in range(9))
+    names = ",".join(f"Bid {bid + 1}" for bid in range(9))
+    (irin.folder / "bids.csv").write_text(f"Criterion,Worst,Best,{names}\nprice,130,90,{prices}\n")
+    page.goto(irin.report("bids.csv", "--grades", "Poor,Fair,Good"))
+    best, change, investigate = page.locator(".lede").inner_text().split(". ")
+    assert best.startswith("Bid 1 is best")
+    assert change.startswith("Bid 2 could win instead")
+    assert investigate.startswith(("Investigate price for Bid 1", "Investigate price for Bid 2"))
+    assert rows(page, "tree")[0][2] == "100 to 104"
+    assert [row[4] for row in rows(page, "ranking")][4:] == ["0%"] * 5
 
 
 @pytest.mark.parametrize("files", [("model.toml", "iris.csv"), ("motorcycle.toml",)])

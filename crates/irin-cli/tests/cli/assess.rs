@@ -5,10 +5,10 @@ use crate::scratch::{Scratch, assert_mentions};
 #[test]
 fn the_motorcycles_are_ranked_traced_and_planned() {
     let scratch = Scratch::new();
-    let page = scratch.ok("assess examples/motorcycle.toml --budget 1").stdout;
+    let page = scratch.ok("assess examples/motorcycle.toml --budget 1 --goal ignorance").stdout;
     assert_mentions(
         &page,
-        &["0.8547  0.8347    0.8747", "cannot overturn", "seat_comfort", "No affordable plan"],
+        &["0.8547  0.8305   0.8807", "cannot change that", "seat_comfort", "No affordable plan"],
     );
 
     let results = scratch.json("assess examples/motorcycle.toml --alternative Honda --budget 1");
@@ -17,7 +17,7 @@ fn the_motorcycles_are_ranked_traced_and_planned() {
     let drop = plan["before"].as_f64().unwrap() - plan["after"].as_f64().unwrap();
     assert!((drop - honda["sources"][0]["drop"].as_f64().unwrap()).abs() < 1e-14);
 
-    for (options, lines) in [("", 5), ("--all", 1 + 4 * 19), ("--budget 2", 3)] {
+    for (options, lines) in [("", 5), ("--all", 1 + 4 * 19), ("--budget 2 --goal ignorance", 3)] {
         let csv = scratch.ok(&format!("assess examples/motorcycle.toml --format csv {options}")).stdout;
         assert_eq!(csv.lines().count(), lines, "{csv}");
     }
@@ -27,12 +27,12 @@ fn the_motorcycles_are_ranked_traced_and_planned() {
 fn an_open_ranking_and_an_inexact_plan_say_so() {
     let scratch = Scratch::new();
     assert_mentions(
-        &scratch.ok("assess examples/suppliers.toml").stdout,
-        &["could overturn", "outer bounds"],
+        &scratch.ok("assess examples/suppliers.toml --all").stdout,
+        &["South could win instead", "outer bounds"],
     );
     let rows: String = (0..60).map(|piece| format!("p{piece},0.{},0.1\n", piece % 9)).collect();
     scratch.write("many.csv", format!("piece,no,yes\n{rows}"));
-    assert_mentions(&scratch.ok("assess many.csv --budget 30").stdout, &["a better one may exist", "--all"]);
+    assert_mentions(&scratch.ok("assess many.csv --budget 30").stdout, &["a better one may exist"]);
 }
 
 const SUPPLIERS: &str = "\
@@ -120,8 +120,13 @@ fn misuse_is_refused_with_its_cause() {
     scratch.fails("assess examples/sensors.csv --budget -1", 2, &["budget"]);
     scratch.fails("assess examples/sensors.csv --target Worn", 2, &["--target"]);
     scratch.fails("assess examples/motorcycle.toml --alternative honda", 2, &["nearest is \"Honda\""]);
+    scratch.fails("assess examples/sensors.csv --budget 1 --goal decision", 2, &["nothing to decide"]);
+    scratch.fails("assess examples/suppliers.toml --goal ignorance", 2, &["--budget"]);
+    scratch.fails("assess examples/suppliers.toml --budget -1", 2, &["budget"]);
+    scratch.fails("sweep examples/sensors.csv --weights", 1, &["ahead of others"]);
     for (options, part) in [
         ("", "--x"),
+        ("--x w1 --y-range 0..1", "--y"),
         ("--x w1 --y size", "weight:NAME"),
         ("--x w1 --y weight:vibration", "given twice"),
         ("--x w1 --y r1 --y-range 0..2", "from 0 to 1"),

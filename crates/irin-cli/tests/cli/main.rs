@@ -2,9 +2,11 @@
 
 mod answers;
 mod assess;
+mod decide;
 mod docs;
 mod editing;
 mod frame;
+mod matrix;
 mod predict;
 mod retrain;
 mod saving;

@@ -39,6 +39,13 @@ impl Scratch {
         scratch
     }
 
+    /// The same with the files of `assessments/` beside the tests.
+    pub fn with_assessments() -> Self {
+        let scratch = Self::new();
+        copy_folder(&repository().join("crates/irin-cli/tests/cli/assessments"), &scratch.path("given"));
+        scratch
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::tree::Tree;
-use super::{Criterion, Definition, Error, Fault, Judgement, Place, Result, limits};
+use super::{Criterion, Definition, Error, Expert, Fault, Grade, Judgement, Opinion, Place, Result, limits};
 
 /// Utilities, weights, costs and references stay within this, so that their sums and differences are finite.
 pub(super) const LARGEST: f64 = 1e100;
@@ -20,6 +20,7 @@ pub(super) fn before_tree(definition: &Definition) -> Result<()> {
         Place::Criterion(index, "name")
     })?;
     check_names("alternative", alternatives.iter().map(|alternative| &alternative.name), Place::Alternative)?;
+    check_experts(definition)?;
     match grades.iter().find(|grade| !(-LARGEST..=LARGEST).contains(&grade.utility)) {
         Some(grade) => {
             let problem =
@@ -28,6 +29,41 @@ pub(super) fn before_tree(definition: &Definition) -> Result<()> {
         }
         None => Ok(()),
     }
+}
+
+fn check_experts(definition: &Definition) -> Result<()> {
+    let experts = &definition.experts;
+    if experts.is_empty() {
+        return Ok(());
+    }
+    limits::check_experts(experts.len())?;
+    check_names("expert", experts.iter().map(|expert| &expert.name), Place::Expert)?;
+    let criteria: HashSet<&str> = definition.criteria.iter().map(|it| it.name.as_str()).collect();
+    let check = |expert: &Expert| {
+        if Grade::find(&definition.grades, &expert.name).is_ok() {
+            return Err(Error::new(Fault::Name, "a grade has the same name; give the expert another"));
+        }
+        if let Some(name) = expert.reliability_on.keys().find(|name| !criteria.contains(name.as_str())) {
+            definition.criterion(name)?;
+        }
+        let mut reliabilities = expert.reliability.iter().chain(expert.reliability_on.values());
+        reliabilities.try_for_each(|&value| check_range(Fault::Weight, "reliability", value, 1.0))
+    };
+    experts.iter().enumerate().try_for_each(|(index, expert)| {
+        check(expert)
+            .map_err(|error| error.of(format_args!("expert {:?}", expert.name)).at(Place::Expert(index)))
+    })
+}
+
+/// Each opinion must be that of a listed expert, who gives no other on the same leaf.
+fn check_opinions(definition: &Definition, opinions: &[Opinion]) -> Result<()> {
+    for (index, Opinion { expert, .. }) in opinions.iter().enumerate() {
+        definition.expert(expert)?;
+        if opinions[..index].iter().any(|earlier| earlier.expert == *expert) {
+            return Err(Error::new(Fault::Name, format!("{expert:?} gives more than one opinion")));
+        }
+    }
+    Ok(())
 }
 
 fn check_names<'a>(
@@ -69,7 +105,8 @@ pub(super) fn with_tree(definition: &Definition, tree: &Tree) -> Result<()> {
         }
         for (criterion, judgement) in judged.judgements.iter().enumerate() {
             let checked = if tree.is_leaf(criterion) || *judgement == Judgement::Unknown {
-                judgement.check(grades, &criteria[criterion])
+                check_opinions(definition, judgement.opinions())
+                    .and_then(|()| judgement.check(grades, &criteria[criterion]))
             } else {
                 Err(Error::new(Fault::Tree, "a group's beliefs come from its members; judge those instead"))
             };

@@ -1,9 +1,11 @@
 //! An assessment as plain data, not yet checked.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::error::position;
-use super::{Judgement, Result, Sweep};
+use super::{Error, Judgement, Result, Sweep};
 
 /// Everything that an assessment's file says.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,6 +18,9 @@ pub struct Definition {
     pub normalise_weights: bool,
     /// The groups and the leaves, in any order.
     pub criteria: Vec<Criterion>,
+    /// Those who judge, where a leaf has the opinions of several.
+    #[serde(default)]
+    pub experts: Vec<Expert>,
     /// The things that are judged.
     pub alternatives: Vec<Alternative>,
     /// Sweeps kept with the assessment, to be drawn together.
@@ -48,6 +53,17 @@ pub struct Criterion {
     pub references: Option<Vec<f64>>,
 }
 
+/// Someone who gives opinions. Those on one leaf have equal weights, and combine by the ER rule.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Expert {
+    /// Their name, which no grade has.
+    pub name: String,
+    /// How far they can be trusted, from 0 to 1. Without one it follows the weight, as in the ER algorithm.
+    pub reliability: Option<f64>,
+    /// Their reliability on particular criteria, by name, where it differs.
+    pub reliability_on: BTreeMap<String, f64>,
+}
+
 /// One thing that is judged.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Alternative {
@@ -67,6 +83,34 @@ impl Grade {
             .map(|(step, name)| Self { name, utility: step as f64 / steps })
             .collect()
     }
+
+    /// The position of the grade called `name`, in any letter case.
+    ///
+    /// # Errors
+    /// No grade has that name, or several differ from it only in letter case.
+    pub fn find(grades: &[Self], name: &str) -> Result<usize> {
+        let names = grades.iter().map(|grade| grade.name.as_str());
+        names.clone().position(|known| known == name).map(Ok).unwrap_or_else(|| {
+            let folded = name.to_lowercase();
+            let mut alike = (0..grades.len()).filter(|&grade| grades[grade].name.to_lowercase() == folded);
+            alike
+                .next()
+                .filter(|_| alike.next().is_none())
+                .ok_or_else(|| Error::unknown("grade", name, names))
+        })
+    }
+}
+
+impl Expert {
+    /// An expert whose reliability follows their weight.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), reliability: None, reliability_on: BTreeMap::new() }
+    }
+
+    /// The reliability that applies to their opinions on this criterion.
+    pub fn reliability_for(&self, criterion: &str) -> Option<f64> {
+        self.reliability_on.get(criterion).copied().or(self.reliability)
+    }
 }
 
 impl Criterion {
@@ -83,6 +127,10 @@ impl Definition {
 
     pub(super) fn alternative(&self, name: &str) -> Result<usize> {
         position("alternative", name, self.alternatives.iter().map(|alternative| alternative.name.as_str()))
+    }
+
+    pub(super) fn expert(&self, name: &str) -> Result<usize> {
+        position("expert", name, self.experts.iter().map(|expert| expert.name.as_str()))
     }
 
     /// How messages name one alternative on one criterion.

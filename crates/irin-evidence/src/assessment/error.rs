@@ -56,6 +56,8 @@ pub enum Place {
     Utilities,
     /// A criterion, and its field that is at fault, such as `weight`.
     Criterion(usize, &'static str),
+    /// An expert.
+    Expert(usize),
     /// An alternative.
     Alternative(usize),
     /// What is known of one alternative on one criterion.

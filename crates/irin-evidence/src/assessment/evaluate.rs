@@ -1,30 +1,34 @@
-//! From combined beliefs to utilities, a ranking, sources of ignorance, and plans.
+//! From combined beliefs to utilities, a ranking, the decision, and the sources of ignorance.
 
 use rayon::prelude::*;
 
-use super::pass::Pass;
+use super::sensitivity::BRIEF_WORK;
 use super::{
-    AlternativeOutcome, Assessment, CriterionOutcome, Error, Fault, Investigation, Outcome, Overlap, Result,
-    Source, Step, Utility,
+    AlternativeOutcome, Analysis, Assessment, CriterionOutcome, Decision, OpinionOutcome, Outcome, Overlap,
+    Prospect, Source, Utility,
 };
-use crate::bounds::extent;
-use crate::budget::{self, Objective};
+use crate::budget::Objective;
 use crate::network::Network;
 use crate::others::dot;
 use crate::trace::descending;
 
-/// Utilities closer than this share of their whole range are equal.
-const TIE: f64 = 1e-12;
+/// The challengers that are given a witness.
+const MOST_CHALLENGERS: usize = 8;
 
-impl Assessment {
-    /// Scores and ranks the alternatives, and traces each one's ignorance to the leaves.
-    pub fn evaluate(&self) -> Outcome {
-        let mut alternatives: Vec<_> =
-            (0..self.passes.len()).into_par_iter().map(|index| self.score(index)).collect();
-        alternatives.sort_by(|left, right| right.utility.mean.total_cmp(&left.utility.mean));
+impl Analysis<'_> {
+    /// Ranks the alternatives, and says whether the winner could change and what to investigate.
+    pub fn outcome(&self) -> Outcome {
+        let (assessment, possibilities) = (self.assessment, self.possibilities());
+        let chances = self.chances();
+        let order = descending(&self.profiles.iter().map(|profile| profile.utility).collect::<Vec<_>>());
+        let score = |&alternative: &usize| {
+            let is_leader = self.leaders.contains(&alternative);
+            let prospect = if is_leader { Prospect::Best } else { possibilities[alternative] };
+            self.score(alternative, prospect, chances[alternative])
+        };
+        let mut alternatives: Vec<_> = order.par_iter().map(score).collect();
 
-        let (worst, best) = extent(&self.definition.utilities());
-        let tie = TIE * (best - worst).max(best.abs());
+        let tie = assessment.scale.tie;
         let utilities: Vec<Utility> = alternatives.iter().map(|alternative| alternative.utility).collect();
         let mut overlaps = Vec::new();
         for (ahead, utility) in utilities.iter().enumerate() {
@@ -35,104 +39,114 @@ impl Assessment {
                 rivals.min_by(|&left, &right| utilities[right].ceiling.total_cmp(&utilities[left].ceiling));
             overlaps.extend(rival.map(|behind| Overlap { ahead, behind }));
         }
-        let (title, grades) = (self.definition.title.clone(), self.definition.grades.clone());
-        Outcome { title, grades, alternatives, settled: overlaps.is_empty(), overlaps }
+
+        let mut rivals: Vec<usize> =
+            order.into_iter().filter(|&it| possibilities[it] == Prospect::Could).collect();
+        rivals.sort_by(|&left, &right| chances[right].total_cmp(&chances[left]));
+        rivals.truncate(MOST_CHALLENGERS);
+        let decision = self.decision(&rivals);
+        Outcome {
+            title: assessment.definition.title.clone(),
+            grades: assessment.definition.grades.clone(),
+            alternatives,
+            settled: decision.settled && overlaps.is_empty(),
+            decision,
+            overlaps,
+            conflicts: assessment.conflicts(),
+            experts: assessment.without_each_expert(&self.leaders),
+            sensitivity: assessment.sensitivity_within(BRIEF_WORK),
+        }
     }
 
-    /// Chooses the leaves to complete, over all the alternatives, that leave the least mean ignorance at a total
-    /// cost within `budget`.
-    ///
-    /// # Errors
-    /// A budget that is negative or not a number.
-    pub fn plan(&self, budget: f64) -> Result<Investigation> {
-        let mut network = Network::new(self.definition.grades.len());
-        self.passes.iter().for_each(|pass| self.add_to(&mut network, pass));
-        let leaves: Vec<_> = self.tree.leaves().map(|leaf| &self.definition.criteria[leaf]).collect();
-        let costs =
-            leaves.iter().map(|leaf| leaf.cost.unwrap_or(1.0)).collect::<Vec<_>>().repeat(self.passes.len());
-        let plan = budget::plan(&mut network, &costs, budget)
-            .map_err(|error| Error::new(Fault::Value, error.to_string()))?;
-        let step = |&item: &usize| Step {
-            alternative: self.definition.alternatives[item / leaves.len()].name.clone(),
-            criterion: leaves[item % leaves.len()].name.clone(),
-            cost: costs[item],
-        };
-        let count = self.passes.len() as f64;
-        Ok(Investigation {
-            budget,
-            steps: plan.chosen.iter().map(step).collect(),
-            cost: plan.cost,
-            before: plan.before / count,
-            after: plan.after / count,
-            exact: plan.exact,
-        })
+    fn chances(&self) -> Vec<f64> {
+        let mut chances = vec![0.0; self.profiles.len()];
+        match self.simulation() {
+            Some(simulation) => {
+                simulation.contenders.iter().for_each(|it| chances[it.alternative] = it.chance)
+            }
+            None => self.leaders.iter().for_each(|&leader| chances[leader] = 1.0 / self.leaders.len() as f64),
+        }
+        chances
     }
 
-    fn score(&self, alternative: usize) -> AlternativeOutcome {
-        let pass = &self.passes[alternative];
-        let overall = pass.combined(self.tree.root());
-        let utilities = self.definition.utilities();
-        let (worst, best) = extent(&utilities);
-        let known = dot(&overall.beliefs, &utilities);
-        let (mut least, mut greatest) = (known + overall.ignorance * worst, known + overall.ignorance * best);
-        let bounds = self.bound(alternative).map(|(bounds, [lower, upper])| {
+    fn decision(&self, rivals: &[usize]) -> Decision {
+        let simulation = self.simulation();
+        Decision {
+            best: self.leaders.iter().map(|&leader| self.assessment.name_of(leader)).collect(),
+            settled: simulation.is_none(),
+            challengers: rivals.par_iter().filter_map(|&rival| self.challenger(rival)).collect(),
+            questions: self.questions(),
+            unknowns: self.profiles.iter().map(|profile| profile.unknowns.len()).sum(),
+            expected_loss: simulation.map_or(0.0, |simulation| simulation.present_score().loss),
+            draws: simulation.map(|simulation| simulation.draws),
+        }
+    }
+
+    fn score(&self, alternative: usize, prospect: Prospect, chance: f64) -> AlternativeOutcome {
+        let (assessment, scale) = (self.assessment, &self.assessment.scale);
+        let overall = assessment.passes[alternative].combined(assessment.tree.root());
+        let known = dot(&overall.beliefs, &scale.utilities);
+        let [mut least, mut greatest] = [scale.worst, scale.best].map(|end| known + overall.ignorance * end);
+        let bounds = assessment.bound(alternative).map(|(bounds, [lower, upper])| {
             (least, greatest) = (least.min(lower), greatest.max(upper));
             bounds
         });
+        let [floor, ceiling] = self.range(alternative);
         let utility = Utility {
             least,
-            mean: self.mean_utility(pass),
+            mean: self.profiles[alternative].utility,
             greatest,
-            floor: self.resolved_utility(pass, worst).map_or(least, |utility| utility.min(least)),
-            ceiling: self.resolved_utility(pass, best).map_or(greatest, |utility| utility.max(greatest)),
+            floor: floor.bound,
+            ceiling: ceiling.bound,
+            slack: (floor.reached - floor.bound).max(ceiling.bound - ceiling.reached).max(0.0),
+        };
+        AlternativeOutcome {
+            name: assessment.name_of(alternative),
+            rank: 1,
+            prospect,
+            chance,
+            beliefs: overall.beliefs,
+            ignorance: overall.ignorance,
+            utility,
+            bounds,
+            criteria: assessment.criteria(alternative),
+            sources: assessment.sources(alternative),
+        }
+    }
+}
+
+impl Assessment {
+    fn criteria(&self, alternative: usize) -> Vec<CriterionOutcome> {
+        let (tree, pass) = (&self.tree, &self.passes[alternative]);
+        let opinion = |&leaf: &usize| {
+            let piece = Some(pass.piece(leaf)).filter(|piece| piece.weight > 0.0)?;
+            let (expert, beliefs) = (self.expert_of(leaf)?, piece.beliefs.to_vec());
+            Some(OpinionOutcome {
+                expert,
+                reliability: piece.reliability,
+                beliefs,
+                ignorance: piece.ignorance,
+            })
         };
         let criterion = |&(node, depth): &(usize, usize)| {
             let piece = pass.piece(node);
             CriterionOutcome {
                 name: self.definition.criteria[node].name.clone(),
                 depth,
-                leaf: self.tree.is_leaf(node),
+                leaf: tree.is_leaf(node) || tree.has_opinions(node),
                 weight: piece.weight,
                 beliefs: piece.beliefs.to_vec(),
                 ignorance: piece.ignorance,
+                opinions: tree.children[node].iter().filter_map(opinion).collect(),
             }
         };
-        AlternativeOutcome {
-            name: self.definition.alternatives[alternative].name.clone(),
-            rank: 1,
-            beliefs: overall.beliefs,
-            ignorance: overall.ignorance,
-            utility,
-            bounds,
-            criteria: self.tree.outline.iter().map(criterion).collect(),
-            sources: self.sources(pass),
-        }
+        tree.outline.iter().map(criterion).collect()
     }
 
-    pub(super) fn mean_utility(&self, pass: &Pass) -> f64 {
-        let utilities = self.definition.utilities();
-        let (worst, best) = extent(&utilities);
-        let shares = pass.shares(self.tree.root());
-        dot(shares, &utilities) + shares[utilities.len()] * worst.midpoint(best)
-    }
-
-    /// The utility if every leaf's ignorance went to the grade worth `utility`, unless that is total conflict.
-    fn resolved_utility(&self, pass: &Pass, utility: f64) -> Option<f64> {
-        let grades = &self.definition.grades;
-        let grade = grades.iter().position(|grade| grade.utility == utility)?;
-        let mut pass = pass.clone();
-        for leaf in self.tree.leaves() {
-            let shares = pass.shares_mut(leaf);
-            shares[grade] += std::mem::take(&mut shares[grades.len()]);
-        }
-        pass.combine(&self.tree).ok().map(|()| self.mean_utility(&pass))
-    }
-
-    fn sources(&self, pass: &Pass) -> Vec<Source> {
-        let mut network = Network::new(self.definition.grades.len());
-        self.add_to(&mut network, pass);
+    fn sources(&self, alternative: usize) -> Vec<Source> {
+        let (pass, mut network) = (&self.passes[alternative], Network::new(self.scale.grades()));
+        let leaves = self.add_to(&mut network, alternative);
         let (effects, before) = (pass.effects(&self.tree), network.loss());
-        let leaves: Vec<usize> = self.tree.leaves().collect();
         let drop = |item| {
             if !network.matters(item) {
                 return 0.0;
@@ -146,7 +160,8 @@ impl Assessment {
         let source = |item: usize| {
             let (leaf, effect) = (leaves[item], effects[leaves[item]]);
             Source {
-                criterion: self.definition.criteria[leaf].name.clone(),
+                criterion: self.criterion_of(leaf).name.clone(),
+                expert: self.expert_of(leaf),
                 ignorance: pass.piece(leaf).ignorance,
                 drop: drops[item],
                 slope: effect.slope,
@@ -159,18 +174,20 @@ impl Assessment {
         descending(&drops).into_iter().map(source).collect()
     }
 
-    /// Adds one alternative's tree, with its leaves in the order of the outline.
-    fn add_to(&self, network: &mut Network, pass: &Pass) {
-        let mut nodes = vec![0; self.tree.root()];
-        self.tree.leaves().for_each(|leaf| nodes[leaf] = network.leaf(pass.piece(leaf)));
+    /// Adds one alternative's tree, and returns the leaves that are the network's new items.
+    pub(super) fn add_to(&self, network: &mut Network, alternative: usize) -> Vec<usize> {
+        let (pass, mut nodes) = (&self.passes[alternative], vec![None; self.tree.nodes()]);
+        let leaves: Vec<usize> = self.leaves(alternative).map(|(leaf, _)| leaf).collect();
+        leaves.iter().for_each(|&leaf| nodes[leaf] = Some(network.leaf(pass.piece(leaf))));
         for &group in self.tree.groups.iter().rev() {
-            let members = self.tree.children[group].iter().map(|&member| nodes[member]).collect();
+            let members = self.tree.children[group].iter().filter_map(|&member| nodes[member]).collect();
             if group == self.tree.root() {
                 network.root(members);
             } else {
-                nodes[group] =
-                    network.group(members, pass.piece(group).weight, pass.piece(group).reliability);
+                let piece = pass.piece(group);
+                nodes[group] = Some(network.group(members, piece.weight, piece.reliability));
             }
         }
+        leaves
     }
 }

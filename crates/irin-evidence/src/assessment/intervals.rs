@@ -1,25 +1,23 @@
 //! Bounds on an alternative whose leaves are intervals, carried up the tree.
 
 use super::{Assessment, Judgement};
-use crate::bounds::{Row, extent};
+use crate::bounds::Row;
 use crate::{Bounds, IntervalEvidence};
 
 impl Assessment {
     /// Bounds on the overall result and on its utility, if any of the alternative's leaves is an interval.
     pub(super) fn bound(&self, alternative: usize) -> Option<(Bounds, [f64; 2])> {
         let (criteria, pass) = (&self.definition.criteria, &self.passes[alternative]);
-        let judgements = &self.definition.alternatives[alternative].judgements;
-        let mut intervals: Vec<_> = judgements
-            .iter()
-            .zip(criteria)
-            .map(|(judgement, criterion)| judgement.share_intervals(criterion))
-            .collect();
+        let mut intervals = vec![None; self.tree.nodes()];
         // Intervals on a group's beliefs, or on a measurement's, allow some that the leaves cannot produce.
-        let widened = (0..criteria.len()).any(|node| {
-            let direct = self.tree.parents[node] == self.tree.root()
-                && matches!(judgements[node], Judgement::Beliefs { .. });
-            intervals[node].is_some() && !direct
-        });
+        let mut widened = false;
+        for (leaf, judgement) in self.leaves(alternative) {
+            intervals[leaf] =
+                judgement.share_intervals(&criteria[self.tree.criterion(leaf)], self.scale.grades());
+            let direct = self.tree.parents[leaf] == self.tree.root()
+                && !matches!(judgement, Judgement::Measurement { .. });
+            widened |= intervals[leaf].is_some() && !direct;
+        }
 
         for &group in self.tree.groups.iter().rev() {
             let members = &self.tree.children[group];
@@ -37,10 +35,9 @@ impl Assessment {
                 if widened {
                     loosen(&mut bounds, pass.shares(group));
                 }
-                let utilities = self.definition.utilities();
-                let (worst, best) = extent(&utilities);
-                let [least, greatest] = [worst, best]
-                    .map(|unknown| evidence.expected(&utilities, unknown).expect("utilities are checked"));
+                let [least, greatest] = [self.scale.worst, self.scale.best].map(|unknown| {
+                    evidence.expected(&self.scale.utilities, unknown).expect("utilities are checked")
+                });
                 return Some((bounds, [least.lower, greatest.upper]));
             }
             bounds.lower.push(bounds.ignorance.lower);

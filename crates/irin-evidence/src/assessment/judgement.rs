@@ -27,6 +27,27 @@ pub enum Judgement {
         /// The most that it could be.
         upper: f64,
     },
+    /// One grade from a run of them, by their positions. No other grade is possible.
+    Grades {
+        /// The first that it could be.
+        lower: usize,
+        /// The last that it could be.
+        upper: usize,
+    },
+    /// The opinions of one or more experts.
+    Experts {
+        /// One for each expert who gave any.
+        opinions: Vec<Opinion>,
+    },
+}
+
+/// What one expert says of one alternative on one leaf.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Opinion {
+    /// The expert's name.
+    pub expert: String,
+    /// What they say.
+    pub judgement: Judgement,
 }
 
 impl Judgement {
@@ -35,9 +56,25 @@ impl Judgement {
         Self::Beliefs { lower: beliefs.clone(), upper: beliefs }
     }
 
+    /// Certainty of the grade at this position, among so many `grades`.
+    pub fn grade(position: usize, grades: usize) -> Self {
+        Self::beliefs((0..grades).map(|grade| f64::from(grade == position)).collect())
+    }
+
+    /// The experts' opinions. Any other kind of judgement has none.
+    pub fn opinions(&self) -> &[Opinion] {
+        if let Self::Experts { opinions } = self { opinions } else { &[] }
+    }
+
+    /// What this expert says, if anything.
+    pub fn opinion_of(&self, expert: &str) -> Option<&Self> {
+        self.opinions().iter().find(|opinion| opinion.expert == expert).map(|opinion| &opinion.judgement)
+    }
+
     pub(super) fn is_interval(&self) -> bool {
         match self {
-            Self::Unknown => false,
+            Self::Unknown | Self::Experts { .. } => false,
+            Self::Grades { lower, upper } => lower != upper,
             Self::Beliefs { lower, upper } => lower != upper,
             Self::Measurement { lower, upper } => lower != upper,
         }
@@ -47,8 +84,20 @@ impl Judgement {
         let refuse = |problem: String| Err(Error::new(Fault::Belief, problem));
         match self {
             Self::Unknown => Ok(()),
+            Self::Grades { lower, upper } if lower <= upper && *upper < grades.len() => Ok(()),
+            Self::Grades { .. } => refuse("a range of grades must follow the order of the scale".into()),
+            Self::Experts { opinions } if opinions.is_empty() => refuse("no expert gives an opinion".into()),
+            Self::Experts { opinions } => opinions.iter().try_for_each(|Opinion { expert, judgement }| {
+                let checked = match judgement {
+                    Self::Experts { .. } => refuse("an opinion cannot hold other experts' opinions".into()),
+                    _ => judgement.check(grades, criterion),
+                };
+                checked.map_err(|error| error.of(format_args!("by {expert:?}")))
+            }),
             Self::Measurement { .. } if criterion.references.is_none() => refuse(
-                "a measurement needs the criterion to have reference values, one for each grade".into(),
+                "a number needs a scale; give the criterion reference values, one for each grade, as in \
+                 `references = [140, 110, 90]`"
+                    .into(),
             ),
             Self::Measurement { lower, upper } if lower > upper => {
                 refuse(format!("the interval runs backwards, from {lower} to {upper}"))
@@ -111,13 +160,16 @@ impl Judgement {
                 };
                 grade_measurement(references, middle, beliefs);
             }
+            (&Self::Grades { lower, upper }, _) => {
+                beliefs[lower..=upper].fill(1.0 / (upper - lower + 1) as f64)
+            }
             _ => {}
         }
         *ignorance = ignorance_of(beliefs);
     }
 
     /// The least and the most that each share could be, for a judgement that is an interval.
-    pub(super) fn share_intervals(&self, criterion: &Criterion) -> Option<[Vec<f64>; 2]> {
+    pub(super) fn share_intervals(&self, criterion: &Criterion, grades: usize) -> Option<[Vec<f64>; 2]> {
         match (self, &criterion.references) {
             _ if !self.is_interval() => None,
             (Self::Beliefs { lower, upper }, _) => {
@@ -137,19 +189,27 @@ impl Judgement {
                 }
                 Some([least, most])
             }
+            (&Self::Grades { lower, upper }, _) => {
+                let most = (0..=grades).map(|grade| f64::from((lower..=upper).contains(&grade)));
+                Some([vec![0.0; grades + 1], most.collect()])
+            }
             _ => None,
         }
     }
 }
 
-/// Shares belief between the two grades whose references enclose `value`, by nearness. `beliefs` starts at 0.
+/// Writes the beliefs that a measured `value` gives. `beliefs` starts at 0.
 fn grade_measurement(references: &[f64], value: f64, beliefs: &mut [f64]) {
-    let (least, most) = extent(references);
-    let value = value.clamp(least, most);
-    let fractions = references.windows(2).map(|pair| (value - pair[0]) / (pair[1] - pair[0]));
-    if let Some((grade, fraction)) =
-        fractions.enumerate().find(|(_, fraction)| (0.0..=1.0).contains(fraction))
-    {
-        (beliefs[grade], beliefs[grade + 1]) = (1.0 - fraction, fraction.abs());
-    }
+    nearest_grades(references, value).into_iter().for_each(|(grade, belief)| beliefs[grade] = belief);
+}
+
+/// The two grades whose references enclose `value`, with the belief that each gets for its nearness.
+pub(super) fn nearest_grades(references: &[f64], value: f64) -> [(usize, f64); 2] {
+    let rising = references[0] < references[1];
+    let inner = &references[1..references.len() - 1];
+    let grade =
+        inner.partition_point(|&reference| if rising { reference < value } else { reference > value });
+    let fraction = (value - references[grade]) / (references[grade + 1] - references[grade]);
+    let fraction = fraction.clamp(0.0, 1.0).abs();
+    [(grade, 1.0 - fraction), (grade + 1, fraction)]
 }

@@ -10,7 +10,9 @@ pub const CRITERIA: usize = 200_000;
 pub const DEPTH: usize = 32;
 /// Alternatives.
 pub const ALTERNATIVES: usize = 1_000;
-/// Alternatives times criteria times grades.
+/// Experts.
+pub const EXPERTS: usize = 100;
+/// Alternatives times criteria times grades. A criterion counts once more for each expert who judges it.
 pub const BELIEFS: usize = 2_000_000;
 /// Points along each axis of a sweep.
 pub const SWEEP_STEPS: usize = 501;
@@ -36,6 +38,18 @@ pub fn check_size(alternatives: usize, criteria: usize, grades: usize) -> Result
     check("grades", grades, GRADES)?;
     check("criteria", criteria, CRITERIA)?;
     check("alternatives", alternatives, ALTERNATIVES)?;
+    check_beliefs(alternatives, criteria, grades)
+}
+
+/// Refuses too many experts.
+///
+/// # Errors
+/// [`Fault::Limit`].
+pub fn check_experts(experts: usize) -> Result<()> {
+    check("experts", experts, EXPERTS)
+}
+
+pub(super) fn check_beliefs(alternatives: usize, criteria: usize, grades: usize) -> Result<()> {
     let beliefs = alternatives.saturating_mul(criteria).saturating_mul(grades.max(1));
     check("beliefs (alternatives x criteria x grades)", beliefs, BELIEFS)
 }

@@ -25,7 +25,10 @@
 //! # Ok::<(), irin_evidence::assessment::Error>(())
 //! ```
 
+mod analysis;
 mod check;
+mod conflict;
+mod decision;
 mod definition;
 mod document;
 mod error;
@@ -35,21 +38,35 @@ mod judgement;
 pub mod limits;
 mod outcome;
 mod pass;
+mod plan;
+mod questions;
+mod range;
 mod read;
+mod scale;
+mod sensitivity;
+mod simulation;
 mod sweep;
 mod tree;
+mod unknown;
+mod witness;
 mod write;
 
-pub use self::definition::{Alternative, Criterion, Definition, Grade};
+pub use self::analysis::Analysis;
+pub use self::conflict::{Conflict, Side, WithoutExpert};
+pub use self::decision::{Challenger, Decision, Draws, Finding, Prospect, Question, Topic};
+pub use self::definition::{Alternative, Criterion, Definition, Expert, Grade};
 pub use self::document::{Document, Edit};
 pub use self::error::{Error, Fault, Place, Result};
-pub use self::judgement::Judgement;
+pub use self::judgement::{Judgement, Opinion};
 pub use self::outcome::{
-    AlternativeOutcome, CriterionOutcome, Investigation, Outcome, Overlap, Source, Step, Utility,
+    AlternativeOutcome, CriterionOutcome, OpinionOutcome, Outcome, Overlap, Source, Utility,
 };
+pub use self::plan::{Goal, Investigation, Step};
+pub use self::sensitivity::{Sensitivity, Switch, WeightRange};
 pub use self::sweep::{Axis, Surface, Sweep};
 
 use self::pass::Pass;
+use self::scale::Scale;
 use self::tree::Tree;
 
 /// The format of the assessment files that this version reads and writes.
@@ -60,6 +77,7 @@ pub const FORMAT: i64 = 1;
 pub struct Assessment {
     definition: Definition,
     tree: Tree,
+    scale: Scale,
     /// Each alternative's beliefs at every criterion.
     passes: Vec<Pass>,
 }
@@ -71,15 +89,16 @@ impl Assessment {
     /// Whatever is wrong with the definition, total conflict included. The error names the part at fault.
     pub fn new(definition: Definition) -> Result<Self> {
         check::before_tree(&definition)?;
-        let tree = Tree::new(&definition.criteria)?;
+        let mut tree = Tree::new(&definition.criteria)?;
         check::with_tree(&definition, &tree)?;
+        tree.add_opinions(&definition)?;
         let combine = |alternative| {
-            let mut pass = Pass::new(&definition, alternative);
+            let mut pass = Pass::new(&definition, &tree, alternative);
             pass.combine(&tree).map_err(|failure| failure.explain(&definition, &tree, alternative))?;
             Ok(pass)
         };
         let passes = (0..definition.alternatives.len()).map(combine).collect::<Result<_>>()?;
-        let assessment = Self { definition, tree, passes };
+        let assessment = Self { scale: Scale::new(definition.utilities()), definition, tree, passes };
         assessment.check_saved_sweeps()?;
         Ok(assessment)
     }
@@ -96,7 +115,50 @@ impl Assessment {
     pub fn only(&self, alternative: &str) -> Result<Self> {
         let index = self.definition.alternative(alternative)?;
         let alternatives = vec![self.definition.alternatives[index].clone()];
-        let definition = Definition { alternatives, sweeps: Vec::new(), ..self.definition.clone() };
-        Ok(Self { definition, tree: self.tree.clone(), passes: vec![self.passes[index].clone()] })
+        Self::new(Definition { alternatives, sweeps: Vec::new(), ..self.definition.clone() })
+    }
+
+    /// Ranks the alternatives, and says whether the winner could change and what to investigate.
+    pub fn evaluate(&self) -> Outcome {
+        self.analyse(0).outcome()
+    }
+
+    /// Chooses what to investigate at a total cost within `budget`, for the [default goal](Analysis::plan).
+    ///
+    /// # Errors
+    /// A budget that is negative or not a number.
+    pub fn plan(&self, budget: f64) -> Result<Investigation> {
+        self.analyse(0).plan(budget, None)
+    }
+
+    /// The leaves on which an alternative is judged, with what is known on each.
+    fn leaves(&self, alternative: usize) -> impl Iterator<Item = (usize, &Judgement)> {
+        let judged = move |leaf| Some((leaf, self.tree.judgement(&self.definition, alternative, leaf)?));
+        self.tree.leaves().filter_map(judged)
+    }
+
+    fn criterion_of(&self, node: usize) -> &Criterion {
+        &self.definition.criteria[self.tree.criterion(node)]
+    }
+
+    fn expert_of(&self, node: usize) -> Option<String> {
+        self.tree.expert(node).map(|expert| self.definition.experts[expert].name.clone())
+    }
+
+    fn name_of(&self, alternative: usize) -> String {
+        self.definition.alternatives[alternative].name.clone()
+    }
+
+    fn cost_of(&self, leaf: usize) -> f64 {
+        self.criterion_of(leaf).cost.unwrap_or(1.0)
+    }
+
+    fn topic(&self, alternative: usize, leaf: usize) -> Topic {
+        let criterion = self.criterion_of(leaf).name.clone();
+        Topic { alternative: self.name_of(alternative), criterion, expert: self.expert_of(leaf) }
+    }
+
+    fn mean_utility(&self, pass: &Pass) -> f64 {
+        self.scale.mean(pass.shares(self.tree.root()))
     }
 }

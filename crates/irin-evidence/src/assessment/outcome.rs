@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Grade;
+use super::{Conflict, Decision, Grade, Prospect, Sensitivity, WithoutExpert};
 use crate::Bounds;
 
 /// The results for every alternative.
@@ -12,12 +12,20 @@ pub struct Outcome {
     pub title: Option<String>,
     /// The grades, in the order of every list of beliefs.
     pub grades: Vec<Grade>,
+    /// Which alternative is best, whether that could change, and what to investigate.
+    pub decision: Decision,
     /// The alternatives, best first.
     pub alternatives: Vec<AlternativeOutcome>,
-    /// Whether no alternative could overtake another: that is, there are no `overlaps`.
+    /// Whether it is proved that no alternative can overtake another: that is, there are no `overlaps`.
     pub settled: bool,
-    /// Each alternative that could be overtaken, with the rival that could get highest.
+    /// Each alternative whose floor is below the ceiling of one behind it, with the rival of highest ceiling.
     pub overlaps: Vec<Overlap>,
+    /// Where the evidence disagrees, most sharply first.
+    pub conflicts: Vec<Conflict>,
+    /// The winner with each expert left out, if there are two or more.
+    pub experts: Vec<WithoutExpert>,
+    /// How far the weights can move before the winner changes. A large assessment has only the heaviest.
+    pub sensitivity: Sensitivity,
 }
 
 /// The result for one alternative. Leaves that are intervals count by their middles, except in `bounds` and
@@ -28,6 +36,10 @@ pub struct AlternativeOutcome {
     pub name: String,
     /// Its place by mean utility, from 1. Ties share a place.
     pub rank: usize,
+    /// Whether it is the best, or could be.
+    pub prospect: Prospect,
+    /// Its chance of being best, under the model of [`Draws`](super::Draws). Those tied for best share it.
+    pub chance: f64,
     /// The overall belief in each grade.
     pub beliefs: Vec<f64>,
     /// The overall ignorance.
@@ -45,20 +57,22 @@ pub struct AlternativeOutcome {
 /// An alternative's expected utility, and how far what is unknown could move it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Utility {
-    /// With the overall ignorance given to the worst grade, and intervals at their least favourable.
+    /// The lower end of the ER literature's utility interval: the overall ignorance goes to the worst grade,
+    /// and intervals are at their least favourable. It is no bound on how the gaps may turn out.
     pub least: f64,
     /// With the overall ignorance shared between the worst grade and the best.
     pub mean: f64,
-    /// With the overall ignorance given to the best grade, and intervals at their most favourable.
+    /// The upper end of that interval.
     pub greatest: f64,
-    /// `least` or, if lower, the utility when every leaf's own ignorance turns out to be the worst grade.
-    /// Combination plays down ignorance where other evidence is firm, so that can be lower.
+    /// No way of resolving all the gaps and intervals together gives less.
     pub floor: f64,
-    /// `greatest` or, if higher, the utility when every leaf's own ignorance turns out to be the best grade.
+    /// No way of resolving them gives more.
     pub ceiling: f64,
+    /// The most that the floor or the ceiling lies beyond a utility that is known to be reached.
+    pub slack: f64,
 }
 
-/// Two alternatives whose order is open: the `ceiling` of the one behind is above the `floor` of the one ahead.
+/// Two alternatives whose order is not proved: the `ceiling` of the one behind is above the `floor` of the one ahead.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Overlap {
     /// The position in [`Outcome::alternatives`] of the one ahead.
@@ -82,6 +96,22 @@ pub struct CriterionOutcome {
     pub beliefs: Vec<f64>,
     /// The ignorance.
     pub ignorance: f64,
+    /// The experts' opinions that these beliefs combine, if any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub opinions: Vec<OpinionOutcome>,
+}
+
+/// One expert's beliefs on one criterion.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct OpinionOutcome {
+    /// The expert's name.
+    pub expert: String,
+    /// Their reliability as used.
+    pub reliability: f64,
+    /// The belief in each grade.
+    pub beliefs: Vec<f64>,
+    /// The ignorance.
+    pub ignorance: f64,
 }
 
 /// One leaf's effect on the overall ignorance. The measures are those of [`Trace`](crate::Trace), carried
@@ -90,9 +120,13 @@ pub struct CriterionOutcome {
 pub struct Source {
     /// The leaf's name.
     pub criterion: String,
+    /// The expert, if the leaf is one's opinion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expert: Option<String>,
     /// Its own ignorance.
     pub ignorance: f64,
-    /// Exactly how far the overall ignorance falls if this leaf alone is completed.
+    /// How far the overall ignorance falls if this leaf alone is completed in proportion to its beliefs.
+    /// Completing it in another way gives another fall.
     pub drop: f64,
     /// The derivative by its ignorance, when its beliefs give way in proportion.
     pub slope: f64,
@@ -104,32 +138,4 @@ pub struct Source {
     pub d_reliability: Option<f64>,
     /// The derivative by its ignorance, with its beliefs held fixed.
     pub d_ignorance: f64,
-}
-
-/// What to investigate within a budget that all the alternatives share.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Investigation {
-    /// The budget.
-    pub budget: f64,
-    /// The leaves to investigate.
-    pub steps: Vec<Step>,
-    /// Their total cost.
-    pub cost: f64,
-    /// The overall ignorance now, averaged over the alternatives.
-    pub before: f64,
-    /// The same once those leaves are completed.
-    pub after: f64,
-    /// Whether every affordable plan was tried, so that none is better.
-    pub exact: bool,
-}
-
-/// One leaf of one alternative to investigate.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Step {
-    /// The alternative's name.
-    pub alternative: String,
-    /// The leaf's name.
-    pub criterion: String,
-    /// What it costs.
-    pub cost: f64,
 }

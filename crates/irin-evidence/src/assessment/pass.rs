@@ -1,7 +1,7 @@
 //! One alternative's beliefs on their way up the tree, and the derivatives on their way down.
 
 use super::tree::Tree;
-use super::{Definition, Error, Fault, Place};
+use super::{Definition, Error, Fault, Judgement, Place};
 use crate::state::Piece;
 use crate::trace::{contribution, feasible_slope};
 use crate::{Combined, Evidence};
@@ -60,18 +60,29 @@ impl Members {
 
 impl Pass {
     /// The leaves' beliefs, not yet combined.
-    pub fn new(definition: &Definition, alternative: usize) -> Self {
-        let (criteria, grades) = (&definition.criteria, definition.grades.len());
+    pub fn new(definition: &Definition, tree: &Tree, alternative: usize) -> Self {
+        let (criteria, grades, nodes) = (&definition.criteria, definition.grades.len(), tree.nodes());
         let mut pass = Self {
-            given_weights: criteria.iter().map(|criterion| criterion.weight).collect(),
-            reliabilities: criteria.iter().map(|criterion| criterion.reliability).collect(),
+            given_weights: vec![0.0; nodes],
+            reliabilities: vec![None; nodes],
             normalise: definition.normalise_weights,
-            weights: vec![0.0; criteria.len()],
-            shares: vec![0.0; (criteria.len() + 1) * (grades + 1)],
+            weights: vec![0.0; nodes],
+            shares: vec![0.0; nodes * (grades + 1)],
             grades,
         };
-        for (node, judgement) in definition.alternatives[alternative].judgements.iter().enumerate() {
-            judgement.write_shares(&criteria[node], pass.shares_mut(node));
+        for (node, criterion) in criteria.iter().enumerate() {
+            (pass.given_weights[node], pass.reliabilities[node]) = (criterion.weight, criterion.reliability);
+        }
+        for leaf in tree.leaves() {
+            let criterion = &criteria[tree.criterion(leaf)];
+            let judgement = tree.judgement(definition, alternative, leaf);
+            judgement.unwrap_or(&Judgement::Unknown).write_shares(criterion, pass.shares_mut(leaf));
+            // An opinion that was not given keeps weight 0, and so changes nothing.
+            if leaf > tree.root() && judgement.is_some() {
+                pass.given_weights[leaf] = 1.0;
+                pass.reliabilities[leaf] =
+                    tree.expert(leaf).and_then(|it| definition.experts[it].reliability_for(&criterion.name));
+            }
         }
         pass
     }
@@ -98,11 +109,20 @@ impl Pass {
 
     /// Combines every group, from the lowest up to the root.
     pub fn combine(&mut self, tree: &Tree) -> Result<(), Failure> {
+        self.combine_groups(tree, tree.groups.iter().rev().copied())
+    }
+
+    /// Combines again after a change to one node.
+    pub fn combine_above(&mut self, tree: &Tree, node: usize) -> Result<(), Failure> {
+        self.combine_groups(tree, tree.ancestors(node))
+    }
+
+    fn combine_groups(&mut self, tree: &Tree, groups: impl Iterator<Item = usize>) -> Result<(), Failure> {
         let (mut members, grades) = (Members::default(), self.grades);
-        for &group in tree.groups.iter().rev() {
+        for group in groups {
             let children = &tree.children[group];
             let sum: f64 = children.iter().map(|&child| self.given_weights[child]).sum();
-            let divisor = if self.normalise && sum > 0.0 { sum } else { 1.0 };
+            let divisor = if (self.normalise || tree.has_opinions(group)) && sum > 0.0 { sum } else { 1.0 };
             children.iter().for_each(|&child| self.weights[child] = self.given_weights[child] / divisor);
             let evidence = members.gather(self, children);
             let shares = self.shares_mut(group);
@@ -112,12 +132,38 @@ impl Pass {
         Ok(())
     }
 
-    /// Each criterion's effect on the root's ignorance, once [`combine`](Self::combine) has succeeded.
+    /// Each member's weight as a share of its group's, once reliabilities are counted in.
+    pub fn influences(&self, tree: &Tree, group: usize) -> impl Iterator<Item = (usize, f64)> {
+        let effective = |&member: &usize| {
+            let Piece { weight, reliability, .. } = self.piece(member);
+            weight / (1.0 - reliability + weight)
+        };
+        let sum: f64 = tree.children[group].iter().map(effective).sum();
+        tree.children[group].iter().map(move |member| (*member, effective(member) / sum))
+    }
+
+    /// For each node, the product of the [`influences`](Self::influences) on its way to the root.
+    pub fn overall_influences(&self, tree: &Tree) -> Vec<f64> {
+        let mut overall = vec![1.0; tree.nodes()];
+        for &group in &tree.groups {
+            self.influences(tree, group).for_each(|(member, share)| overall[member] = overall[group] * share);
+        }
+        overall
+    }
+
+    /// Each node's effect on the root's ignorance, once [`combine`](Self::combine) has succeeded.
     pub fn effects(&self, tree: &Tree) -> Vec<Effect> {
+        self.differentiate(tree, &vec![0.0; self.grades], 1.0).0
+    }
+
+    /// Each node's effect on a linear function of the root's beliefs and ignorance, and that function's
+    /// derivatives by each node's beliefs.
+    pub fn differentiate(&self, tree: &Tree, by_root: &[f64], by_ignorance: f64) -> (Vec<Effect>, Vec<f64>) {
         let (mut members, grades) = (Members::default(), self.grades);
-        let mut effects = vec![Effect::default(); tree.root() + 1];
+        let mut effects = vec![Effect::default(); tree.nodes()];
         let mut by_beliefs = vec![0.0; effects.len() * grades];
-        effects[tree.root()].d_ignorance = 1.0;
+        by_beliefs[tree.root() * grades..][..grades].copy_from_slice(by_root);
+        effects[tree.root()].d_ignorance = by_ignorance;
         for &group in &tree.groups {
             let children = &tree.children[group];
             let gradient =
@@ -146,7 +192,7 @@ impl Pass {
                 };
             }
         }
-        effects
+        (effects, by_beliefs)
     }
 }
 
@@ -159,6 +205,12 @@ impl Failure {
             .get(self.group)
             .map_or("at the top".into(), |group| format!("under {:?}", group.name));
         match self.error {
+            crate::Error::TotalConflict { .. } if tree.has_opinions(self.group) => Error::new(
+                Fault::TotalConflict,
+                "total conflict: experts with reliability 1 rule out every grade; lower their reliability",
+            )
+            .of(definition.judgement_name(alternative, self.group))
+            .at(Place::Judgement { alternative, criterion: self.group }),
             crate::Error::TotalConflict { piece } => {
                 let criterion = members[piece];
                 let problem = format!(

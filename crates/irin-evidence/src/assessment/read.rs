@@ -10,12 +10,21 @@ use toml_edit::{Item, TableLike, Value};
 
 use super::error::position;
 use super::{
-    Alternative, Assessment, Criterion, Definition, Error, FORMAT, Fault, Grade, Judgement, Place, Result,
-    Sweep, limits,
+    Alternative, Assessment, Criterion, Definition, Error, Expert, FORMAT, Fault, Grade, Judgement, Opinion,
+    Place, Result, Sweep, limits,
 };
 
-const KEYS: [&str; 8] =
-    ["format", "title", "grades", "utilities", "normalise_weights", "criteria", "alternatives", "sweeps"];
+const KEYS: [&str; 9] = [
+    "format",
+    "title",
+    "grades",
+    "utilities",
+    "normalise_weights",
+    "criteria",
+    "experts",
+    "alternatives",
+    "sweeps",
+];
 const CRITERION_KEYS: [&str; 5] = ["parent", "weight", "reliability", "cost", "references"];
 
 /// The reliability of a criterion that has none of its own.
@@ -143,8 +152,12 @@ fn definition(root: &Entry) -> Result<Definition> {
     limits::check_size(alternatives.len(), criteria.len(), grades.len())?;
 
     let criteria = criteria.iter().map(criterion).collect::<Result<Vec<_>>>()?;
+    let experts = root.get("experts").map_or(Ok(Vec::new()), |entry| entry.entries())?;
+    limits::check_experts(experts.len())?;
+    let experts = experts.iter().map(expert).collect::<Result<Vec<_>>>()?;
     let positions = criteria.iter().map(|criterion| criterion.name.as_str()).zip(0..).collect();
-    let alternatives = alternatives.iter().map(|entry| alternative(entry, &grades, &criteria, &positions));
+    let alternatives =
+        alternatives.iter().map(|entry| alternative(entry, &grades, &criteria, &experts, &positions));
     Ok(Definition {
         title: root.optional("title", "text in quotes", string)?,
         normalise_weights: root
@@ -154,6 +167,7 @@ fn definition(root: &Entry) -> Result<Definition> {
         sweeps: root.get("sweeps").map_or(Ok(Vec::new()), |entry| sweeps(&entry))?,
         grades,
         criteria,
+        experts,
     })
 }
 
@@ -167,12 +181,28 @@ fn grades(root: &Entry) -> Result<Vec<Grade>> {
     Ok(grades)
 }
 
+fn reliability(value: &Value) -> Option<Option<f64>> {
+    if value.as_str() == Some(FOLLOWS_WEIGHT) { Some(None) } else { number(value).map(Some) }
+}
+
+fn expert(entry: &Entry) -> Result<Expert> {
+    entry.table().map_err(|_| entry.expected("a table, such as { reliability = 0.9 } or {}"))?;
+    entry.allow_only(&["reliability", "reliability_on"])?;
+    let particular = entry.get("reliability_on").map_or(Ok(Vec::new()), |entry| entry.entries())?;
+    let particular = particular.iter().map(|entry| {
+        let value = entry.item.as_value().and_then(number).ok_or_else(|| entry.expected("a number"))?;
+        Ok((entry.name.into(), value))
+    });
+    Ok(Expert {
+        name: entry.name.into(),
+        reliability: entry.optional("reliability", "a number", reliability)?.flatten(),
+        reliability_on: particular.collect::<Result<_>>()?,
+    })
+}
+
 fn criterion(entry: &Entry) -> Result<Criterion> {
     entry.table().map_err(|_| entry.expected("a table, such as { weight = 2 } or {}"))?;
     entry.allow_only(&CRITERION_KEYS)?;
-    let reliability = |value: &Value| {
-        if value.as_str() == Some(FOLLOWS_WEIGHT) { Some(None) } else { number(value).map(Some) }
-    };
     Ok(Criterion {
         name: entry.name.into(),
         parent: entry.optional("parent", "a criterion's name in quotes", string)?,
@@ -187,6 +217,7 @@ fn alternative(
     entry: &Entry,
     grades: &[Grade],
     criteria: &[Criterion],
+    experts: &[Expert],
     positions: &HashMap<&str, usize>,
 ) -> Result<Alternative> {
     let mut judgements = vec![Judgement::Unknown; criteria.len()];
@@ -195,29 +226,67 @@ fn alternative(
         let &index = positions
             .get(judged.name)
             .ok_or_else(|| judged.blame(Error::unknown("criterion", judged.name, names)))?;
-        judgements[index] = judgement(&judged, grades, criteria[index].references.is_some())?;
+        let measured = criteria[index].references.is_some();
+        judgements[index] = match opinions(&judged, grades, experts, measured)? {
+            Some(opinions) => Judgement::Experts { opinions },
+            None => judgement(&judged, grades, measured)?,
+        };
     }
     Ok(Alternative { name: entry.name.into(), judgements })
 }
 
-fn judgement(entry: &Entry, grades: &[Grade], measured: bool) -> Result<Judgement> {
-    let grade = |name: &str, entry: &Entry| {
-        position("grade", name, grades.iter().map(|grade| grade.name.as_str()))
-            .map_err(|error| entry.blame(error))
+/// The opinions in a table whose keys are not grades, if the assessment has experts.
+fn opinions(
+    entry: &Entry,
+    grades: &[Grade],
+    experts: &[Expert],
+    measured: bool,
+) -> Result<Option<Vec<Opinion>>> {
+    if experts.is_empty() || !entry.item.is_table_like() {
+        return Ok(None);
+    }
+    let entries = entry.entries()?;
+    let names = experts.iter().map(|expert| expert.name.as_str());
+    let is_opinion = |entry: &Entry| {
+        names.clone().any(|name| name == entry.name) || entry.item.is_str() || entry.item.is_table_like()
     };
+    if !entries.iter().any(is_opinion) {
+        return Ok(None);
+    }
+    let opinion = |entry: &Entry| {
+        position("expert", entry.name, names.clone()).map_err(|error| entry.blame(error))?;
+        Ok(Opinion { expert: entry.name.into(), judgement: judgement(entry, grades, measured)? })
+    };
+    entries.iter().map(opinion).collect::<Result<_>>().map(Some)
+}
+
+fn judgement(entry: &Entry, grades: &[Grade], measured: bool) -> Result<Judgement> {
+    let grade = |name: &str, entry: &Entry| Grade::find(grades, name).map_err(|error| entry.blame(error));
     let value = entry.item.as_value();
     let mut beliefs = vec![[0.0; 2]; grades.len()];
-    if let Ok(entries) = entry.entries() {
+    // Asking anything else for its entries would build an error, and count the lines up to it.
+    if entry.item.is_table_like() {
+        let entries = entry.entries()?;
         if entries.is_empty() {
             return Ok(Judgement::Unknown);
         }
+        let mut given = [false; limits::GRADES];
         for belief in entries {
-            let ends = belief.item.as_value().and_then(ends);
-            beliefs[grade(belief.name, &belief)?] =
-                ends.ok_or_else(|| belief.expected("a belief, or [lower, upper]"))?;
+            if belief.item.is_str() || belief.item.is_table_like() {
+                return Err(belief
+                    .expected("a belief, or [lower, upper]; if it is an expert, list it under [experts]"));
+            }
+            let (grade, ends) = (grade(belief.name, &belief)?, belief.item.as_value().and_then(ends));
+            if std::mem::replace(&mut given[grade], true) {
+                return Err(belief.expected("given only once, in any letter case"));
+            }
+            beliefs[grade] = ends.ok_or_else(|| belief.expected("a belief, or [lower, upper]"))?;
         }
     } else if let Some(name) = entry.item.as_str() {
         beliefs[grade(name, entry)?] = [1.0; 2];
+    } else if let Some([first, last]) = value.and_then(|value| list(value, string)).as_deref() {
+        let (first, last) = (grade(first, entry)?, grade(last, entry)?);
+        return Ok(Judgement::Grades { lower: first.min(last), upper: first.max(last) });
     } else if measured || value.and_then(number).is_some() {
         let [lower, upper] =
             value.and_then(ends).ok_or_else(|| entry.expected("a measurement, or [lower, upper]"))?;
@@ -248,6 +317,7 @@ fn locate<'a>(root: &Entry<'a>, place: Place) -> Option<Entry<'a>> {
         Place::Grades => root.get("grades"),
         Place::Utilities => root.get("utilities"),
         Place::Criterion(index, field) => Some(within(nth("criteria", index)?, field)),
+        Place::Expert(index) => nth("experts", index),
         Place::Alternative(index) => nth("alternatives", index),
         Place::Judgement { alternative, criterion } => {
             Some(within(nth("alternatives", alternative)?, nth("criteria", criterion)?.name))

@@ -1,4 +1,4 @@
-//! One result over a grid of two parameters.
+//! One result over one parameter, or a grid of two.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -18,15 +18,15 @@ pub struct Sweep {
     pub title: Option<String>,
     /// The parameter along the horizontal axis.
     pub x: String,
-    /// The parameter along the vertical axis.
-    pub y: String,
+    /// The parameter along the vertical axis. Without one the result is a curve.
+    pub y: Option<String>,
     /// The ends of the horizontal axis. The default is 0 to 1, or for weights that sum to more than 1 and are
     /// normalised, 0 to twice the largest in the group.
     pub x_range: Option<[f64; 2]>,
     /// The ends of the vertical axis, with the same default.
     pub y_range: Option<[f64; 2]>,
-    /// `ignorance` (the default), `utility`, `contribution:NAME` or `slope:NAME`. `ctr1` is the first
-    /// criterion's contribution, and so on.
+    /// `ignorance`, `utility`, `contribution:NAME` or `slope:NAME`. `ctr1` is the first criterion's
+    /// contribution, and so on. The default is `utility` along one axis, and `ignorance` over two.
     pub show: Option<String>,
     /// Other parameters to change first, with their values.
     pub set: std::collections::BTreeMap<String, f64>,
@@ -45,10 +45,10 @@ pub struct Surface {
     pub label: String,
     /// The horizontal axis.
     pub x: Axis,
-    /// The vertical axis.
-    pub y: Axis,
-    /// A row for each point of `y`, holding a value for each point of `x`. There is none where the evidence
-    /// has no combination, as when every weight is 0.
+    /// The vertical axis, unless the sweep has only one.
+    pub y: Option<Axis>,
+    /// A row for each point of `y`, or else one row, holding a value for each point of `x`. There is none
+    /// where the evidence has no combination, as when every weight is 0.
     pub values: Vec<Vec<Option<f64>>>,
 }
 
@@ -101,7 +101,8 @@ struct Of<T> {
 /// A sweep whose names and numbers have been checked.
 struct Resolved {
     alternative: usize,
-    axes: [(Of<Input>, Vec<f64>); 2],
+    x: (Of<Input>, Vec<f64>),
+    y: Option<(Of<Input>, Vec<f64>)>,
     set: Vec<(Of<Input>, f64)>,
     shown: Of<Shown>,
 }
@@ -118,12 +119,13 @@ impl Assessment {
     pub fn sweep(&self, sweeps: &[Sweep]) -> Result<Vec<Surface>> {
         limits::check("sweeps", sweeps.len(), limits::SWEEPS)?;
         let resolved = sweeps.iter().map(|sweep| self.resolve(sweep)).collect::<Result<Vec<_>>>()?;
-        let points: usize = resolved.iter().map(|sweep| sweep.axes[0].1.len().pow(2)).sum();
+        let points: usize =
+            resolved.iter().map(|sweep| sweep.x.1.len() * sweep.y.as_ref().map_or(1, |y| y.1.len())).sum();
         limits::check("points to sweep", points, limits::SWEEP_POINTS)?;
-        let beliefs = points.saturating_mul(self.definition.criteria.len() * self.definition.grades.len());
+        let beliefs = points.saturating_mul((self.tree.nodes() - 1) * self.scale.grades());
         limits::check("beliefs to sweep (points x criteria x grades)", beliefs, limits::SWEEP_BELIEFS)?;
         Ok(resolved
-            .into_iter()
+            .into_par_iter()
             .zip(sweeps)
             .map(|(resolved, sweep)| self.surface(resolved, sweep.title.clone()))
             .collect())
@@ -139,14 +141,14 @@ impl Assessment {
 
     fn surface(
         &self,
-        Resolved { alternative, axes: [x, y], set, shown }: Resolved,
+        Resolved { alternative, x, y, set, shown }: Resolved,
         title: Option<String>,
     ) -> Surface {
         let (given, tree) = (&self.passes[alternative], &self.tree);
-        let row = |&y_value: &f64| {
+        let row = |y: Option<(&Of<Input>, f64)>| {
             let mut pass = given.clone();
             set.iter().for_each(|(parameter, value)| parameter.apply(*value, given, &mut pass));
-            y.0.apply(y_value, given, &mut pass);
+            y.inspect(|(parameter, value)| parameter.apply(*value, given, &mut pass));
             let point = |&x_value: &f64| {
                 x.0.apply(x_value, given, &mut pass);
                 pass.combine(tree).ok()?;
@@ -160,8 +162,14 @@ impl Assessment {
             };
             x.1.iter().map(point).collect()
         };
-        let values = y.1.par_iter().map(row).collect();
-        let [x, y] = [x, y].map(|(parameter, values)| Axis { label: parameter.label, values });
+        let values = match &y {
+            Some((parameter, values)) => {
+                values.par_iter().map(|&value| row(Some((parameter, value)))).collect()
+            }
+            None => vec![row(None)],
+        };
+        let axis = |(parameter, values): (Of<Input>, _)| Axis { label: parameter.label, values };
+        let (x, y) = (axis(x), y.map(axis));
         let title = title.unwrap_or_else(|| self.definition.alternatives[alternative].name.clone());
         Surface { title, label: shown.label, x, y, values }
     }
@@ -179,11 +187,16 @@ impl Assessment {
         if steps < 2 {
             return refuse(format!("a sweep needs at least 2 steps, not {steps}"));
         }
-        let axes = [self.axis(&sweep.x, sweep.x_range, steps)?, self.axis(&sweep.y, sweep.y_range, steps)?];
+        if sweep.y.is_none() && sweep.y_range.is_some() {
+            return refuse("there is a range for y, but no parameter for it");
+        }
+        let x = self.axis(&sweep.x, sweep.x_range, steps)?;
+        let y = sweep.y.as_ref().map(|name| self.axis(name, sweep.y_range, steps)).transpose()?;
         let set = sweep.set.iter().map(|(name, &value)| Ok((self.parameter(name, &[value])?, value)));
         let set = set.collect::<Result<Vec<_>>>()?;
         let mut seen = std::collections::HashSet::new();
-        let mut parameters = axes.iter().map(|axis| &axis.0).chain(set.iter().map(|set| &set.0));
+        let mut parameters =
+            std::iter::once(&x).chain(&y).map(|axis| &axis.0).chain(set.iter().map(|set| &set.0));
         if let Some(repeated) = parameters.find(|parameter| !seen.insert(&parameter.label)) {
             return refuse(format!(
                 "the {} is given twice; the axes and settings must all differ",
@@ -191,12 +204,12 @@ impl Assessment {
             ));
         }
         let overall = |quantity, label: &str| Of { quantity, criterion: 0, label: label.into() };
-        let shown = match sweep.show.as_deref().unwrap_or("ignorance") {
+        let shown = match sweep.show.as_deref().unwrap_or(if y.is_some() { "ignorance" } else { "utility" }) {
             "ignorance" => overall(Shown::Ignorance, "overall ignorance"),
             "utility" => overall(Shown::Utility, "mean utility"),
             text => self.quantity(text, &EFFECTS, "ignorance, utility, contribution:NAME or slope:NAME")?,
         };
-        Ok(Resolved { alternative, axes, set, shown })
+        Ok(Resolved { alternative, x, y, set, shown })
     }
 
     fn axis(&self, name: &str, range: Option<[f64; 2]>, steps: usize) -> Result<(Of<Input>, Vec<f64>)> {
@@ -223,7 +236,12 @@ impl Assessment {
     fn parameter(&self, name: &str, values: &[f64]) -> Result<Of<Input>> {
         let parameter = self.quantity(name, &INPUTS, "weight:NAME, reliability:NAME or ignorance:NAME")?;
         if parameter.quantity == Input::Ignorance && !self.tree.is_leaf(parameter.criterion) {
-            return refuse(format!("the {} comes from its members; sweep one of those", parameter.label));
+            let source = if self.tree.has_opinions(parameter.criterion) {
+                "its experts' opinions, and cannot be set"
+            } else {
+                "its members; sweep one of those"
+            };
+            return refuse(format!("the {} comes from {source}", parameter.label));
         }
         let most = if parameter.quantity == Input::Weight { largest_weight(&self.definition) } else { 1.0 };
         values.iter().try_for_each(|&value| check_range(Fault::Value, &parameter.label, value, most))?;

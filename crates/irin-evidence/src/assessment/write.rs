@@ -4,7 +4,7 @@ use serde::Serialize;
 use toml_edit::ser::ValueSerializer;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
-use super::{Assessment, Criterion, FORMAT, Grade, Judgement};
+use super::{Assessment, Criterion, Expert, FORMAT, Grade, Judgement};
 
 impl Assessment {
     /// The text of a file that reads back as this assessment. To keep an existing file's comments, edit it
@@ -23,11 +23,15 @@ impl Assessment {
         }
         let criteria = definition.criteria.iter().map(|each| (&each.name, criterion(each)));
         document["criteria"] = Item::Table(criteria.collect());
+        if !definition.experts.is_empty() {
+            let experts = definition.experts.iter().map(|each| (&each.name, expert(each)));
+            document["experts"] = Item::Table(experts.collect());
+        }
 
         let mut alternatives = Table::new();
         alternatives.set_implicit(true);
         for alternative in &definition.alternatives {
-            let leaves = self.tree.leaves().map(|leaf| {
+            let leaves = self.tree.judged().map(|leaf| {
                 (
                     &definition.criteria[leaf].name,
                     judgement(&alternative.judgements[leaf], &definition.grades),
@@ -69,10 +73,26 @@ fn criterion(criterion: &Criterion) -> InlineTable {
     fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
+fn expert(expert: &Expert) -> InlineTable {
+    let particular: InlineTable =
+        expert.reliability_on.iter().map(|(name, &it)| (name, number(it))).collect();
+    let fields = [
+        ("reliability", expert.reliability.map(number)),
+        ("reliability_on", (!particular.is_empty()).then(|| particular.into())),
+    ];
+    fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
 pub(super) fn judgement(judgement: &Judgement, grades: &[Grade]) -> Value {
     match judgement {
         Judgement::Unknown => InlineTable::new().into(),
         Judgement::Measurement { lower, upper } => ends(*lower, *upper),
+        Judgement::Grades { lower, upper } => {
+            [lower, upper].into_iter().map(|&end| &grades[end].name).collect()
+        }
+        Judgement::Experts { opinions } => {
+            opinions.iter().map(|it| (&it.expert, self::judgement(&it.judgement, grades))).collect()
+        }
         Judgement::Beliefs { lower, upper } => {
             let believed =
                 grades.iter().zip(lower.iter().zip(upper)).filter(|(_, (_, upper))| **upper != 0.0);

@@ -51,7 +51,15 @@ fn random_tree(seed: u64, size: usize) -> Definition {
     }
     let grades = Grade::evenly(["a", "b", "c"].map(String::from).into());
     let alternatives = vec![Alternative { name: "it".into(), judgements }];
-    Definition { title: None, grades, normalise_weights: false, criteria, alternatives, sweeps: Vec::new() }
+    Definition {
+        title: None,
+        grades,
+        normalise_weights: false,
+        criteria,
+        experts: Vec::new(),
+        alternatives,
+        sweeps: Vec::new(),
+    }
 }
 
 fn members(criteria: &[Criterion], parent: Option<&str>) -> Vec<usize> {
@@ -137,7 +145,7 @@ fn plans_on_trees_equal_exhaustive_search() {
             .fold(1.0, f64::min);
         let plan = Assessment::new(tree.clone()).unwrap().plan(budget).unwrap();
         assert!(plan.exact);
-        let chosen = plan.steps.iter().map(|step| leaf(&step.criterion)).collect();
+        let chosen = plan.steps.iter().map(|step| leaf(&step.topic.criterion)).collect();
         assert_close(&[plan.after, after(chosen)], &[least; 2], 1e-12);
     }
 }
@@ -196,7 +204,10 @@ fn the_format_1_fixture_keeps_its_meaning() {
     );
     assert_eq!(named(&outcome, "Unseen").ignorance, 1.0);
     let surface = &assessment.sweep(&assessment.definition().sweeps).unwrap()[0];
-    assert_eq!((&surface.x.values[..], &surface.y.values[..]), (&[0.0, 0.25, 0.5][..], &[1.0, 3.0, 5.0][..]));
+    assert_eq!(
+        (&surface.x.values[..], &surface.y.as_ref().unwrap().values[..]),
+        (&[0.0, 0.25, 0.5][..], &[1.0, 3.0, 5.0][..])
+    );
 }
 
 #[test]
@@ -247,7 +258,8 @@ fn input_past_a_limit_is_refused() {
     assert_eq!(chain(limits::DEPTH + 1).unwrap_err().fault, Fault::Limit);
     assert_eq!(chain(limits::CRITERIA + 1).unwrap_err().fault, Fault::Limit);
     let deepest = chain(limits::DEPTH).unwrap();
-    let sweep = |steps| Sweep { x: "w1".into(), y: "r1".into(), steps: Some(steps), ..Sweep::default() };
+    let sweep =
+        |steps| Sweep { x: "w1".into(), y: Some("r1".into()), steps: Some(steps), ..Sweep::default() };
     assert_eq!(deepest.sweep(&[sweep(usize::MAX)]).unwrap_err().fault, Fault::Limit);
     assert_eq!(deepest.sweep(&vec![sweep(limits::SWEEP_STEPS); 5]).unwrap_err().fault, Fault::Limit);
     assert_eq!(deepest.sweep(&[sweep(1)]).unwrap_err().fault, Fault::Value);

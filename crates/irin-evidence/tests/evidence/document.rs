@@ -39,7 +39,9 @@ fn each_fault_has_its_kind_its_line_and_its_names() {
         ("[0.5, 0.25, 0]", "[0.5, 0.25]", Fault::Belief, 21, "2 beliefs for 3 grades"),
         ("[0.5, 0.25, 0]", "7", Fault::Belief, 21, "reference values"),
         ("Good = 0.25", "Good = 0.7", Fault::Belief, 24, "\"Old\" on \"bearings\": the beliefs sum to 1.2,"),
-        ("Good = 0.25", "good = 0.25", Fault::Name, 26, "nearest is \"Good\""),
+        ("Good = 0.25", "Goad = 0.25", Fault::Name, 26, "nearest is \"Good\""),
+        ("Good = 0.25", "fair = 0.25", Fault::Format, 26, "only once"),
+        ("Good = 0.25", "Ann = 'Good'", Fault::Format, 26, "[experts]"),
         ("seals = \"Good\"", "seal = \"Good\"", Fault::Name, 30, "nearest is \"seals\""),
         ("[0.1, 0.3]", "[0.3, 0.1]", Fault::Belief, 31, "\"Fair\" runs backwards"),
         ("y = \"w1\"", "y = \"w9\"", Fault::Value, 36, "sweep 1"),
@@ -111,6 +113,15 @@ fn a_measurement_takes_over_the_comments_of_the_table_it_replaces() {
 }
 
 #[test]
+fn grades_match_in_any_letter_case_and_keep_their_spelling_when_edited() {
+    let text = FIXTURE.replace("Good = 0.25", "GOOD = 0.25").replace("seals = \"Good\"", "seals = \"good\"");
+    let mut document = Document::parse(&text).unwrap();
+    assert_eq!(document.assessment().definition(), assessment(FIXTURE).definition());
+    document.edit(&judge("Old", "bearings", Judgement::beliefs(vec![0.0, 0.5, 0.4]))).unwrap();
+    assert_eq!(document.text(), text.replace("GOOD = 0.25", "GOOD = 0.4"));
+}
+
+#[test]
 fn a_refused_edit_changes_nothing() {
     let mut document = Document::parse(FIXTURE).unwrap();
     for (edit, fault) in [
@@ -130,6 +141,7 @@ fn written_toml_reads_back_the_same() {
         FIXTURE,
         include_str!("../../../../examples/incompleteness.toml"),
         include_str!("../../../../examples/suppliers.toml"),
+        include_str!("../../../../examples/panel.toml"),
     ] {
         let original = assessment(text);
         assert_eq!(assessment(&original.to_toml()).definition(), original.definition());
@@ -178,12 +190,14 @@ fn damaged_files_are_refused_or_give_valid_results() {
         let Ok(document) = Document::parse(words.concat()) else { continue };
         accepted += 1;
         let assessment = document.assessment();
-        for result in assessment.evaluate().alternatives {
+        let analysis = assessment.analyse(0);
+        for result in analysis.outcome().alternatives {
             assert!((result.beliefs.iter().sum::<f64>() + result.ignorance - 1.0).abs() < 1e-9);
             assert!(result.utility.floor.is_finite() && result.utility.floor <= result.utility.ceiling);
+            assert!((0.0..=1.0 + 1e-9).contains(&result.chance));
             assert!(result.sources.iter().all(|source| source.drop.is_finite()));
         }
-        assert!(assessment.plan(2.0).is_ok_and(|plan| plan.after <= plan.before));
+        assert!(analysis.plan(2.0, None).is_ok_and(|plan| plan.after <= plan.before * (1.0 + 1e-9)));
         assert!(assessment.sweep(&assessment.definition().sweeps).is_ok());
     }
     assert!(accepted > 100);

@@ -1,12 +1,18 @@
-//! Assessments from files: TOML, or a table with a row for each piece of evidence.
+//! Assessments from files: TOML, a table with a row for each piece of evidence, or a sheet with the criteria
+//! down and the alternatives across.
 
+mod cells;
+mod draft;
 mod header;
+mod options;
 mod rows;
 
 use std::path::Path;
 
 use irin_evidence::assessment::{Assessment, Document};
 
+pub use self::cells::parse_judgement;
+pub use self::options::{AssessmentOptions, CriterionScale};
 use crate::{Error, Grid, Position, ReadOptions, Result, display_name, read_text};
 
 /// Reads an assessment: from TOML if the name ends in `.toml`, and otherwise from a table of evidence.
@@ -15,11 +21,24 @@ use crate::{Error, Grid, Position, ReadOptions, Result, display_name, read_text}
 /// # Errors
 /// Any fault in the file or in the assessment, with its line.
 pub fn read_assessment(path: &Path, options: &ReadOptions) -> Result<Assessment> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-        read_assessment_document(path).map(Document::into_assessment)
-    } else {
-        assessment_from_grid(&display_name(path), &Grid::read(path, &options.layout)?, options)
+    read_assessment_with(path, options, &AssessmentOptions::default())
+}
+
+/// As [`read_assessment`], with grades and scales for a table.
+///
+/// # Errors
+/// As [`read_assessment`], and grades or scales given for a TOML file.
+pub fn read_assessment_with(
+    path: &Path,
+    reading: &ReadOptions,
+    options: &AssessmentOptions,
+) -> Result<Assessment> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        let grid = Grid::read(path, &reading.layout)?;
+        return rows::read(&header::Sheet::new(&display_name(path), &grid, reading, options)?);
     }
+    options.check_unused(path)?;
+    read_assessment_document(path).map(Document::into_assessment)
 }
 
 /// Reads an assessment's TOML, for editing.
@@ -37,5 +56,5 @@ pub fn read_assessment_document(path: &Path) -> Result<Document> {
 /// # Errors
 /// As [`read_assessment`].
 pub fn assessment_from_grid(name: &str, grid: &Grid, options: &ReadOptions) -> Result<Assessment> {
-    rows::read(&header::Sheet::new(name, grid, options)?)
+    rows::read(&header::Sheet::new(name, grid, options, &AssessmentOptions::default())?)
 }

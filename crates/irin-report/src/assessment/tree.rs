@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
-use irin_evidence::assessment::{AlternativeOutcome, CriterionOutcome, Definition, Grade, Outcome};
+use irin_evidence::assessment::{
+    AlternativeOutcome, CriterionOutcome, Definition, Grade, Judgement, Outcome,
+};
 
+use super::wording;
 use crate::draw::{self, Colour};
 use crate::html::Html;
 use crate::table::{Holds, Table, cells};
@@ -17,6 +20,8 @@ const DEEPEST: usize = 12;
 pub(super) fn tree(definition: &Definition, outcome: &Outcome) -> Html {
     let reliabilities: HashMap<&String, f64> =
         definition.criteria.iter().filter_map(|it| Some((&it.name, it.reliability?))).collect();
+    let criteria: HashMap<&String, usize> = definition.criteria.iter().map(|it| &it.name).zip(0..).collect();
+    let judged: HashMap<_, _> = definition.alternatives.iter().map(|it| (&it.name, &it.judgements)).collect();
     let table = |alternatives: &[AlternativeOutcome]| {
         let row = |(position, criterion): (usize, &CriterionOutcome)| {
             let reliability =
@@ -24,7 +29,9 @@ pub(super) fn tree(definition: &Definition, outcome: &Outcome) -> Html {
             let weight =
                 Html::from(rounded(criterion.weight, 3)) + reliability.map(|it| Html::tag("small", "", it));
             let mut row = cells![indented(criterion), weight];
-            row.extend(alternatives.iter().map(|it| cell(&it.criteria[position], &outcome.grades)));
+            row.extend(alternatives.iter().map(|it| {
+                cell(&it.criteria[position], &judged[&it.name][criteria[&criterion.name]], &outcome.grades)
+            }));
             row
         };
         let table = Table::new("Criterion").class("tree").column(Holds::Number, "Weight");
@@ -48,7 +55,7 @@ pub(crate) fn indented(criterion: &CriterionOutcome) -> Html {
     )
 }
 
-fn cell(criterion: &CriterionOutcome, grades: &[Grade]) -> Html {
+fn cell(criterion: &CriterionOutcome, judgement: &Judgement, grades: &[Grade]) -> Html {
     let named = grades.iter().map(|grade| grade.name.as_str()).zip(criterion.beliefs.iter().copied());
     let mut shares: Vec<_> =
         named.chain([("unknown", criterion.ignorance)]).filter(|it| it.1 >= 0.005).collect();
@@ -59,7 +66,14 @@ fn cell(criterion: &CriterionOutcome, grades: &[Grade]) -> Html {
         0.995.. => name.to_string(),
         _ => format!("{name}\u{a0}{}", rounded(share, 2)),
     };
-    let words = shares.iter().map(term).collect::<Vec<_>>().join(", ");
+    // Where the beliefs are worked out from what was entered, the reader needs to see what that was.
+    let words = match judgement {
+        Judgement::Beliefs { lower, upper } if lower != upper => wording::judgement(judgement, grades),
+        Judgement::Unknown | Judgement::Beliefs { .. } => {
+            shares.iter().map(term).collect::<Vec<_>>().join(", ")
+        }
+        _ => wording::judgement(judgement, grades),
+    };
     let colour = if criterion.leaf { Colour::Neutral } else { Colour::Accent };
     let chart = Html::from(draw::grades(&criterion.beliefs, criterion.ignorance, colour));
     Html::tag("span", "judgement", chart + Html::tag("small", "", words))

@@ -1,8 +1,6 @@
 //! Bars that fit a line of text.
 
-use irin_evidence::assessment::Utility;
-
-use super::{Colour, Scale, Svg};
+use super::{Colour, Svg};
 
 const HEIGHT: f64 = 16.0;
 const MIDDLE: f64 = HEIGHT / 2.0;
@@ -53,13 +51,12 @@ pub(crate) fn shift_bar(shift: f64, colour: Colour) -> Svg {
     svg
 }
 
-/// A utility: a dot at its mean, a band over its range, and a whisker out to its floor and ceiling.
-pub(crate) fn range_bar(utility: Utility, scale: Scale) -> Svg {
+/// A dot at a value, on a band between two ends. All three are shares of the whole width.
+pub(crate) fn span_bar(lower: f64, value: f64, upper: f64) -> Svg {
     let mut svg = Svg::new("bar", HEIGHT, Colour::Accent);
     svg.line("grid", [0.0, 1.0], [MIDDLE; 2]);
-    svg.rect("fill", [scale.at(utility.least), scale.at(utility.greatest)], BAR);
-    whisker(&mut svg, scale.at(utility.floor), scale.at(utility.ceiling));
-    svg.dot("mean", scale.at(utility.mean), MIDDLE, 3.5);
+    svg.rect("fill", [lower, upper], BAR);
+    svg.dot("mean", value, MIDDLE, 3.5);
     svg
 }
 

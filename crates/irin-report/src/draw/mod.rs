@@ -9,7 +9,7 @@ mod distribution;
 mod plots;
 mod svg;
 
-pub(crate) use bars::{grades, interval_bar, range_bar, share_bar, shift_bar, swatch, unknown_bar};
+pub(crate) use bars::{grades, interval_bar, share_bar, shift_bar, span_bar, swatch, unknown_bar};
 pub(crate) use condition::condition;
 pub(crate) use distribution::Distribution;
 pub(crate) use plots::{calibration, scatter};

@@ -1,4 +1,4 @@
-//! Sweeps, drawn as heat maps.
+//! Sweeps over two axes, drawn as heat maps.
 
 use irin::wording::significant;
 use irin_evidence::assessment::{Axis, Surface};
@@ -7,41 +7,19 @@ use kuva::render::color::Color;
 use kuva::render::render::TextAnchor;
 use kuva::render::render_utils::generate_ticks;
 
-use super::{Figure, Style};
+use super::{Figure, GREY, LABEL, NOTE, NUMBER, SIDE, Style, TICK, TITLE, UPRIGHT, tick_label};
 
-const PANEL: [f64; 2] = [490.0, 410.0];
-/// The map's corner within its panel, and the length of its side.
-const CORNER: [f64; 2] = [70.0, 40.0];
-const SIDE: f64 = 300.0;
 const SCALE_GAP: f64 = 14.0;
 const SCALE_WIDTH: f64 = 14.0;
 const SCALE_BANDS: usize = 100;
-const TICK: f64 = 4.0;
-const NO_RESULT: Color = Color::Rgb(200, 200, 200);
-
-const LABEL: Style = Style { size: 13, anchor: TextAnchor::Middle, upright: false, most_characters: 44 };
-const UPRIGHT: Style = Style { upright: true, ..LABEL };
-const TITLE: Style = Style { size: 14, most_characters: 52, ..LABEL };
-const NUMBER: Style = Style { size: 11, ..LABEL };
-const NOTE: Style = Style { size: 10, anchor: TextAnchor::Start, most_characters: 100, ..LABEL };
+const NO_RESULT: Color = GREY;
 
 impl Figure {
-    /// A heat map of each surface, with labelled axes and its own colour scale, laid out in rows.
-    pub fn heat_maps(surfaces: &[Surface]) -> Self {
-        let columns = surfaces.len().isqrt().max(3).min(surfaces.len()).max(1);
-        let rows = surfaces.len().div_ceil(columns).max(1);
-        let mut figure = Self::new(PANEL[0] * columns as f64, PANEL[1] * rows as f64);
-        for (index, surface) in surfaces.iter().enumerate() {
-            let (column, row) = ((index % columns) as f64, (index / columns) as f64);
-            figure.heat_map([column * PANEL[0] + CORNER[0], row * PANEL[1] + CORNER[1]], surface);
-        }
-        figure
-    }
-
-    fn heat_map(&mut self, [left, top]: [f64; 2], surface: &Surface) {
+    /// A surface over its horizontal axis and `up`, with its own colour scale.
+    pub(super) fn heat_map(&mut self, [left, top]: [f64; 2], surface: &Surface, up: &Axis) {
         let scale = Scale::fit(surface);
         let (middle, bottom) = (left + SIDE / 2.0, top + SIDE);
-        let [width, height] = [&surface.x, &surface.y].map(|axis| SIDE / axis.values.len() as f64);
+        let [width, height] = [&surface.x, up].map(|axis| SIDE / axis.values.len() as f64);
         for (row, values) in surface.values.iter().enumerate() {
             for (column, value) in values.iter().enumerate() {
                 let corner = [left + column as f64 * width, bottom - (row + 1) as f64 * height];
@@ -57,7 +35,7 @@ impl Figure {
             self.text([left + offset, bottom + 17.0], &label, NUMBER);
         }
         self.text([middle, bottom + 37.0], &surface.x.label, LABEL);
-        for (label, offset) in axis_ticks(&surface.y) {
+        for (label, offset) in axis_ticks(up) {
             self.line([left - TICK, bottom - offset], [left, bottom - offset]);
             self.text(
                 [left - 7.0, bottom - offset + 4.0],
@@ -65,7 +43,7 @@ impl Figure {
                 Style { anchor: TextAnchor::End, ..NUMBER },
             );
         }
-        self.text([left - 44.0, top + SIDE / 2.0], &surface.y.label, UPRIGHT);
+        self.text([left - 44.0, top + SIDE / 2.0], &up.label, UPRIGHT);
         self.colour_scale([left + SIDE + SCALE_GAP, top], &scale, &surface.label);
 
         let gaps =
@@ -103,10 +81,6 @@ fn axis_ticks(axis: &Axis) -> Vec<(String, f64)> {
     let cell = SIDE / axis.values.len() as f64;
     let offset = |value: f64| cell / 2.0 + (SIDE - cell) * (value - first) / (last - first);
     generate_ticks(first, last, 5).into_iter().map(|value| (tick_label(value), offset(value))).collect()
-}
-
-fn tick_label(value: f64) -> String {
-    significant(value, 7)
 }
 
 fn colour(fraction: f64) -> Color {
