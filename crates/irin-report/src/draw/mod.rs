@@ -10,7 +10,7 @@ mod plots;
 mod svg;
 
 pub(crate) use bars::{
-    grades, interval_bar, points_bar, range_bar, share_bar, shift_bar, swatch, unknown_bar,
+    grades, interval_bar, points_bar, share_bar, shift_bar, span_bar, swatch, unknown_bar,
 };
 pub(crate) use condition::condition;
 pub(crate) use distribution::Distribution;
