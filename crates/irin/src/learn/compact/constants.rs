@@ -57,8 +57,10 @@ constants! {
     knot_bit = 0.2;
     /// The share of the logarithm of the number of possible sets that a set of categories pays.
     set = 0.9;
-    /// The price of taking an attribute's gaps as evidence.
+    /// The price of a term for an attribute's gaps, and what it must gain for the page to call them evidence.
+    /// Gaps at random pass the second about once in two hundred.
     gap = 2.0;
+    gap_evidence = 4.0;
     /// The price of the first joint condition, besides the logarithm of the number of attributes. It falls by the
     /// discount times the logarithm of the number in use, down to the floor.
     joint = 6.0;

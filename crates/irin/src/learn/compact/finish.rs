@@ -67,7 +67,8 @@ fn round(cases: &Cases, search: &mut Search<'_>) -> Vec<Rounded> {
     rounded
 }
 
-/// The start, then each attribute's own rules, then the joint ones. Within those, the larger effects come first.
+/// The start, then each attribute's own rules, then the joint ones. Within those the larger effects come first, and
+/// an attribute's rules go up its range.
 fn rules(
     classes: usize,
     cases: &Cases,
@@ -108,6 +109,7 @@ fn rules(
         [lone] => (1, -by_attribute[lone.attribute]),
         _ => (literals.len().min(2), -size),
     };
+    all.sort_by_key(|(literals, _)| literals.first().map(|it| (it.attribute, it.shape.ends())));
     all.sort_by(|a, b| place(a).0.cmp(&place(b).0).then(place(a).1.total_cmp(&place(b).1)));
     let named = |(number, (_, (rule, _))): (usize, (_, (Rule, _)))| match number {
         0 => rule,
@@ -151,11 +153,11 @@ fn not_known(
     let mut evidence: Vec<bool> = attributes.clone().map(|it| gap_terms(it).next().is_some()).collect();
     let mut usual = usual_points(cases, scores, &evidence);
     // A term for gaps may only make up the difference between the mean match and a usual value. It is evidence if
-    // the rows with gaps would lose more than its price by having the usual points.
+    // the rows with gaps would lose clearly by having the usual points.
     let tells = |attribute: usize| {
         gap_terms(attribute).any(|(at, gap)| {
             let difference = (fitted(at, attribute).0 - usual[at][attribute]) * NATS_PER_POINT;
-            difference * difference * rounded[at].curvatures[gap] / 2.0 > search.prices.constants.gap
+            difference * difference * rounded[at].curvatures[gap] / 2.0 > search.prices.constants.gap_evidence
         })
     };
     let telling: Vec<bool> = attributes.clone().map(tells).collect();
