@@ -86,6 +86,8 @@ class ColumnReader:
             return self._pandas(column)
         if (pandas := sys.modules.get("pandas")) and isinstance(column, pandas.Categorical):
             return self._pandas(pandas.Series(column))
+        if (arrow := sys.modules.get("pyarrow")) and isinstance(column, arrow.Array):
+            column = arrow.chunked_array([column])
         if nw.dependencies.is_into_series(column):
             return self._series(nw.from_native(column, series_only=True))
         return self._cells(column)
@@ -111,7 +113,7 @@ class ColumnReader:
 
     def _pandas(self, series: Any) -> Column:
         pandas, dtype = sys.modules["pandas"], series.dtype
-        if dtype.kind == "f" and dtype.itemsize == 4 and not isinstance(dtype, pandas.ArrowDtype):
+        if dtype.type is np.float32:
             return _native.widened(np.require(series.to_numpy(np.float32, na_value=np.nan), requirements="A"))
         if isinstance(dtype, np.dtype):
             return self._array(series.to_numpy())
@@ -132,7 +134,8 @@ class ColumnReader:
         return self._cells(series.tolist())
 
     def _series(self, series: nw.Series[Any]) -> Column:
-        if series.dtype == nw.Object:
+        # polars exports its Null type, alone or in a struct, in a form that Arrow's own reader refuses.
+        if series.dtype == nw.Object or "Null" in str(getattr(series.to_native(), "dtype", "")):
             return self._cells(series.to_list())
         if series.dtype in (nw.Int128, nw.UInt128):
             # Arrow has no such type.

@@ -131,6 +131,21 @@ def test_a_type_means_one_thing_to_the_command_and_to_every_library(trained, com
     assert_array_equal(irin.dask.predict(model, "data.parquet").compute().iloc[:, 1:], expected)
 
 
+@pytest.mark.parametrize(
+    ("column", "cells"),
+    [
+        (pl.Series([None] * 4), [None] * 4),
+        (pl.Series([{"lower": 1.5, "upper": None}] * 4), [(1.5, None)] * 4),
+        (pl.Series([1, 2, 7, 8], dtype=pl.Int128), [1, 2, 7, 8]),
+        (pa.RunEndEncodedArray.from_arrays([2, 4], [1.5, 7.5]), [1.5, 1.5, 7.5, 7.5]),
+        (pd.Series(pd.arrays.SparseArray(np.float32([0, 0.1, 5.1, 7.3]))), [0, 0.1, 5.1, 7.3]),
+    ],
+)
+def test_types_that_only_one_library_has(expert, column, cells):
+    given, plain = ({"x": it, "g": ["red"] * 4} for it in (column, cells))
+    assert_array_equal(expert.predict_proba(given), expert.predict_proba(plain))
+
+
 def test_what_irin_intervals_makes_survives_parquet(iris, trained):
     X, y = iris
     for library in (pd.DataFrame, pl.from_pandas, pa.Table.from_pandas):

@@ -40,6 +40,7 @@ impl Kind {
             _ if period_frequency(field).is_some() => Self::Times,
             numbers if numbers.is_numeric() => Self::Numbers,
             times if times.is_temporal() => Self::Times,
+            DataType::RunEndEncoded(_, values) => Self::of(values),
             DataType::Boolean | DataType::Dictionary(..) => Self::Categories,
             DataType::Struct(fields) if fields.iter().all(are_numbers) => {
                 let are_ends = |ends: &[&str; 2]| ends.iter().all(|end| fields.find(end).is_some());

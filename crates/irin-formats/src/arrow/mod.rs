@@ -50,8 +50,11 @@ impl TypedColumn {
         &self.array
     }
 
-    /// The values, with a dictionary's looked up.
+    /// The values, with a dictionary's looked up and runs filled out.
     pub(crate) fn values(&self) -> ArrayRef {
+        if let DataType::RunEndEncoded(_, values) = self.array.data_type() {
+            return arrow_cast::cast(&self.array, values.data_type()).unwrap_or_else(|_| self.array.clone());
+        }
         let looked_up = self.array.as_any_dictionary_opt().and_then(|dictionary| {
             arrow_select::take::take(dictionary.values(), dictionary.keys(), None).ok()
         });
