@@ -29,7 +29,7 @@ fn lock_beside(file: &Path) -> io::Result<Option<(PathBuf, Handle)>> {
     let path = file.with_file_name(format!(".{name}.lock"));
     loop {
         // Another user's lock file may be open to reading only, which is enough to lock it.
-        let opened = (File::options().append(true).create(true).open(&path))
+        let opened = (File::options().write(true).create(true).truncate(false).open(&path))
             .or_else(|refusal| File::open(&path).map_err(|_| refusal))?;
         match opened.lock() {
             // A file system without locks must not make saving impossible.
