@@ -22,7 +22,7 @@ const LONGEST: usize = 400;
 
 /// The number that `text` spells, if it is a finite one in the commonest form. This is the hot path.
 #[inline]
-pub(crate) fn plain(text: &str, decimal: Decimal) -> Option<f64> {
+pub(crate) fn plain(text: impl AsRef<[u8]>, decimal: Decimal) -> Option<f64> {
     if decimal == Decimal::Comma {
         return None;
     }

@@ -149,6 +149,22 @@ impl Grid {
         &self.text[start..self.ends[cell]]
     }
 
+    /// One column's cells as they were written, with any spaces around them. This is the hot path.
+    #[inline]
+    pub(crate) fn raw_column(&self, column: usize) -> impl Iterator<Item = &[u8]> {
+        let (text, ends) = (self.text.as_bytes(), &self.ends[..]);
+        self.rows.iter().map(move |row| match row.start + column {
+            _ if column >= row.width as usize => &[],
+            0 => &text[..ends[0]],
+            cell => &text[ends[cell - 1] + 1..ends[cell]],
+        })
+    }
+
+    /// Whether any cell was quoted or has a type.
+    pub(crate) fn has_stored(&self) -> bool {
+        !self.stored.is_empty()
+    }
+
     pub(crate) fn stored(&self, row: usize, column: usize) -> Stored {
         let stored = self.rows[row].cells().nth(column).and_then(|cell| self.stored.get(cell));
         stored.copied().unwrap_or_default()

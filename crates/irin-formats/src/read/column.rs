@@ -9,9 +9,9 @@ use super::heading::{Block, Declared, Heading, LiteralNa};
 use super::percent;
 use super::scale::{self, Scale, respell};
 use super::spelling::Vocabulary;
-use crate::arrow::{Kind, TypedColumn};
+use crate::arrow::Kind;
 use crate::cell::{self, Decimal, Fault};
-use crate::grid::Stored;
+use crate::grid::{Part, Stored};
 use crate::{Error, Result};
 
 /// The cells of one column, over some blocks.
@@ -129,32 +129,47 @@ impl<'t> Cells<'t> {
     /// Reads numbers and intervals, in the most compact form that holds them.
     pub(super) fn numbers(self, scale: &Scale) -> Result<Column<'static>> {
         let mut read = Measurements::default();
-        // The quick way knows nothing of a shift.
-        let quick = if scale.shift_without_unit == 0 { self.heading.decimal } else { Decimal::Comma };
+        let is_quick = scale.shift_without_unit == 0;
+        let missing = missing_numbers(&self.heading.missing, Decimal::Either);
+        let (decimal, column, rows) = (self.heading.decimal, self.column, self.rows());
         for block in self.blocks {
-            if let Some(typed) = block.part.typed(self.column).and_then(TypedColumn::measurements) {
-                let first = read.lower.len();
-                let typed = typed.map_err(|(row, problem)| self.fault(first + row, problem))?;
-                self.push_typed(&mut read, typed, scale)?;
-                continue;
-            }
-            read.lower.reserve(self.rows() - read.lower.len());
-            for row in 0..block.part.rows() {
+            let first = read.lower.len();
+            let slowly = |read: &mut Measurements, row: usize| {
                 let text = self.text(block, row);
-                match cell::plain(text, quick) {
-                    Some(number) => read.lower.push(number),
-                    None => {
-                        let refuse = |fault| self.fault(read.lower.len(), explain(fault, text, scale));
-                        read.push(self.measurement(text, scale).map_err(refuse)?);
+                let refuse = |fault| self.fault(first + row, explain(fault, text, scale));
+                self.measurement(text, scale).map(|value| read.push(value)).map_err(refuse)
+            };
+            read.lower.reserve(rows - first);
+            match &block.part {
+                Part::Text(grid) => {
+                    for (row, text) in grid.raw_column(column).enumerate() {
+                        match cell::plain(text, decimal) {
+                            Some(number) if is_quick && missing.iter().all(|it| *it != number) => {
+                                read.lower.push(number)
+                            }
+                            _ => slowly(&mut read, row)?,
+                        }
                     }
                 }
+                Part::Typed(columns, _) => match columns[column].measurements() {
+                    Some(typed) => {
+                        let typed = typed.map_err(|(row, problem)| self.fault(first + row, problem))?;
+                        self.push_typed(&mut read, typed, scale, &missing)?;
+                    }
+                    None => (0..block.part.rows()).try_for_each(|row| slowly(&mut read, row))?,
+                },
             }
         }
         Ok(read.finish())
     }
 
-    fn push_typed(self, read: &mut Measurements, typed: Column<'static>, scale: &Scale) -> Result<()> {
-        let missing = missing_numbers(&self.heading.missing, Decimal::Either);
+    fn push_typed(
+        self,
+        read: &mut Measurements,
+        typed: Column<'static>,
+        scale: &Scale,
+        missing: &[f64],
+    ) -> Result<()> {
         if let Column::Numbers(numbers) = &typed
             && missing.is_empty()
             && scale.shift_without_unit == 0
@@ -306,6 +321,10 @@ fn explain(fault: Fault, text: &str, scale: &Scale) -> String {
                 percent::REMEDY
             )
         }
+        (Fault::NotANumber, []) if let Some(unit) = scale::unit_of(text) => match &scale.unit {
+            Some(own) => format!("{error} in {own}, as the others are; convert it from {unit}"),
+            None => format!("{error}; correct it or, if {unit} is the column's own unit, take that off"),
+        },
         (Fault::NotANumber, []) => {
             format!("{error}; correct it or, if it means missing, give it to --missing")
         }

@@ -18,28 +18,10 @@ const MOST_BELOW: usize = 30;
 /// How many rows of data a row is compared with.
 const COMPARED_ROWS: usize = 200;
 
-const TOTALS: [&str; 18] = [
-    "total",
-    "totals",
-    "grand total",
-    "subtotal",
-    "sum",
-    "mean",
-    "average",
-    "avg",
-    "median",
-    "sd",
-    "std",
-    "stdev",
-    "overall",
-    "gesamt",
-    "summe",
-    "totaal",
-    "totale",
-    "totalt",
-];
+const TOTALS: &str =
+    "total,totals,grand total,subtotal,sum,mean,average,avg,median,overall,gesamt,summe,totaal,totale,totalt";
 /// These may also name a row, so they count only in a column of numbers, or below a gap or a total.
-const OTHER_SUMMARIES: [&str; 8] = ["min", "max", "minimum", "maximum", "count", "n", "all", "std dev"];
+const OTHER_SUMMARIES: &str = "min,max,minimum,maximum,count,n,all,sd,std,stdev,std dev";
 
 /// What is known of the cells of data before any is read.
 pub(super) struct Context {
@@ -177,9 +159,8 @@ pub(super) fn take_footer(
 fn is_summary(fits: &[(usize, &str, Fit)], is_set_off: bool) -> bool {
     let is_label = |&(_, text, fit): &(usize, &str, Fit)| {
         let label = text.split(['(', ':']).next().unwrap_or_default().trim().replace('.', "").to_lowercase();
-        fit != Fit::Category
-            && (TOTALS.contains(&label.as_str())
-                || (OTHER_SUMMARIES.contains(&label.as_str()) && (is_set_off || fit == Fit::Misfit)))
+        let is_among = |labels: &str| labels.split(',').any(|it| it == label);
+        is_among(TOTALS) || (is_among(OTHER_SUMMARIES) && (is_set_off || fit == Fit::Misfit))
     };
     fits.first().is_some_and(is_label) && count(fits, Fit::Category) == 0
 }
@@ -199,7 +180,8 @@ fn is_note(body: &Body<'_>, fits: &[(usize, &str, Fit)], width: usize, is_set_of
     let is_long = || body.cells(column).all(|other| text.len() > other.len() * 3 / 2);
     let is_sentence =
         text.contains(' ') && !text.starts_with(char::is_numeric) && (fit == Fit::Misfit || is_long());
-    width > 1 && fitting == 0 && (is_sentence || (is_set_off && fits.len() < width))
+    let is_rule = text.len() > 2 && !text.contains(char::is_alphanumeric);
+    width > 1 && fitting == 0 && (is_sentence || is_rule || (is_set_off && fits.len() < width))
 }
 
 /// Whether a row is only formulas with no result under columns of values, as polars writes a row of totals.
@@ -212,7 +194,8 @@ fn is_uncalculated_total(body: &Body<'_>, fits: &[(usize, &str, Fit)], width: us
 /// Whether a row's numbers are the sums of those above it, or some of them their means, whatever its label.
 fn is_sum(earlier: &[&mut Grid], grid: &Grid, rows: usize, fits: &[(usize, &str, Fit)]) -> bool {
     let number = |text: &str| cell::number(text, Decimal::Either).ok();
-    let mut has_sum = false;
+    // How many numbers the row's sums add up, in all.
+    let mut summed = 0.0;
     let mut summarises = |column: usize, text: &str| {
         let Some(own) = number(text) else { return false };
         let grids = earlier.iter().map(|it| (&**it, it.rows())).chain([(grid, rows)]);
@@ -224,8 +207,8 @@ fn is_sum(earlier: &[&mut Grid], grid: &Grid, rows: usize, fits: &[(usize, &str,
         let decimals = text.rfind(['.', ',']).map_or(0, |mark| text.len() - mark - 1);
         let shows =
             |value: f64| (own - value).abs() <= 0.5 * 0.1_f64.powi(decimals as i32) + 1e-9 * value.abs();
-        // A number that is far above all the others is their sum by design, and not by chance.
-        has_sum |= shows(sum) && sum.abs() > 2.0 * largest;
+        // A number that is far above many others is their sum by design, and not by chance.
+        summed += if shows(sum) && sum.abs() > 2.0 * largest { count } else { 0.0 };
         shows(sum) || shows(sum / count)
     };
     let stands_out = |&(column, text, fit): &(usize, &str, Fit)| {
@@ -237,7 +220,7 @@ fn is_sum(earlier: &[&mut Grid], grid: &Grid, rows: usize, fits: &[(usize, &str,
     count(fits, Fit::Category) == 0
         && fits.iter().any(stands_out)
         && fits.iter().all(|&(column, text, fit)| fit != Fit::Reading || summarises(column, text))
-        && has_sum
+        && summed >= 6.0
 }
 
 /// Says that these rows are passed over, and what they are taken for.

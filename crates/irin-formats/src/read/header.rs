@@ -101,7 +101,9 @@ pub(super) fn take(
         return Err(Error::on_line(&source.name, line, format!("{problem}; {hint}")));
     }
     grid.drop_rows(0..data);
-    mark_literal_na(grid, margin, &mut header.declared);
+    if grid.has_stored() {
+        mark_literal_na(grid, margin, &mut header.declared);
+    }
     Ok(Header { margin, row, is_given: start.is_header, remarks, ..header })
 }
 
@@ -131,7 +133,8 @@ fn joined_names(grid: &Grid, (upper, lower): (usize, usize), margin: usize, widt
 fn margin(grid: &Grid, start: Start, is_workbook: bool) -> usize {
     let indents = (start.row..grid.rows()).filter_map(|row| grid.row(row).position(|cell| !cell.is_empty()));
     let may_have_one = start.is_header || is_workbook || grid.line(start.row) > 1;
-    indents.min().filter(|_| may_have_one).unwrap_or(0)
+    let is_indented = may_have_one && grid.cell(start.row, 0).is_empty();
+    is_indented.then(|| indents.min()).flatten().unwrap_or(0)
 }
 
 /// The width of a table with no header: the greatest that more than a stray row has.
@@ -160,7 +163,7 @@ fn mark_literal_na(grid: &Grid, margin: usize, declared: &mut [Declared]) {
     let (mut has_bare_cells, mut quoted) = (false, Vec::new());
     for column in margin..margin + declared.len() {
         let is_quoted = |&row: &usize| grid.stored(row, column) == Stored::Quoted;
-        let filled = || (0..grid.rows()).filter(|&row| !grid.cell(row, column).is_empty());
+        let filled = || (0..grid.rows().min(1000)).filter(|&row| !grid.cell(row, column).is_empty());
         let others = || filled().filter(|&row| !cell::is_missing(grid.cell(row, column))).take(100);
         let are_numbers = others().any(|row| start::is_measurement(grid.cell(row, column)));
         if are_numbers && filled().any(|row| is_quoted(&row) && grid.cell(row, column) == "NA") {

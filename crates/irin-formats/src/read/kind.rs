@@ -96,10 +96,11 @@ fn among_words(cells: Cells<'_>, options: &ReadOptions, has_faults: bool) -> Res
         return Ok(Found::LeftOut(identifier::among_words(cells.name(), &words).unwrap_or("identifiers")));
     }
     let census = Census::of(cells, &words);
-    let advise = |error| match words.names.iter().any(|name| cell::spreadsheet_error(name).is_some()) {
-        true => error,
-        false => or_categories(error, cells),
-    };
+    // Categories are no remedy for a spreadsheet's error, or for one slip among many different numbers.
+    let may_be_categories = words.names.iter().all(|name| cell::spreadsheet_error(name).is_none())
+        && (words.names.len() <= FEW
+            || (2 * census.distinct_words > census.distinct_numbers && census.units.is_empty()));
+    let advise = |error| if may_be_categories { or_categories(error, cells) } else { error };
     if let Some(unit) = census.unit() {
         let is_percent = unit == "%";
         return with_unit(cells, &words, Some(unit), options)

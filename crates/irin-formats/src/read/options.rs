@@ -134,6 +134,7 @@ impl Memory {
     }
 
     /// The inverse of [`entries`](Self::entries), or what is wrong with an entry that someone has edited.
+    /// The lists of several models' entries add up.
     pub(super) fn from_entries(entries: &[(String, Vec<String>)]) -> Result<Self, String> {
         let mut memory = Self::default();
         for (key, values) in entries {
@@ -143,17 +144,19 @@ impl Memory {
                 ("sheet", [name]) => memory.layout.sheet = Some(name.clone()),
                 ("decimal", [mark]) if mark == "comma" => memory.decimal = Some(Decimal::Comma),
                 ("decimal", [mark]) if mark == "point" => memory.decimal = Some(Decimal::Point),
-                ("missing", _) => memory.missing.clone_from(values),
+                ("missing", _) => memory.missing.extend_from_slice(values),
                 ("case", [choice]) if choice == "keep" => memory.keep_case = true,
                 ("intervals", _) if values.len() % 3 == 0 => {
                     let pair = |[name, lower, upper]: [String; 3]| Pair { name, lower, upper };
-                    memory.intervals = values.as_chunks().0.iter().cloned().map(pair).collect();
+                    memory.intervals.extend(values.as_chunks().0.iter().cloned().map(pair));
                 }
                 ("units", _) if values.len() % 2 == 0 => {
-                    memory.units = values.as_chunks::<2>().0.iter().cloned().map(Into::into).collect();
+                    memory
+                        .units
+                        .extend(values.as_chunks::<2>().0.iter().cloned().map(<(String, String)>::from));
                 }
                 ("detection_limits", _) if let Some(limits) = named_numbers(values) => {
-                    memory.detection_limits = limits
+                    memory.detection_limits.extend(limits)
                 }
                 ("columns", _) => memory.columns.clone_from(values),
                 // The type of the labels matters only to Python.

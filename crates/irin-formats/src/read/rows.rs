@@ -234,7 +234,18 @@ impl Screen<'_> {
     fn apply(&self, grid: &mut Grid) -> Result<Vec<usize>> {
         let (width, end) = (self.heading.names.len(), self.margin + self.heading.names.len());
         let mut lines = Vec::new();
-        for row in 0..grid.rows() {
+        // Nearly every row shows by its width and by the last byte of its first cell that it is ordinary.
+        let last_of_name = self.header_row.and_then(|header| header.first()?.bytes().last());
+        let is_ordinary = |row: usize, first: &[u8]| {
+            (grid.width(row) == end || (grid.width(row) < end && !self.is_spaced))
+                && first
+                    .last()
+                    .is_none_or(|&last| last.is_ascii_graphic() && last != b'l' && Some(last) != last_of_name)
+        };
+        for (row, first) in grid.raw_column(0).enumerate() {
+            if self.margin == 0 && is_ordinary(row, first) {
+                continue;
+            }
             let own = grid.width(row);
             if self.header_row.is_some_and(|header| extra_rows::interrupts(grid, row, self.margin, header)) {
                 lines.push(grid.line(row));

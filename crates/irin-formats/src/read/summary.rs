@@ -113,7 +113,11 @@ fn unpaired(names: &[String]) -> Option<String> {
         let stem = endings.iter().find_map(|(first, second)| {
             lower.strip_suffix(first).filter(|&stem| upper.strip_suffix(second) == Some(stem))
         })?;
-        let option = format!("{}={lower},{upper}", stem.trim_end_matches(['_', ' ', '.']));
+        let name = match stem.trim_end_matches(['_', ' ', '.']) {
+            name if name.is_empty() || names.iter().any(|other| other == name) => format!("{stem}range"),
+            name => name.into(),
+        };
+        let option = format!("{name}={lower},{upper}");
         Some(format!("if {lower} and {upper} are one interval, give --interval {option:?}"))
     })
 }

@@ -175,10 +175,19 @@ fn nothing_to_learn_from(heading: &Heading, left_out: &[(String, &str)]) -> Erro
             "it has only the column {}, and learning needs a target and at least one other",
             crate::cell::quote(&heading.names[heading.names.len() - 1])
         ),
-        Some((name, reason)) => format!(
-            "no column is left to learn from: {name:?} was left out ({reason}); \
-             keep it with --numeric or --categorical"
-        ),
+        Some((name, reason)) => {
+            let remedy = match *reason {
+                "row numbers" | "identifiers" => format!("; if it is a measurement, give --numeric {name:?}"),
+                "names or identifiers" => {
+                    format!("; if new rows will have the same words, give --categorical {name:?}")
+                }
+                "dates" | "dates or times" => {
+                    "; to learn from it, turn it into a number such as an age".into()
+                }
+                _ => String::new(),
+            };
+            format!("no column is left to learn from: {name:?} was left out ({reason}){remedy}")
+        }
     };
     Error::content(&heading.file, problem + &heading.hint)
 }

@@ -62,6 +62,7 @@ fn totals_and_notes_below_are_neither_learned_from_nor_answered() {
         ",,,,\n* measured twice,,,,\n,,,,",
         "All lengths were measured in centimetres",
         "(150 rows)",
+        "-----",
     ] {
         assert!(
             read(format!("{IRIS}{footer}\n").replace("\nYhteensä,", "\n")).data == read(IRIS).data,
@@ -105,6 +106,7 @@ fn a_row_that_could_be_a_case_stays() {
     for last in [
         "P151,,,,",
         "Max,5.1,3.5,1.4,0.2",
+        "SD,5.1,3.5,1.4,0.2",
         "Total Energies,5,3,1,0.2",
         "Re: P3,5.1,3.5,1.4,0.2",
         "\nP151,5.1,,,",
@@ -120,6 +122,8 @@ fn a_row_that_could_be_a_case_stays() {
             assert_mentions(rows(table, &ReadOptions::default()).unwrap_err(), &["is not a number"]);
         }
     }
+    let few = cases_with("x\n1\n1\n1\n3\n", &ReadOptions::default(), &model_of("x,y\n1.5,a\n2.5,b\n"));
+    assert_eq!(few.unwrap().table.rows(), 4);
     let all = ReadOptions { all_rows: true, ..ReadOptions::default() };
     assert_eq!(rows(format!("{}Total,5,3,1,0.2\n", unlabelled()), &all).unwrap(), 151);
     assert_eq!(read("grade,x,y\nAverage,1.5,a\nGood,2,b\nGood,3,b\nAverage,4,c\n").data.rows(), 4);

@@ -1,5 +1,6 @@
 //! Files as people save and type them: each gives its clean twin's table, or a message that names the cause.
 
+mod advice;
 mod cells;
 mod columns;
 mod extra_rows;
