@@ -7,8 +7,6 @@ FOLDER is laid out as `datasets.py` describes, and also holds `interval/NAME.csv
 """
 
 import argparse
-import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -99,8 +97,6 @@ def growth(split: Split) -> Figures:
         "width, 1/5": width(few),
         "width, 4/5": width(many),
         **{f"{share:.0%} hidden": width(split.model.infer(split.hidden(share))) for share in (0.1, 0.3)},
-        "ignorance, 1/5": few.ignorance.mean(),
-        "ignorance, 4/5": many.ignorance.mean(),
     }
 
 
@@ -143,25 +139,10 @@ def advice(split: Split) -> Figures:
     }
 
 
-def extreme_bases(base: irin.RuleBase) -> Iterator[irin.RuleBase]:
-    """For each class, the bases whose beliefs are best for it; and then worst for each other in turn."""
-    rules, classes = base.rules.values(), base.classes
-    for favoured, last in itertools.product(classes, repeat=2):
-        chosen = base.copy()
-        for rule in rules:
-            ends = {name: rule.intervals.get(name, (0, 0)) for name in classes}
-            beliefs = {name: lower for name, (lower, _) in ends.items()}
-            others = [name for name in classes if name not in (favoured, last)]
-            for name in [favoured, *others] if last != favoured else [favoured]:
-                beliefs[name] = min(ends[name][1], beliefs[name] + max(0, 1 - sum(beliefs.values())))
-            chosen.set_beliefs(rule.id, beliefs)
-        yield chosen
-
-
 def looseness(split: Split) -> Figures:
-    """The bounds against the range on a grid of the hidden cells, at corners of the rules' intervals."""
+    """The bounds against the widest that exact values reach on a grid of the hidden cells."""
     base, random = split.model.rule_base_, split.random()
-    bases, figures = [base, *extreme_bases(base)], {}
+    figures = {}
     complete = split.test.dropna()
     rows = complete.iloc[random.permutation(len(complete))[:SEARCHED_ROWS]]
     used = sorted({name for rule in base.rules.values() for name in rule.conditions})
@@ -174,7 +155,7 @@ def looseness(split: Split) -> Figures:
             [seen.quantile(np.linspace(0, 1, count // 2)), np.linspace(seen.min(), seen.max(), count // 2)]
         )
 
-    for count in range(4):
+    for count in range(1, 4):
         claimed, found = [], []
         for position in range(len(rows)):
             row, unknown = rows.iloc[[position]], random.permutation(used)[:count].tolist()
@@ -183,11 +164,13 @@ def looseness(split: Split) -> Figures:
                 steps = round(SEARCHED_POINTS ** (1 / count))
                 grid = grid.merge(pd.DataFrame({name: values(name, steps)}), how="cross")
             answer = base.infer(row.assign(**dict.fromkeys(unknown, np.nan)))
-            reached = np.vstack([chosen.predict_proba(grid, n_jobs=1) for chosen in bases])
+            exact = base.infer(grid)
+            reached = exact.probability
             if (reached < answer.lower - 1e-9).any() or (reached > answer.upper + 1e-9).any():
                 raise AssertionError(f"a probability escaped the bounds of {row}")
             claimed.append(width(answer))
-            found.append(np.ptp(reached[:, answer.probability.argmax()]))
+            leader = answer.probability.argmax()
+            found.append(exact.upper[:, leader].max() - exact.lower[:, leader].min())
         figures |= {f"{count} hidden: bounds": np.mean(claimed), f"{count}: search": np.mean(found)}
     return figures
 

@@ -17,7 +17,9 @@ from irin import IrinClassifier
 
 def expected_failures(estimator):
     reason = "repeating a row adds evidence and chances of being sampled, and weighting it does not"
-    return {"check_sample_weight_equivalence_on_dense_data": reason} if estimator.method == "published" else {}
+    return (
+        {"check_sample_weight_equivalence_on_dense_data": reason} if estimator.method == "published" else {}
+    )
 
 
 @parametrize_with_checks(

@@ -177,7 +177,7 @@ fn an_absolute_base_stays_readable_and_its_doubt_shrinks_with_more_rows() {
 #[test]
 fn points_follow_new_data_around_their_locks_and_constraints() {
     let base = edit(with_points(), |base| {
-        base.rules[1].locked = true;
+        base.rules.last_mut().unwrap().locked = true;
         let rule = base.rules.iter_mut().find(|rule| rule.conditions.is_empty()).unwrap();
         let at_least = rule.points[1].lower.min(-1.0);
         rule.constraints.push(Constraint { class: 1, at_least, at_most: f64::INFINITY });
@@ -186,7 +186,8 @@ fn points_follow_new_data_around_their_locks_and_constraints() {
     let after = on_threads(1, || retrain(&base, &data));
     assert_eq!(after, on_threads(3, || retrain(&base, &data)));
     assert!(accuracy(&base, &data) < 0.4 && accuracy(&after, &data) > 0.9, "{after}");
-    assert_eq!((&after.rules[1], &after.rules[0].constraints), (&base.rules[1], &base.rules[0].constraints));
+    assert_eq!(after.rules.last(), base.rules.last());
+    assert_eq!(after.rules[0].constraints, base.rules[0].constraints);
     for (new, old) in after.rules.iter().zip(&base.rules).skip(1) {
         assert_eq!(new.conditions, old.conditions);
         let kept =
