@@ -27,6 +27,8 @@ pub struct Layout {
     pub earlier: Option<Box<Layout>>,
     /// Words that the file is likely to hold, whose alphabet is a hint to its encoding.
     pub expected_words: String,
+    /// The file's bytes, if they are already in memory. Its path is then only its name, and is never opened.
+    pub contents: Option<std::sync::Arc<[u8]>>,
 }
 
 /// Consecutive rows of a file.
@@ -101,6 +103,9 @@ pub fn display_name(path: &Path) -> String {
 impl Source {
     pub(crate) fn open(path: &Path, layout: &Layout) -> Result<Self> {
         let name = display_name(path);
+        if let Some(contents) = &layout.contents {
+            return Self::new(name, Box::new(Cursor::new(contents.clone())), None, layout);
+        }
         if path == Path::new("-") {
             return Self::new(name, Box::new(io::stdin()), None, layout);
         }

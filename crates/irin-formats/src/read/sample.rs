@@ -34,7 +34,7 @@ impl Sample {
                     return Ok(Self { rows: Rows::Labelled(read.data), origin: read.origin, notes });
                 }
                 // A pipe cannot be read a second time.
-                Err(failure) if !path.is_file() && !path.is_dir() => return Err(failure),
+                Err(failure) if !options.can_read_again(path) => return Err(failure),
                 Err(failure) => failure,
             };
         let cases = read_cases(path, options, model)?;

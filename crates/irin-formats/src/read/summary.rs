@@ -16,6 +16,10 @@ const LISTED: usize = 8;
 pub struct Summary {
     title: String,
     lines: Vec<(&'static str, String)>,
+    /// Each column that is not learned from, with the reason.
+    pub left_out: Vec<(String, String)>,
+    /// Every guess that a person should know of. Only the first few are displayed.
+    pub remarks: Vec<String>,
 }
 
 impl Summary {
@@ -40,23 +44,24 @@ impl Summary {
         let cells = ["missing cell", "interval cell", "belief cell"].into_iter().zip(cells);
         let cells = cells.filter(|(_, total)| *total > 0).map(|(kind, total)| count(total, kind));
         let rows = (unlabelled > 0).then(|| format!("{} with no label", count(unlabelled, "row")));
-        let left_out = left_out.iter().map(|(name, reason)| format!("{name} ({reason})"));
+        let named = left_out.iter().map(|(name, reason)| format!("{name} ({reason})"));
 
         let mut lines = vec![
             ("Target", target(data, target_is_last)),
             ("Numeric", list(numeric)),
             ("Categorical", list(categorical)),
             ("Imprecise", list(cells.collect())),
-            ("Left out", list(rows.into_iter().chain(left_out).collect())),
+            ("Left out", list(rows.into_iter().chain(named).collect())),
         ];
         let hidden = remarks.len().saturating_sub(LISTED);
         let notes =
-            remarks.into_iter().take(LISTED).chain((hidden > 0).then(|| format!("and {hidden} more")));
+            remarks.iter().take(LISTED).cloned().chain((hidden > 0).then(|| format!("and {hidden} more")));
         lines.extend(notes.chain(unpaired(table.names())).map(|remark| ("Note", remark)));
         lines.retain(|(_, text)| !text.is_empty());
         let title =
             format!("{file}: {}, {}", count(data.rows(), "row"), count(table.names().len(), "attribute"));
-        Self { title, lines }
+        let left_out = left_out.iter().map(|(name, reason)| (name.clone(), reason.to_string())).collect();
+        Self { title, lines, left_out, remarks }
     }
 }
 
