@@ -34,6 +34,7 @@ impl<'py> Settings<'py> {
             positive: self.get("positive", "None or a label")?,
             max_conditions: self.get("max_conditions", COUNT)?,
             monotone: trends.into_iter().flatten().map(trend).collect::<Result<_>>()?,
+            knowledge: Default::default(),
             levels: self.get("levels", COUNT)?,
             placement: self.named("placement")?,
             reference_values: references.unwrap_or_default(),

@@ -182,6 +182,7 @@ impl LearningOptions {
             positive,
             max_conditions,
             monotone: monotone.collect(),
+            knowledge: Default::default(),
             levels,
             placement,
             reference_values: reference,

@@ -1,6 +1,6 @@
 //! The inputs of a rule base.
 
-use super::{NotKnown, Test, Trapezoid};
+use super::{Monotone, NotKnown, Possible, Test, Trapezoid};
 
 /// One input.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +21,15 @@ pub struct Attribute {
     /// Conditions with names, for rules to share. Every condition that equals one of them is shown and saved by
     /// its name.
     pub terms: Vec<NamedCondition>,
+    /// The way in which the outcome may move as it grows. The rules must keep to it.
+    pub trend: Option<Monotone>,
+    /// Its categories are listed from the lowest to the highest, and no condition may skip one.
+    pub ordered: bool,
+    /// The values that it can take. A cell with any other is an error.
+    pub possible: Option<Possible>,
+    /// Its intervals are real spreads, such as a day's least and greatest, and not doubt about one value. Rules
+    /// mention its [parts](super::Part) instead of it.
+    pub spread: bool,
 }
 
 /// A condition that an attribute names, such as `raised` for a ramp from 100 to 126.
@@ -73,6 +82,10 @@ impl Attribute {
             importance: None,
             not_known: None,
             terms: Vec::new(),
+            trend: None,
+            ordered: false,
+            possible: None,
+            spread: false,
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::check_points;
 use super::{Activation, Attribute, Combination, Condition, Definition, Domain, Rule, SUM_TOLERANCE, Test};
+use super::{check_knowledge, check_points};
 use crate::table::first_repeat;
 use crate::{Error, Place, Result, limits};
 
@@ -24,17 +24,9 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
     limits::check("classes", base.classes.len(), limits::CLASSES)?;
     limits::check("attributes", base.attributes.len(), limits::COLUMNS)?;
     limits::check("rules", base.rules.len(), limits::RULES)?;
-    let at = |place, kind: &str, name: &str, (field, problem): Fault| Error::Definition {
-        place,
-        field,
-        problem: format!("{kind} {name:?}: {problem}"),
-    };
-    let taken = |field| (field, format!("that {field} is empty or already in use"));
-
     let overall = |(field, problem)| Error::Definition { place: Place::Base, field, problem };
     check_points::whole(base).map_err(overall)?;
 
-    let mut names = HashSet::from([""]);
     for (position, class) in base.classes.iter().enumerate() {
         let fail = |fault| Err(at(Place::Class(position), "class", &class.name, fault));
         if base.classes[..position].iter().any(|other| other.name == class.name) {
@@ -47,20 +39,7 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
             return fail(("share", "its share must be from 0 to 1".into()));
         }
     }
-    for (position, own) in base.attributes.iter().enumerate() {
-        let most =
-            if matches!(own.domain, Domain::Numeric { .. }) { limits::LEVELS } else { limits::CATEGORIES };
-        if own.level_count() > most {
-            return limits::check(
-                &format!("categories or levels in {:?}", own.name),
-                own.level_count(),
-                most,
-            );
-        }
-        let checked = if names.insert(&own.name) { attribute(own) } else { Err(taken("name")) };
-        let checked = checked.and_then(|()| terms(own)).and_then(|()| check_points::attribute(base, own));
-        checked.map_err(|fault| at(Place::Attribute(position), "attribute", &own.name, fault))?;
-    }
+    base.check_attributes()?;
     let mut ids = HashSet::from([""]);
     let mut last_rule_to_mention = vec![usize::MAX; base.attributes.len()];
     for (position, own) in base.rules.iter().enumerate() {
@@ -73,7 +52,46 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
             condition(base, test, repeated).map_err(|fault| at(place, "rule", &own.id, fault))?;
         }
     }
+    for (position, own) in base.attributes.iter().enumerate() {
+        if let Some(breach) = base.breach_of_trend(position) {
+            return Err(at(Place::Attribute(position), "attribute", &own.name, ("trend", breach.problem)));
+        }
+    }
     whole(base).map_err(overall)
+}
+
+fn at(place: Place, kind: &str, name: &str, (field, problem): Fault) -> Error {
+    Error::Definition { place, field, problem: format!("{kind} {name:?}: {problem}") }
+}
+
+fn taken(field: &'static str) -> Fault {
+    (field, format!("that {field} is empty or already in use"))
+}
+
+impl Definition {
+    /// Checks all that the attributes declare, which needs no rules.
+    pub(crate) fn check_attributes(&self) -> Result<()> {
+        let mut names = HashSet::from([""]);
+        for (position, own) in self.attributes.iter().enumerate() {
+            let most = if matches!(own.domain, Domain::Numeric { .. }) {
+                limits::LEVELS
+            } else {
+                limits::CATEGORIES
+            };
+            if own.level_count() > most {
+                return limits::check(
+                    &format!("categories or levels in {:?}", own.name),
+                    own.level_count(),
+                    most,
+                );
+            }
+            let checked = if names.insert(&own.name) { attribute(own) } else { Err(taken("name")) };
+            let checked = checked.and_then(|()| terms(own)).and_then(|()| check_points::attribute(self, own));
+            let checked = checked.and_then(|()| check_knowledge::attribute(self, own));
+            checked.map_err(|fault| at(Place::Attribute(position), "attribute", &own.name, fault))?;
+        }
+        Ok(())
+    }
 }
 
 fn whole(base: &Definition) -> Result<(), Fault> {
@@ -240,7 +258,8 @@ fn condition(base: &Definition, condition: &Condition, repeated: bool) -> Result
     if base.gives_points() {
         check_points::condition(name, condition)?;
     }
-    test(attribute, &condition.test)
+    test(attribute, &condition.test)?;
+    check_knowledge::condition(attribute, condition)
 }
 
 fn test(attribute: &Attribute, test: &Test) -> Result<(), Fault> {

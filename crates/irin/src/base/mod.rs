@@ -2,17 +2,21 @@
 
 mod attribute;
 mod check;
+mod check_knowledge;
 mod check_points;
 mod condition;
 mod conversion;
+mod knowledge;
 mod points;
 mod rule;
+mod trends;
 
 use std::ops::Deref;
 
 pub use attribute::{Attribute, Domain, Level, NamedCondition};
 pub use condition::{Condition, Test, Trapezoid};
 pub use conversion::is_belief;
+pub use knowledge::{Monotone, Part, Possible, Trend};
 pub(crate) use points::to_hundredths;
 pub use points::{DOUBLING, Found, Gaps, NATS_PER_POINT, NotKnown, Points};
 pub use rule::{Constraint, Rule, Support};
@@ -161,6 +165,7 @@ impl RuleBase {
         if definition.gives_points() && definition.classes.len() == 2 {
             definition.restate_for_positive();
         }
+        definition.complete_spreads();
         check::definition(&definition)?;
         let attribute_names = definition.attributes.iter().map(|attribute| attribute.name.clone()).collect();
         Ok(Self { engine: Engine::new(&definition), attribute_names, definition })

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::base::{Attribute, Definition, Domain, unassigned};
+use crate::base::{Attribute, Definition, Domain, Part, unassigned};
 use crate::table::{Categories, Numbers};
 use crate::{Column, Error, Result, Table, Value};
 
@@ -30,6 +30,15 @@ impl Input<'_> {
             Self::Missing | Self::Unseen => 1.0,
             Self::Belief(degrees) => unassigned(degrees),
             Self::Number(_) | Self::Interval(..) | Self::Level(_) => 0.0,
+        }
+    }
+
+    /// The ends of a number or an interval.
+    fn numbers(self) -> Option<(f64, f64)> {
+        match self {
+            Self::Number(number) => Some((number, number)),
+            Self::Interval(lower, upper) => Some((lower, upper)),
+            _ => None,
         }
     }
 
@@ -64,6 +73,41 @@ pub(crate) enum Source<'t> {
 
 impl<'t> Source<'t> {
     fn new(attribute: &Attribute, column: &'t Column<'t>) -> Result<Self> {
+        let source = Self::resolve(attribute, column)?;
+        let Some(possible) = attribute.possible else { return Ok(source) };
+        for row in 0..column.len() {
+            let Some((lower, upper)) = source.get(row).numbers() else { continue };
+            if let Some(stray) = [lower, upper].into_iter().find(|&end| !possible.allows(end)) {
+                let problem =
+                    format!("{stray} is not possible, as its values can only be {}", possible.words());
+                return Err(Error::Cell { row, column: attribute.name.clone(), problem });
+            }
+        }
+        Ok(source)
+    }
+
+    /// One part of a spread. A table may give it in a column of its own, and any gaps there are filled from the spread's.
+    fn part(attribute: &Attribute, spread: &Attribute, part: Part, table: &'t Table<'t>) -> Result<Self> {
+        let own = match table.names().contains(&attribute.name) {
+            true if !table.names().contains(&spread.name) => {
+                return Self::new(attribute, table.column(&attribute.name)?);
+            }
+            true => Self::new(attribute, table.column(&attribute.name)?)?,
+            false => Self::Absent,
+        };
+        let whole = Self::new(spread, table.column(&spread.name)?)?;
+        let cell = |row| {
+            let taken =
+                || whole.get(row).numbers().map(|(lower, upper)| part.of(lower, upper)).map(|it| (it, it));
+            own.get(row)
+                .numbers()
+                .or_else(taken)
+                .map_or(Input::Missing, |(lower, upper)| Input::between(lower, upper))
+        };
+        Ok(Self::Mixed { cells: (0..table.rows()).map(cell).collect(), beliefs: Vec::new(), levels: 0 })
+    }
+
+    fn resolve(attribute: &Attribute, column: &'t Column<'t>) -> Result<Self> {
         let numeric = matches!(attribute.domain, Domain::Numeric { .. });
         match column {
             Column::Numbers(numbers) if numeric => return Ok(Self::Numbers(numbers)),
@@ -181,6 +225,11 @@ impl<'t> Inputs<'t> {
     pub(crate) fn bind_used(attributes: &[Attribute], used: &[bool], table: &'t Table<'t>) -> Result<Self> {
         let mut sources = Vec::with_capacity(attributes.len());
         for (position, (attribute, &used)) in attributes.iter().zip(used).enumerate() {
+            if let Some((spread, part)) = Part::named(&attribute.name, attributes) {
+                let source = Source::part(attribute, &attributes[spread], part, table);
+                sources.push(if used { source? } else { source.unwrap_or(Source::Absent) });
+                continue;
+            }
             // Columns usually come in the attributes' order, and then there is nothing to search.
             let column = match table.names().get(position) {
                 Some(name) if *name == attribute.name => Ok(&table.columns()[position]),

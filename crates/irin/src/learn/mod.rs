@@ -2,6 +2,7 @@
 
 mod compact;
 mod describe;
+mod knowledge;
 mod options;
 mod published;
 mod retrain;
@@ -9,12 +10,14 @@ mod rounding;
 mod support;
 mod tune;
 
-pub use compact::{CheckedCompact, Compact, Constants, Detail, Trend};
+pub use compact::{CheckedCompact, Compact, Constants, Detail};
 pub(crate) use describe::describe;
+pub use knowledge::{Fact, Knowledge};
 pub use options::{Method, Options, Reason, Unused};
 pub use published::{CheckedPublished, Placement, Published};
 pub use retrain::{CheckedRetrain, Retrain};
 
+pub use crate::base::Trend;
 use crate::{Dataset, Monitor, Result, RuleBase, Silent};
 
 /// A method of learning, with checked settings. The same rows and settings give the same base at any

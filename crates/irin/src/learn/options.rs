@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Compact, Detail, Learner, Placement, Published, Retrain, Trend};
+use super::{Compact, Detail, Fact, Knowledge, Learner, Placement, Published, Retrain, Trend};
 use crate::{Error, Result, RuleBase};
 
 /// A way to learn new rules.
@@ -75,6 +75,8 @@ pub struct Options {
     pub max_conditions: Option<usize>,
     /// [`Compact::monotone`]: each attribute with its class and trend.
     pub monotone: Vec<(String, String, Trend)>,
+    /// [`Compact::knowledge`] and [`Retrain::knowledge`].
+    pub knowledge: Knowledge,
     /// [`Published::levels`].
     pub levels: Option<usize>,
     /// [`Published::placement`].
@@ -120,13 +122,12 @@ impl Options {
         const PUBLISHED: &[Method] = &[Method::Published];
         const BOTH: &[Method] = &[Method::Compact, Method::Published];
         // Each option, whether it was given, the methods that read it, and whether retraining does.
-        let options: [(_, _, &[Method], _); 14] = [
+        let options: [(_, _, &[Method], _); 13] = [
             ("method", self.method.is_some(), BOTH, false),
             ("max_rules", self.max_rules.is_some(), BOTH, false),
             ("detail", self.detail.is_some(), COMPACT, false),
             ("positive", self.positive.is_some(), COMPACT, false),
             ("max_conditions", self.max_conditions.is_some(), COMPACT, false),
-            ("monotone", !self.monotone.is_empty(), COMPACT, false),
             ("levels", self.levels.is_some(), PUBLISHED, false),
             ("placement", self.placement.is_some(), PUBLISHED, false),
             ("reference_values", !self.reference_values.is_empty(), PUBLISHED, false),
@@ -142,7 +143,11 @@ impl Options {
             None => Some(Reason::NeedsStart),
             Some(&owner) => (!methods.contains(&method)).then_some(Reason::NeedsMethod(owner)),
         };
-        let given = options.into_iter().filter(|&(_, given, ..)| given);
+        let mut kinds: Vec<_> = self.all_knowledge().facts.iter().map(|(_, fact)| fact.option()).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        let knowledge = kinds.into_iter().map(|option| (option, true, COMPACT, true));
+        let given = options.into_iter().chain(knowledge).filter(|&(_, given, ..)| given);
         given
             .filter_map(|(option, _, methods, retraining)| {
                 reason(methods, retraining).map(|reason| Unused { option, reason })
@@ -168,8 +173,13 @@ impl Options {
         settings = set(settings, self.detail, Compact::detail);
         settings = set(settings, self.positive.clone(), Compact::positive);
         settings = set(settings, self.max_conditions, Compact::max_conditions);
-        set(settings, &self.monotone, |settings, (column, class, trend)| {
-            settings.monotone(column, class, *trend)
+        settings.knowledge(self.all_knowledge())
+    }
+
+    /// [`knowledge`](Self::knowledge) together with the trends in [`monotone`](Self::monotone).
+    pub fn all_knowledge(&self) -> Knowledge {
+        set(self.knowledge.clone(), &self.monotone, |knowledge, (column, class, trend)| {
+            knowledge.with(column, Fact::Trend(Some(class.clone()), *trend))
         })
     }
 
@@ -191,7 +201,7 @@ impl Options {
         let mut settings = set(Retrain::from(start), self.caution, Retrain::caution);
         settings = set(settings, self.rate, Retrain::rate);
         settings = set(settings, self.epochs, Retrain::epochs);
-        set(settings, self.error_target, Retrain::error_target)
+        set(settings, self.error_target, Retrain::error_target).knowledge(self.all_knowledge())
     }
 }
 

@@ -26,6 +26,7 @@
 //! ```
 
 mod comments;
+mod knowledge;
 mod node;
 mod read;
 mod read_condition;
@@ -38,8 +39,9 @@ mod write;
 use std::fmt;
 
 pub(crate) use read_condition::condition_from_text;
+pub(crate) use write::test_text;
 
-use crate::base::{Activation, Combination};
+use crate::base::{Activation, Attribute, Combination};
 use crate::{Definition, Result, RuleBase};
 
 /// The latest version of the file format. A base is written in the [earliest that can hold it](Definition::format).
@@ -119,7 +121,7 @@ impl Definition {
         let later = self.gives_points()
             || self.positive.is_some()
             || self.classes.iter().any(|class| class.share.is_some())
-            || self.attributes.iter().any(|attribute| !attribute.terms.is_empty())
+            || self.attributes.iter().any(Attribute::has_knowledge)
             || self.rules.iter().any(|rule| rule.found.is_some());
         if later { 2 } else { 1 }
     }

@@ -4,9 +4,8 @@ use toml_edit::{Document, TomlError};
 
 use super::node::{Fault, Lines, Node, Read};
 use super::read_condition::ConditionReader;
-use super::read_points;
 use super::read_rule::RuleReader;
-use super::{FORMAT, ModelFile, Notice};
+use super::{FORMAT, ModelFile, Notice, knowledge, read_points};
 use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, TrainedOn};
 use crate::edit::Names;
 use crate::wording::printable;
@@ -58,7 +57,7 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
     if let Some(format) =
         root.get("format").filter(|it| it.number().is_ok_and(|it| it < definition.format() as f64))
     {
-        let problem = "points, terms, found, positive and shares need format = 2";
+        let problem = "points, terms, found, positive, shares and knowledge about attributes need format = 2";
         return Err(located(format.fault(problem)));
     }
     match RuleBase::new(definition) {
@@ -134,17 +133,20 @@ fn frame(root: &Node<'_>, notices: &mut Vec<Fault>) -> Read<Definition> {
             .collect::<Read<_>>()?,
         trained_on: root.optional("trained_on", trained_on)?,
     };
-    let declared = Definition { classes: base.classes.clone(), ..Definition::default() };
-    let classes = Names::classes(&declared);
-    let class = |node: &Node<'_>| classes.find(node.text()?).map_err(|problem| node.fault(problem));
+    let class = |node: &Node<'_>| Names::classes(&base).find(node.text()?).map_err(|it| node.fault(it));
     base.positive = root.optional("positive", class)?;
+    let declared =
+        Definition { classes: base.classes.clone(), positive: base.positive, ..Definition::default() };
+    let classes = Names::classes(&declared);
     for entry in root.entries_of("shares", "{ good = 0.7, bad = 0.3 }")? {
         base.classes[classes.of_key(&entry)?].share = Some(entry.degree()?);
     }
     for (position, node) in attributes.iter().enumerate() {
         base.attributes[position].not_known = read_points::not_known(&classes, node, notices)?;
         base.attributes[position].terms = ConditionReader::new(&base, position).terms(node)?;
+        knowledge::read(&declared, node, &mut base.attributes[position])?;
     }
+    base.complete_spreads();
     Ok(base)
 }
 
@@ -168,7 +170,7 @@ fn trained_on(node: &Node<'_>) -> Read<TrainedOn> {
 }
 
 fn attribute(node: &Node<'_>) -> Read<Attribute> {
-    let keys = [&NUMERIC_KEYS[..], &ATTRIBUTE_KEYS].concat();
+    let keys = [&NUMERIC_KEYS[..], &ATTRIBUTE_KEYS, &knowledge::KEYS].concat();
     node.only(&format!("the attribute {:?}", node.name), &keys)?;
     let domain = if let Some(categories) = node.get("categories") {
         if let Some(stray) = NUMERIC_KEYS.iter().find_map(|key| node.get(key)) {

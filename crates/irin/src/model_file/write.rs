@@ -150,6 +150,11 @@ pub(super) fn test(attribute: &Attribute, test: &Test) -> String {
     shortest(test_fields(attribute, test))
 }
 
+/// A test as [`condition_from_text`](super::condition_from_text) reads it, whatever names are in use.
+pub(crate) fn test_text(attribute: &Attribute, test: &Test) -> String {
+    table(test_fields(attribute, test))
+}
+
 fn shortest(fields: Vec<(&str, String)>) -> String {
     if let [("is", names)] = &fields[..] { names.clone() } else { table(fields) }
 }
@@ -188,6 +193,7 @@ fn attribute(page: &mut Page, base: &Definition, attribute: &Attribute) {
     page.number("importance", attribute.importance);
     page.number("weight", Some(attribute.weight).filter(|&weight| weight != 1.0));
     page.number("cost", attribute.cost);
+    super::knowledge::written(base, attribute).into_iter().for_each(|(name, value)| page.set(name, value));
     if let Some(not_known) = &attribute.not_known {
         points(page, base, ["not_known", "not_known_interval"], &not_known.points);
         if let Some(gaps) = not_known.gaps {

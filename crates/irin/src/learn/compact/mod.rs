@@ -33,7 +33,7 @@ use fearless_simd::Level;
 
 pub use constants::Constants;
 pub(super) use given::refit_points;
-pub use settings::{Compact, Detail, Trend};
+pub use settings::{Compact, Detail};
 
 use self::cases::Cases;
 use self::kernels::Kernels;
@@ -71,8 +71,9 @@ impl CheckedCompact {
         let mut base = Definition { activation: Activation::Points, ..describe(&data)? };
         set_shares(&mut base, &data)?;
         base.positive = settings.positive_in(&base)?;
+        settings.knowledge.declare_for(&mut base, &data)?;
         let cases = Cases::new(Kernels(level), &base, &data)?;
-        let declared = &settings.trends_in(&base, data.table())?;
+        let declared = &settings::trends_in(&base);
         let (most_rules, most_conditions) =
             (settings.most_rules(cases.scored.len()), settings.max_conditions);
         let problem = |constants| Problem { cases: &cases, constants, declared, most_rules, most_conditions };

@@ -2,20 +2,12 @@
 
 use super::CheckedCompact;
 use super::constants::Constants;
-use crate::base::{Definition, Domain};
-use crate::{Error, Result, Table, limits};
+use crate::base::{Definition, Monotone, Trend};
+use crate::learn::{Fact, Knowledge};
+use crate::{Error, Result, limits};
 
 /// The rules of a short page, besides its start, unless it has more classes than this.
 const SHORT_RULES: usize = 6;
-
-/// The way in which a class's probability may move as an attribute grows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Trend {
-    /// It never falls.
-    Rising,
-    /// It never rises.
-    Falling,
-}
 
 /// How far to trade a short page for accuracy.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -29,13 +21,6 @@ pub enum Detail {
     Full,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub(super) struct Monotone {
-    pub attribute: String,
-    pub class: String,
-    pub trend: Trend,
-}
-
 /// Settings for the default method, which learns a few short rules in the data's own units.
 ///
 /// It minimises log loss plus a price on each rule and condition, so the data decide how many there are.
@@ -47,7 +32,8 @@ pub(super) struct Monotone {
 /// | [`positive`](Self::positive) | the rarer class | either of two classes |
 /// | [`max_rules`](Self::max_rules) | set by the detail | 2 to 100,000 |
 /// | [`max_conditions`](Self::max_conditions) | 4 | 1 to 16 |
-/// | [`monotone`](Self::monotone) | none | numeric attributes |
+/// | [`monotone`](Self::monotone) | none | numbers and ordered categories |
+/// | [`knowledge`](Self::knowledge) | none | |
 /// | [`seed`](Self::seed) | 0 | |
 ///
 /// ```
@@ -68,7 +54,7 @@ pub struct Compact {
     pub(super) positive: Option<String>,
     pub(super) max_rules: Option<usize>,
     pub(super) max_conditions: usize,
-    pub(super) monotone: Vec<Monotone>,
+    pub(super) knowledge: Knowledge,
     pub(super) seed: u64,
 }
 
@@ -79,7 +65,7 @@ impl Default for Compact {
             positive: None,
             max_rules: None,
             max_conditions: 4,
-            monotone: Vec::new(),
+            knowledge: Knowledge::default(),
             seed: 0,
         }
     }
@@ -110,12 +96,17 @@ impl Compact {
         Self { max_conditions, ..self }
     }
 
-    /// Declares that as a numeric attribute grows, with all else equal, the probability of `class` only rises
+    /// Declares that as an attribute grows, with all else equal, the probability of `class` only rises
     /// or only falls.
     #[must_use]
-    pub fn monotone(mut self, attribute: impl Into<String>, class: impl Into<String>, trend: Trend) -> Self {
-        self.monotone.push(Monotone { attribute: attribute.into(), class: class.into(), trend });
-        self
+    pub fn monotone(self, attribute: impl Into<String>, class: impl Into<String>, trend: Trend) -> Self {
+        self.knowledge(Knowledge::default().with(attribute, Fact::Trend(Some(class.into()), trend)))
+    }
+
+    /// Adds what is known of the columns. The rules keep to it, and it is saved in the model.
+    #[must_use]
+    pub fn knowledge(self, knowledge: Knowledge) -> Self {
+        Self { knowledge: self.knowledge.and(knowledge), ..self }
     }
 
     /// The seed that deals the rows among the refits. Only at full detail can it change the rules.
@@ -157,29 +148,12 @@ impl Compact {
             )),
         }
     }
+}
 
-    /// For each attribute, the class whose trend is declared, and whether it rises.
-    pub(super) fn trends_in(
-        &self,
-        base: &Definition,
-        table: &Table<'_>,
-    ) -> Result<Vec<Option<(usize, bool)>>> {
-        let mut trends = vec![None; base.attributes.len()];
-        for Monotone { attribute: name, class, trend } in &self.monotone {
-            table.column(name)?;
-            let attribute = (base.attributes.iter())
-                .position(|it| it.name == *name && matches!(it.domain, Domain::Numeric { .. }))
-                .filter(|&attribute| trends[attribute].is_none())
-                .ok_or_else(|| {
-                    Error::setting("a monotone attribute", "numeric and declared once", format!("{name:?}"))
-                })?;
-            trends[attribute] = Some((
-                class_named(base, "the class of a monotone attribute", class)?,
-                *trend == Trend::Rising,
-            ));
-        }
-        Ok(trends)
-    }
+/// For each attribute, the class whose trend is declared, and whether it rises.
+pub(super) fn trends_in(base: &Definition) -> Vec<Option<(usize, bool)>> {
+    let declared = |own: Monotone| Some((own.class?, own.trend == Trend::Rising));
+    base.attributes.iter().map(|attribute| attribute.trend.and_then(declared)).collect()
 }
 
 fn class_named(base: &Definition, setting: &'static str, name: &str) -> Result<usize> {

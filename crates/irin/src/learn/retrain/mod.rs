@@ -23,7 +23,7 @@ pub struct CheckedRetrain(Retrain);
 
 impl Learner for CheckedRetrain {
     fn fit_with(&self, data: &Dataset<'_>, monitor: &dyn Monitor) -> Result<RuleBase> {
-        let Retrain { base: original, caution, descent } = &self.0;
+        let Retrain { base: original, caution, descent, .. } = &self.0;
         let data = data.counted_rows()?;
         let inputs = Inputs::bind(original, data.table())?;
         inputs.check_finite(&original.attributes)?;

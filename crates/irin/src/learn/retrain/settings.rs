@@ -1,6 +1,7 @@
 //! The options for going on learning from a rule base.
 
 use super::CheckedRetrain;
+use crate::learn::Knowledge;
 use crate::learn::tune::Descent;
 use crate::{Error, Result, RuleBase};
 
@@ -44,11 +45,12 @@ pub struct Retrain {
     pub(super) base: RuleBase,
     pub(super) caution: f64,
     pub(super) descent: Descent,
+    pub(super) knowledge: Knowledge,
 }
 
 impl From<RuleBase> for Retrain {
     fn from(base: RuleBase) -> Self {
-        Self { base, caution: 3.0, descent: Descent::default() }
+        Self { base, caution: 3.0, descent: Descent::default(), knowledge: Knowledge::default() }
     }
 }
 
@@ -64,6 +66,12 @@ impl Retrain {
     #[must_use]
     pub fn caution(self, caution: f64) -> Self {
         Self { caution, ..self }
+    }
+
+    /// Adds to what the base declares of its columns. Its rules must already keep to that.
+    #[must_use]
+    pub fn knowledge(self, knowledge: Knowledge) -> Self {
+        Self { knowledge: self.knowledge.and(knowledge), ..self }
     }
 
     /// The size of the first steps of gradient descent.
@@ -88,12 +96,16 @@ impl Retrain {
     /// Gives a [`Learner`](crate::Learner) with these settings.
     ///
     /// # Errors
-    /// [`Error::Setting`], for the first setting outside what is allowed.
-    pub fn check(self) -> Result<CheckedRetrain> {
+    /// [`Error::Setting`], for the first setting outside what is allowed, and those of [`RuleBase::new`] if the
+    /// rules go against the knowledge.
+    pub fn check(mut self) -> Result<CheckedRetrain> {
         if !(0.0..=1e9).contains(&self.caution) {
             return Err(Error::setting("caution", "from 0 to a billion rows", self.caution));
         }
         self.descent.check()?;
+        let mut base = self.base.into_definition();
+        self.knowledge.declare(&mut base)?;
+        self.base = RuleBase::new(base)?;
         Ok(CheckedRetrain(self))
     }
 }
