@@ -97,7 +97,7 @@ impl Chain {
         let mut inputs: Vec<&Attribute> = Vec::new();
         for (base, feeds) in self.bases.iter().zip(&self.feeds) {
             for &(position, feed) in feeds {
-                let attribute = &base.attributes[position];
+                let attribute = &base.attributes[base.part_of(position).map_or(position, |it| it.0)];
                 if feed == Feed::Table && inputs.iter().all(|earlier| earlier.name != attribute.name) {
                     inputs.push(attribute);
                 }

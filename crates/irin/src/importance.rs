@@ -1,9 +1,13 @@
 //! Which attributes any base's answers depend on.
 
+use std::borrow::Cow;
+
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
+use crate::base::Attribute;
+use crate::infer::Inputs;
 use crate::{Column, Result, RuleBase, Table};
 
 /// More rows than this would not change a whole percentage by much.
@@ -24,10 +28,12 @@ impl RuleBase {
         others.rotate_left(rows.len().min(1));
 
         let mentioned: Vec<_> = self.mentioned().collect();
-        let columns = mentioned
-            .iter()
-            .map(|(_, attribute)| table.column(&attribute.name))
-            .collect::<Result<Vec<_>>>()?;
+        let inputs = Inputs::bind(self, table)?;
+        let column = |&(position, attribute): &(usize, &Attribute)| match self.part_of(position) {
+            Some(_) => Ok(Cow::Owned(inputs.exact_numbers(position))),
+            None => table.column(&attribute.name).map(Cow::Borrowed),
+        };
+        let columns = mentioned.iter().map(column).collect::<Result<Vec<_>>>()?;
         let kept: Vec<_> = columns.iter().map(|column| column.take(&rows)).collect();
         let probabilities = |columns: Vec<Column<'_>>| {
             let names = mentioned.iter().map(|(_, attribute)| &attribute.name);

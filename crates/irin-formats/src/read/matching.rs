@@ -59,7 +59,8 @@ impl Matching {
         let words = Vocabulary::new(words, memory.keep_case);
         let expected = Expected { memory, names, words };
         let (mut rows, memory) = (Rows::open(path, options, &expected)?, &expected.memory);
-        let usual: Vec<String> = attributes().chain([&model.target]).cloned().collect();
+        let columns = attributes().enumerate().filter(|&(at, _)| model.part_of(at).is_none());
+        let usual: Vec<String> = columns.map(|(_, name)| name).chain([&model.target]).cloned().collect();
         name_by_position(
             &mut rows.heading,
             if memory.columns.is_empty() { &usual } else { &memory.columns },
@@ -75,7 +76,7 @@ impl Matching {
         };
         let require = |name: &String| find(name).ok_or_else(|| heading.no_column(name));
         let (mut inputs, mut remarks) = (Vec::new(), Vec::new());
-        for (attribute, is_used) in model.attributes.iter().zip(model.used_attributes()) {
+        for (attribute, is_used) in model.attributes.iter().zip(model.needed_columns()) {
             let name = attribute.name.clone();
             let columns = match memory.intervals.iter().find(|pair| pair.name == name) {
                 Some(pair)

@@ -59,6 +59,18 @@ fn steps(attribute: &Attribute, tests: &[&Test]) -> Vec<Step> {
     stops.array_windows().map(step).collect()
 }
 
+impl Attribute {
+    /// The way in which a test's match moves as the attribute grows, if it moves only one way.
+    pub(crate) fn trend_of(&self, test: &Test) -> Option<Trend> {
+        let changes: Vec<f64> = steps(self, &[test]).iter().map(|step| step.changes[0]).collect();
+        match (changes.iter().any(|&it| it > 0.0), changes.iter().any(|&it| it < 0.0)) {
+            (true, false) => Some(Trend::Rising),
+            (false, true) => Some(Trend::Falling),
+            _ => None,
+        }
+    }
+}
+
 fn other_conditions(rule: &Rule, attribute: usize) -> Vec<&Condition> {
     let mut others: Vec<_> = rule.conditions.iter().filter(|it| it.attribute != attribute).collect();
     others.sort_by_key(|it| it.attribute);

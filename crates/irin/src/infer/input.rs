@@ -258,6 +258,12 @@ impl<'t> Inputs<'t> {
         self.sources[attribute].get(row)
     }
 
+    /// An attribute's exact numbers, with a gap for any other input.
+    pub(crate) fn exact_numbers(&self, attribute: usize) -> Column<'static> {
+        let number = |row| if let Input::Number(it) = self.get(row, attribute) { it } else { f64::NAN };
+        Column::numbers((0..self.rows).map(number).collect::<Vec<_>>())
+    }
+
     /// Fails on the first infinite number, by column and then by row.
     pub(crate) fn check_finite(&self, attributes: &[Attribute]) -> Result<()> {
         for (source, attribute) in self.sources.iter().zip(attributes) {

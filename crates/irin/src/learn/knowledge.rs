@@ -3,7 +3,7 @@
 use super::describe::domain;
 use crate::base::{Attribute, Definition, Domain, Monotone, NamedCondition, Possible, Test, Trend};
 use crate::edit::Names;
-use crate::infer::{Input, Inputs};
+use crate::infer::Inputs;
 use crate::model_file::{condition_from_text, test_text};
 use crate::{Column, Dataset, Error, Result};
 
@@ -128,9 +128,7 @@ impl Knowledge {
         let inputs = Inputs::bind_used(&base.attributes, &checked, data.table())?;
         for position in 0..base.attributes.len() {
             if base.part_of(position).is_some() && !base.attributes[position].has_distribution() {
-                let number =
-                    |row| if let Input::Number(it) = inputs.get(row, position) { it } else { f64::NAN };
-                let column = Column::numbers((0..data.rows()).map(number).collect::<Vec<_>>());
+                let column = inputs.exact_numbers(position);
                 base.attributes[position].domain = domain(data, &base.attributes[position].name, &column)?;
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::kernels::Kernels;
 use super::knots::{Knot, knots};
 use super::vector::Vector;
-use crate::base::{Attribute, Domain, Test, Trapezoid};
+use crate::base::{Attribute, Domain, Test, Trapezoid, Trend};
 use crate::infer::{Input, argmax};
 
 /// Scaled values stay within this, so that their differences fit in single precision.
@@ -20,6 +20,9 @@ pub enum Shape {
     Step(usize),
     /// A category is one of these, which are in order and at most half of them all.
     Set(Arc<[u32]>),
+    /// The attribute's term with this position, and whether it rises or falls, if it does just one. It is never
+    /// negated, so that a rule can give it by its name.
+    Term(usize, Option<bool>),
     /// The value is missing.
     Gap,
 }
@@ -30,7 +33,7 @@ impl Shape {
         match *self {
             Self::Ramp(from, to) => Some((from, to)),
             Self::Step(knot) => Some((knot, knot)),
-            Self::Set(_) | Self::Gap => None,
+            Self::Set(_) | Self::Term(..) | Self::Gap => None,
         }
     }
 }
@@ -59,7 +62,18 @@ impl Literal {
     }
 
     pub fn opposite(&self) -> Self {
-        Self { negated: !self.negated, ..self.clone() }
+        Self { negated: !self.negated && !matches!(self.shape, Shape::Term(..)), ..self.clone() }
+    }
+
+    /// Whether its match rises or falls as a number or an ordered category grows, if it does just one.
+    pub fn rises(&self) -> Option<bool> {
+        let plain = match &self.shape {
+            Shape::Ramp(..) | Shape::Step(_) => Some(true),
+            Shape::Set(members) => Some(members[0] != 0),
+            Shape::Term(_, rises) => *rises,
+            Shape::Gap => None,
+        };
+        plain.map(|rises| rises != self.negated)
     }
 }
 
@@ -104,6 +118,8 @@ pub struct Feature {
     pub positions: Vec<f32>,
     /// For each knot but the last, the mean match of the ramp to the next. For categories, their shares.
     pub means: Vec<f64>,
+    /// A numeric attribute's terms, on the scale of [`Cells::values`].
+    term_shapes: Vec<Trapezoid>,
     pub has_gaps: bool,
     pub cells: Cells,
 }
@@ -120,6 +136,7 @@ impl Feature {
             knots: Vec::new(),
             positions: Vec::new(),
             means: Vec::new(),
+            term_shapes: Vec::new(),
             has_gaps: false,
             cells: Cells::default(),
         };
@@ -148,7 +165,7 @@ impl Feature {
                 feature.cells.bins = inputs.map(|input| category(input) as u16).collect();
             }
         }
-        feature.has_gaps = feature.cells.bins.contains(&feature.missing_bin());
+        feature.has_gaps = !attribute.spread && feature.cells.bins.contains(&feature.missing_bin());
         feature
     }
 
@@ -166,6 +183,14 @@ impl Feature {
         let unit = typical.into_iter().find(|size| size.is_normal()).unwrap_or(1.0);
         let scale = |number: f64| ((number - origin) / unit).clamp(-FARTHEST, FARTHEST) as f32;
         self.knots.dedup_by(|next, last| scale(next.number) - scale(last.number) < 1.0 / FARTHEST as f32);
+        // Terms take the place of thresholds, and a spread is used through its parts.
+        if self.has_terms() || self.attribute.spread {
+            self.knots.clear();
+        }
+        let scaled = |side: Option<(f64, f64)>| side.map(|(a, b)| (scale(a).into(), scale(b).into()));
+        let shapes = self.attribute.terms.iter().filter_map(|term| self.attribute.shape(&term.test));
+        self.term_shapes =
+            shapes.map(|it| Trapezoid { rise: scaled(it.rise), fall: scaled(it.fall) }).collect();
         self.positions = self.knots.iter().map(|knot| scale(knot.number)).collect();
 
         let values = Vector::from_fn(ends.len(), |row| scale(middle(row)));
@@ -186,12 +211,31 @@ impl Feature {
     }
 
     pub fn categories(&self) -> usize {
-        self.attribute.level_count()
+        if self.is_numeric() { 0 } else { self.attribute.level_count() }
     }
 
     /// Whether any condition could tell its rows apart.
     pub fn varies(&self) -> bool {
-        self.knots.len().max(self.categories()) > 1 || self.has_gaps
+        self.knots.len().max(self.categories()) > 1 || self.has_gaps || self.has_terms()
+    }
+
+    /// Whether its conditions are the expert's terms, and no others.
+    pub fn has_terms(&self) -> bool {
+        !self.attribute.terms.is_empty() && !self.attribute.spread
+    }
+
+    /// Its terms as conditions, given its position among the attributes.
+    pub fn term_literals(&self, attribute: usize) -> impl Iterator<Item = Literal> {
+        self.attribute.terms.iter().enumerate().map(move |(at, term)| {
+            let rises = self.attribute.trend_of(&term.test).map(|trend| trend == Trend::Rising);
+            Literal::new(attribute, Shape::Term(at, rises))
+        })
+    }
+
+    /// The sets on offer for ordered categories: all from each one up.
+    pub fn cuts(&self) -> impl Iterator<Item = Vec<u32>> {
+        let categories = self.categories() as u32;
+        (1..categories).map(move |first| (first..categories).collect())
     }
 
     pub fn missing_bin(&self) -> u16 {
@@ -209,6 +253,7 @@ impl Feature {
             (Shape::Set(members), true) => {
                 Test::Categories(complement(members, self.categories()).map(|it| it as usize).collect())
             }
+            (&Shape::Term(at, _), _) => self.attribute.terms[at].test.clone(),
             (Shape::Gap, _) => return None,
         })
     }
@@ -218,7 +263,7 @@ impl Feature {
         let mean = match &literal.shape {
             Shape::Set(members) => members.iter().map(|&member| self.means[member as usize]).sum(),
             &Shape::Ramp(from, to) => self.mean_ramp(from, to),
-            Shape::Step(_) => {
+            Shape::Step(_) | Shape::Term(..) => {
                 return self
                     .test(literal)
                     .and_then(|it| self.attribute.mean_match(&it, Input::Missing))
@@ -272,6 +317,22 @@ impl Feature {
                 let mut by_bin = vec![f32::from(literal.negated); self.categories()];
                 members.iter().for_each(|&member| by_bin[member as usize] = f32::from(!literal.negated));
                 by_bin.push(missing);
+                Vector::from_fn(rows, |row| by_bin[usize::from(cells.bins[row])])
+            }
+            &Shape::Term(at, _) if self.is_numeric() => Vector::from_fn(rows, |row| {
+                let middle = f64::from(cells.values[row]);
+                let radius = cells.radii.as_ref().map_or(0.0, |radii| f64::from(radii[row]));
+                if middle.is_nan() {
+                    missing
+                } else {
+                    self.term_shapes[at].mean(middle - radius, middle + radius) as f32
+                }
+            }),
+            &Shape::Term(at, _) => {
+                let test = &self.attribute.terms[at].test;
+                let of =
+                    |category| self.attribute.mean_match(test, Input::Level(category)).unwrap_or(0.0) as f32;
+                let by_bin: Vec<f32> = (0..self.categories()).map(of).chain([missing]).collect();
                 Vector::from_fn(rows, |row| by_bin[usize::from(cells.bins[row])])
             }
             Shape::Gap => Vector::from_fn(rows, |row| f32::from(cells.bins[row] == self.missing_bin())),

@@ -107,6 +107,9 @@ impl<'a> Prices<'a> {
         if all <= 2 {
             return 0.0;
         }
+        if self.features[attribute].attribute.ordered {
+            return self.constants.set * ((all - 1) as f64).ln();
+        }
         // Stirling's approximation, which is within a tenth of a nat.
         let (all, some) = (all as f64, members as f64);
         let rest = all - some;
@@ -196,6 +199,7 @@ impl<'a> Prices<'a> {
                     turned * self.set(attribute, members.len())
                 }
                 &Shape::Step(at) => turns(&mut self.knots[attribute][at]) * self.knot(attribute, at),
+                Shape::Term(..) => 0.0,
                 Shape::Gap => self.constants.gap,
             }
     }

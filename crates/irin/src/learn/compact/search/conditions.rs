@@ -3,6 +3,7 @@
 use super::Change;
 use super::expansion::Expansion;
 use super::profile::{Gain, Profile, Replacement, add_scaled};
+use super::terms;
 use super::trends::Trends;
 use crate::learn::compact::features::{Literal, Shape};
 use crate::learn::compact::model::{Conjunction, conjunction};
@@ -52,7 +53,22 @@ pub fn visit_new_rules(
     if feature.has_gaps {
         visit(&|| Literal::new(attribute, Shape::Gap), profile.gap(ridge), prices.constants.gap);
     }
+    if feature.has_terms() {
+        let price = prices.constants.set * (feature.attribute.terms.len() as f64).ln();
+        let gains = terms::gains(expansion, prices, attribute);
+        return gains.into_iter().for_each(|(literal, gain)| visit(&|| literal.clone(), gain, price));
+    }
     if feature.categories() < 2 {
+        return;
+    }
+    if feature.attribute.ordered {
+        let used = prices.sets(attribute);
+        for members in feature.cuts() {
+            let literal = Literal::set(attribute, members.clone(), feature.categories());
+            let price =
+                if used.contains(&&literal.shape) { 0.0 } else { prices.set(attribute, members.len()) };
+            visit(&|| literal.clone(), profile.set(&profile.sum(&members), ridge), price);
+        }
         return;
     }
     // The cuts of the categories in order of their effect, each category by itself, and the sets in use.
@@ -155,8 +171,11 @@ pub fn replacement(expansion: &Expansion<'_>, prices: &Prices<'_>, holders: &Hol
 
     let (literal, gain) = match &holders.literal.shape {
         &Shape::Ramp(from, to) => move_ramp(expansion, prices, holders, (from, to), &old, ridge),
+        shape @ Shape::Set(members) if expansion.cases.features[attribute].attribute.ordered => {
+            move_cut(expansion, (attribute, members), &old, ridge(shape))?
+        }
         shape @ Shape::Set(members) => regroup(expansion, prices, (attribute, members), &old, ridge(shape)),
-        Shape::Step(_) | Shape::Gap => return None,
+        Shape::Step(_) | Shape::Term(..) | Shape::Gap => return None,
     };
     if literal == holders.literal || gain.coefficient <= 0.0 {
         return None;
@@ -243,6 +262,22 @@ fn move_ramp(
         }
     }
     (Literal::new(attribute, Shape::Ramp(knots[best.0], knots[best.1])), gain(best))
+}
+
+/// The best cut of ordered categories that keeps the same end of them as `present` does.
+fn move_cut(
+    expansion: &Expansion<'_>,
+    (attribute, present): (usize, &[u32]),
+    old: &Replacement,
+    ridge: f64,
+) -> Option<(Literal, Gain)> {
+    let (profile, feature) =
+        (Profile::new(expansion, attribute, &[], Some(old)), &expansion.cases.features[attribute]);
+    let sets = feature.cuts().map(|upper| if present[0] == 0 { (0..upper[0]).collect() } else { upper });
+    let gains = sets.map(|members: Vec<u32>| (profile.set(&profile.sum(&members), ridge), members));
+    let (gain, members) =
+        gains.filter(|it| it.0.coefficient > 0.0).max_by(|a, b| a.0.nats.total_cmp(&b.0.nats))?;
+    Some((Literal::set(attribute, members, feature.categories()), gain))
 }
 
 /// Moves categories in or out of a set for as long as that gains.

@@ -8,6 +8,7 @@ use fearless_simd::{dispatch, f32x16};
 
 use super::conditions::offered_knots;
 use super::expansion::Expansion;
+use super::terms;
 use crate::learn::compact::features::{Feature, Literal, Shape};
 use crate::learn::compact::model::{Conjunction, conjunction};
 use crate::learn::compact::prices::Prices;
@@ -36,7 +37,13 @@ pub fn parents(expansion: &Expansion<'_>) -> Vec<Conjunction> {
 
 /// Conditions that split an attribute's rows, as parents for interactions that have no effect of their own.
 pub fn splits(attribute: usize, feature: &Feature) -> Vec<Conjunction> {
-    let literals: Vec<Literal> = if feature.is_numeric() {
+    let literals: Vec<Literal> = if feature.has_terms() {
+        feature.term_literals(attribute).take(3).collect()
+    } else if feature.attribute.ordered {
+        let share = |members: &[u32]| members.iter().map(|&it| feature.means[it as usize]).sum::<f64>();
+        let evenest = feature.cuts().min_by(|a, b| (share(a) - 0.5).abs().total_cmp(&(share(b) - 0.5).abs()));
+        evenest.map(|members| Literal::set(attribute, members, feature.categories())).into_iter().collect()
+    } else if feature.is_numeric() {
         let mut ends = (0..feature.knots.len()).filter(|&at| feature.knots[at].depth == 0);
         let trend = ends.next().zip(ends.next());
         trend.map(|(from, to)| Literal::new(attribute, Shape::Ramp(from, to))).into_iter().collect()
@@ -74,7 +81,11 @@ pub fn extensions(
             },
         )
         .collect();
-    let scans = expansion.map(attributes, |&attribute| scan(expansion, prices, &panels, attribute));
+    let scans =
+        expansion.map(attributes, |&attribute| match expansion.cases.features[attribute].has_terms() {
+            true => terms::scan(expansion, prices, parents, attribute),
+            false => scan(expansion, prices, &panels, attribute),
+        });
     let mut found = Vec::new();
     for (&attribute, scan) in attributes.iter().zip(scans) {
         for (at, (gain, shape)) in scan.into_iter().take(parents.len()).enumerate() {
@@ -193,11 +204,15 @@ fn ramps(feature: &Feature, prices: &Prices<'_>, attribute: usize, knots: &[usiz
 fn sets(feature: &Feature, prices: &Prices<'_>, attribute: usize) -> Vec<Offer> {
     let categories = feature.categories();
     let singles = if (2..=MOST_CATEGORIES).contains(&categories) { categories as u32 } else { 0 };
-    let singles = (0..singles)
-        .map(|it| (Literal::set(attribute, vec![it], categories).shape, prices.set(attribute, 1)));
+    let new: Vec<Vec<u32>> = match feature.attribute.ordered {
+        true => feature.cuts().take(singles as usize).collect(),
+        false => (0..singles).map(|it| vec![it]).collect(),
+    };
+    let new =
+        new.into_iter().map(|it| (Literal::set(attribute, it, categories).shape, prices.set(attribute, 1)));
     let used = prices.sets(attribute).into_iter().map(|shape| (shape.clone(), 0.0));
     let offer = |(shape, price)| Offer::new(feature, prices, Literal::new(attribute, shape), (0, 0.0), price);
-    used.chain(singles).map(offer).collect()
+    used.chain(new).map(offer).collect()
 }
 
 /// For each lane, the greatest gain less price, and the position of the offer that has it.

@@ -15,6 +15,7 @@ mod proposals;
 mod prune;
 mod steps;
 mod stepwise;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod trends;

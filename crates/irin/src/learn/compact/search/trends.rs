@@ -16,9 +16,9 @@ pub struct Trends<'a> {
 impl Trends<'_> {
     pub fn allow(&self, conjunction: &[Literal], coefficient: f64) -> bool {
         conjunction.iter().all(|literal| match self.declared[literal.attribute] {
-            Some((class, rises)) if literal.shape != Shape::Gap && coefficient != 0.0 => {
-                ((coefficient > 0.0) != literal.negated) == (rises == (class == self.class))
-            }
+            Some((class, rises)) if literal.shape != Shape::Gap && coefficient != 0.0 => literal
+                .rises()
+                .is_some_and(|up| ((coefficient > 0.0) == up) == (rises == (class == self.class))),
             _ => true,
         })
     }
