@@ -78,7 +78,32 @@ impl ErrorCosts {
         probability.iter().enumerate().map(|(actual, share)| share * self.of(actual, decided)).sum()
     }
 
-    pub(super) fn are_alike(&self) -> bool {
+    /// The fewest entries for [`from_names`](Self::from_names) that give these costs, with classes by position.
+    pub fn entries(&self) -> Vec<(usize, Option<usize>, f64)> {
+        let mut entries = Vec::new();
+        for actual in 0..self.classes {
+            let costs = (0..self.classes).map(|decided| (decided, self.of(actual, decided)));
+            let unusual: Vec<_> =
+                costs.filter(|&(decided, cost)| cost != f64::from(actual != decided)).collect();
+            let alike = unusual.iter().all(|&(decided, cost)| decided != actual && cost == unusual[0].1);
+            match unusual.first() {
+                Some(&(_, cost)) if alike && unusual.len() + 1 == self.classes => {
+                    entries.push((actual, None, cost))
+                }
+                _ => entries.extend(unusual.iter().map(|&(decided, cost)| (actual, Some(decided), cost))),
+            }
+        }
+        entries
+    }
+
+    /// The default, if every error costs 1.
+    #[must_use]
+    pub(crate) fn simplified(self) -> Self {
+        if self.entries().is_empty() { Self::default() } else { self }
+    }
+
+    /// Whether these are the default: no costs have been given.
+    pub fn are_alike(&self) -> bool {
         self.matrix.is_empty()
     }
 

@@ -6,10 +6,12 @@ mod check_knowledge;
 mod check_points;
 mod condition;
 mod conversion;
+mod fingerprint;
 mod knowledge;
 mod points;
 mod rule;
 mod trends;
+mod validation;
 
 use std::ops::Deref;
 
@@ -20,7 +22,9 @@ pub use knowledge::{Monotone, Part, Possible, Trend};
 pub(crate) use points::to_hundredths;
 pub use points::{DOUBLING, Found, Gaps, NATS_PER_POINT, NotKnown, Points};
 pub use rule::{Constraint, Rule, Support};
+pub use validation::{CalibrationPoint, ClassValidation, SetThresholds, Validation, ValidationScores};
 
+use crate::answer::ErrorCosts;
 use crate::infer::Engine;
 use crate::{Column, Result, Table};
 
@@ -102,6 +106,12 @@ pub struct Definition {
     pub reading: Vec<(String, Vec<String>)>,
     /// The rows that it was learned from, if it was learned.
     pub trained_on: Option<TrainedOn>,
+    /// The other tables that it has learned from, before it was last retrained.
+    pub earlier_tables: Vec<TrainedOn>,
+    /// Its score on rows that its learner had not seen. An edit makes it [stale](Self::validation_is_stale).
+    pub validation: Option<Validation>,
+    /// What its errors cost. Every decision follows these, unless others are given.
+    pub error_costs: ErrorCosts,
 }
 
 /// Identifies training rows, so that a score on them is not mistaken for a score on new rows.
@@ -136,6 +146,11 @@ impl Definition {
         self.attributes.iter().enumerate().filter(move |&(position, _)| used[position])
     }
 
+    /// Whether it has ever learned from the table with this [identity](crate::Dataset::identity).
+    pub fn has_learned_from(&self, table: TrainedOn) -> bool {
+        self.trained_on == Some(table) || self.earlier_tables.contains(&table)
+    }
+
     /// The classes' utilities, if they have them.
     pub fn utilities(&self) -> Option<Vec<f64>> {
         self.classes.iter().map(|class| class.utility).collect()
@@ -167,6 +182,8 @@ impl RuleBase {
         }
         definition.complete_spreads();
         check::definition(&definition)?;
+        definition.error_costs.check(&definition)?;
+        definition.error_costs = std::mem::take(&mut definition.error_costs).simplified();
         let attribute_names = definition.attributes.iter().map(|attribute| attribute.name.clone()).collect();
         Ok(Self { engine: Engine::new(&definition), attribute_names, definition })
     }

@@ -4,18 +4,23 @@
 //! base. For a numeric target there are [`CrossValidation::run_numbers`] and [`score_numbers`].
 //! Row weights affect only what is learned: in the scores, each row counts once.
 
+mod auc;
 mod cross_validation;
 mod numeric;
+mod sample;
 mod scores;
 mod trust;
+mod validation;
 
 use serde::Serialize;
 
 pub use cross_validation::CrossValidation;
 pub use numeric::{NumericEvaluation, NumericScores, score_numbers};
+pub use sample::Estimate;
 use scores::Tally;
 pub use scores::{ClassScores, Scores, Spread};
 pub use trust::{Bin, Calibration, Settled};
+pub use validation::OutOfFold;
 
 use crate::wording::nearest;
 use crate::{Dataset, Error, Result, RuleBase};

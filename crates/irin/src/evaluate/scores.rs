@@ -12,6 +12,11 @@ use crate::{Dataset, Error, Result, RuleBase};
 /// Smaller probabilities count as this, as in scikit-learn, so that one confident miss is not infinite.
 const LEAST_PROBABILITY: f64 = f64::EPSILON;
 
+/// The loss of giving the actual class this probability.
+pub(super) fn log_loss(probability: f64) -> f64 {
+    -probability.max(LEAST_PROBABILITY).ln()
+}
+
 /// The usual scores of a classifier. Precision, recall and F1 are plain means over the classes that
 /// occur or are predicted.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -134,7 +139,7 @@ impl Tally {
             let (actual, column) = places[code as usize];
             *tally.pairs.entry((actual.unwrap_or_default(), own[predicted])).or_default() += 1;
             tally.trust.count(row[predicted], answers.settled[index], column == Some(predicted));
-            tally.loss -= column.map_or(0.0, |column| row[column]).max(LEAST_PROBABILITY).ln();
+            tally.loss += log_loss(column.map_or(0.0, |column| row[column]));
         }
         Ok(tally)
     }

@@ -32,6 +32,7 @@ mod read;
 mod read_condition;
 mod read_points;
 mod read_rule;
+mod records;
 pub mod sheet;
 mod syntax;
 mod write;
@@ -120,6 +121,9 @@ impl Definition {
     pub fn format(&self) -> i64 {
         let later = self.gives_points()
             || self.positive.is_some()
+            || self.validation.is_some()
+            || !self.earlier_tables.is_empty()
+            || !self.error_costs.are_alike()
             || self.classes.iter().any(|class| class.share.is_some())
             || self.attributes.iter().any(Attribute::has_knowledge)
             || self.rules.iter().any(|rule| rule.found.is_some());

@@ -5,7 +5,7 @@ use toml_edit::{Document, TomlError};
 use super::node::{Fault, Lines, Node, Read};
 use super::read_condition::ConditionReader;
 use super::read_rule::RuleReader;
-use super::{FORMAT, ModelFile, Notice, knowledge, read_points};
+use super::{FORMAT, ModelFile, Notice, knowledge, read_points, records};
 use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, TrainedOn};
 use crate::edit::Names;
 use crate::wording::printable;
@@ -20,9 +20,12 @@ const KEYS: &[&str] = &[
     "positive",
     "shares",
     "trained_on",
+    "earlier_tables",
     "rules",
     "attributes",
     "reading",
+    "error_costs",
+    "validation",
 ];
 const NUMERIC_KEYS: [&str; 3] = ["levels", "range", "quantiles"];
 const ATTRIBUTE_KEYS: [&str; 8] =
@@ -57,7 +60,7 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
     if let Some(format) =
         root.get("format").filter(|it| it.number().is_ok_and(|it| it < definition.format() as f64))
     {
-        let problem = "points, terms, found, positive, shares and knowledge about attributes need format = 2";
+        let problem = "points, terms, found, positive, shares, error_costs, validation and knowledge about attributes need format = 2";
         return Err(located(format.fault(problem)));
     }
     match RuleBase::new(definition) {
@@ -132,9 +135,15 @@ fn frame(root: &Node<'_>, notices: &mut Vec<Fault>) -> Read<Definition> {
             .map(|option| Ok((option.name.into(), option.texts()?)))
             .collect::<Read<_>>()?,
         trained_on: root.optional("trained_on", trained_on)?,
+        earlier_tables: root
+            .optional("earlier_tables", |list| list.items("a list")?.iter().map(trained_on).collect())?
+            .unwrap_or_default(),
+        validation: root.optional("validation", records::validation)?,
+        error_costs: Default::default(),
     };
     let class = |node: &Node<'_>| Names::classes(&base).find(node.text()?).map_err(|it| node.fault(it));
     base.positive = root.optional("positive", class)?;
+    base.error_costs = records::error_costs(&base, root)?;
     let declared =
         Definition { classes: base.classes.clone(), positive: base.positive, ..Definition::default() };
     let classes = Names::classes(&declared);
@@ -161,11 +170,9 @@ fn named_numbers(node: &Node<'_>) -> Read<(Vec<String>, Vec<f64>)> {
 
 fn trained_on(node: &Node<'_>) -> Read<TrainedOn> {
     node.only("trained_on", &["rows", "fingerprint"])?;
-    let digits = node.required("fingerprint", r#""00c0ffee00c0ffee""#)?;
-    let fingerprint = u64::from_str_radix(digits.text()?, 16);
     Ok(TrainedOn {
         rows: node.required("rows", "150")?.whole_number()?,
-        fingerprint: fingerprint.map_err(|_| digits.expected("16 hexadecimal digits"))?,
+        fingerprint: records::read_fingerprint(node)?,
     })
 }
 

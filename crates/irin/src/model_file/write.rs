@@ -1,5 +1,6 @@
 //! From a definition to the text of a model file.
 
+use super::records;
 use super::syntax::{key, list, string, table};
 use crate::Definition;
 use crate::base::{
@@ -41,18 +42,30 @@ pub(super) fn model_file(base: &Definition, order: Order) -> String {
     if let Some(trained) = base.trained_on {
         page.set("trained_on", trained_on(trained));
     }
+    if let Some(tables) = earlier_tables(base) {
+        page.set("earlier_tables", tables);
+    }
     let (before, after) =
         base.attributes.split_at(if order == Order::RulesFirst { 0 } else { base.attributes.len() });
     before.iter().for_each(|own| attribute(&mut page, base, own));
     base.rules.iter().for_each(|own| rule(&mut page, base, own));
     after.iter().for_each(|own| attribute(&mut page, base, own));
     reading(&mut page, &base.reading);
+    for ((path, _), entries) in records::TABLES.into_iter().zip(records::entries(base)) {
+        if !entries.is_empty() {
+            page.header(path);
+        }
+        entries.into_iter().for_each(|(name, value)| page.set(&key(name), value));
+    }
     page.text
 }
 
+pub(super) fn earlier_tables(base: &Definition) -> Option<String> {
+    (!base.earlier_tables.is_empty()).then(|| list(base.earlier_tables.iter().copied().map(trained_on)))
+}
+
 pub(super) fn trained_on(trained: TrainedOn) -> String {
-    let fingerprint = string(&format!("{:016x}", trained.fingerprint));
-    table([("rows", trained.rows.to_string()), ("fingerprint", fingerprint)])
+    table([("rows", trained.rows.to_string()), ("fingerprint", records::fingerprint(trained.fingerprint))])
 }
 
 fn rule(page: &mut Page, base: &Definition, rule: &Rule) {

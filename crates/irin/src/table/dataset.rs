@@ -34,6 +34,8 @@ pub struct Dataset<'a> {
     target_name: String,
     target: Target,
     weights: Option<Vec<f64>>,
+    groups: Option<Vec<u32>>,
+    times: Option<Vec<f64>>,
 }
 
 impl<'a> Dataset<'a> {
@@ -60,7 +62,7 @@ impl<'a> Dataset<'a> {
             Some(row) => {
                 Err(Error::Cell { row, column: target_name, problem: "the target is missing".into() })
             }
-            None => Ok(Self { table, target_name, target, weights: None }),
+            None => Ok(Self { table, target_name, target, weights: None, groups: None, times: None }),
         }
     }
 
@@ -78,6 +80,40 @@ impl<'a> Dataset<'a> {
         }
         self.weights = Some(weights);
         Ok(self)
+    }
+
+    /// Gives each row a group, such as its patient. Rows with the same number stay on one side of every split.
+    ///
+    /// # Errors
+    /// Groups of the wrong length.
+    pub fn with_groups(mut self, groups: Vec<u32>) -> Result<Self> {
+        Error::check_length("the groups", self.rows(), groups.len())?;
+        self.groups = Some(groups);
+        Ok(self)
+    }
+
+    /// Each row's group, if the rows have groups. The numbers need not be consecutive.
+    pub fn groups(&self) -> Option<&[u32]> {
+        self.groups.as_deref()
+    }
+
+    /// Gives each row a time, on any scale. Cross-validation then tests only on rows later than all that it has
+    /// learned from. Learners take no account of it.
+    ///
+    /// # Errors
+    /// Times of the wrong length, or one that is not finite.
+    pub fn with_times(mut self, times: Vec<f64>) -> Result<Self> {
+        Error::check_length("the times", self.rows(), times.len())?;
+        if let Some(time) = times.iter().find(|time| !time.is_finite()) {
+            return Err(Error::setting("a row's time", "a finite number", time));
+        }
+        self.times = Some(times);
+        Ok(self)
+    }
+
+    /// Each row's time, if the rows have times.
+    pub fn times(&self) -> Option<&[f64]> {
+        self.times.as_deref()
     }
 
     /// The attributes.
@@ -136,6 +172,8 @@ impl<'a> Dataset<'a> {
                 Target::Numbers(numbers) => Target::Numbers(pick(numbers, rows)),
             },
             weights: self.weights.as_ref().map(|weights| pick(weights, rows)),
+            groups: self.groups.as_ref().map(|groups| pick(groups, rows)),
+            times: self.times.as_ref().map(|times| pick(times, rows)),
         }
     }
 

@@ -131,6 +131,7 @@ pub fn base(seed: u64) -> RuleBase {
             rows: rng.random_range(1..9999),
             fingerprint: rng.random(),
         }),
+        ..Definition::default()
     };
     base.rules = names(rng, 1).into_iter().map(|id| rule(rng, &base, id)).collect();
     RuleBase::new(base).unwrap()

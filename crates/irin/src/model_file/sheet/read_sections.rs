@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::draft::Draft;
 use super::{Row, SECTIONS, WEIGHT, decode};
 use crate::Result;
-use crate::model_file::FORMAT;
 use crate::model_file::syntax::{key, list, string, structure};
+use crate::model_file::{FORMAT, records};
 
 /// The title and the headings of the section that a row opens, if it opens one.
 pub(super) fn opened_by(row: &Row<'_>) -> Option<(&'static str, &'static [&'static str])> {
@@ -137,11 +137,21 @@ impl Reader<'_, '_> {
     fn setting(&mut self, row: &Row<'_>) -> Result<()> {
         let (name, cell) = (row.cell(0), row.cell(1));
         self.format |= name == "format";
+        for (table, label) in records::TABLES {
+            if let Some(entry) = name.strip_prefix(label).and_then(|rest| rest.strip_prefix(' ')) {
+                let value = if structure(cell).is_some() {
+                    cell.into()
+                } else {
+                    self.draft.figure(row, name, cell)?
+                };
+                return self.draft.set(row, &format!("{table}.{}", key(&decode(entry))), &value);
+            }
+        }
         let value = text_or_structure(cell);
         match (name, name.strip_prefix("reading ")) {
             (_, Some(option)) => self.draft.set(row, &format!("reading.{}", key(&decode(option))), &value),
             ("format", _) => self.draft.set(row, name, &self.draft.figure(row, name, cell)?),
-            ("target" | "activation" | "combination" | "positive" | "trained_on", _) => {
+            ("target" | "activation" | "combination" | "positive" | "trained_on" | "earlier_tables", _) => {
                 self.draft.set(row, name, &value)
             }
             _ => Err(row.fault(format!(

@@ -4,7 +4,7 @@ use super::{Cell, SECTIONS, WEIGHT, decode, encode};
 use crate::Definition;
 use crate::base::{Attribute, Combination, Condition, Domain, Found, Points, Rule};
 use crate::model_file::syntax::{list, string};
-use crate::model_file::{condition_from_text, write};
+use crate::model_file::{condition_from_text, records, write};
 use crate::wording::{self, exact};
 
 /// The sections that declare all but the rules. They follow the [`rule_rows`], below or on another worksheet.
@@ -224,6 +224,13 @@ fn settings(base: &Definition) -> Vec<Vec<Cell>> {
     rows.extend(
         base.trained_on.map(|trained| vec![text("trained_on"), Cell::Text(write::trained_on(trained))]),
     );
+    rows.extend(write::earlier_tables(base).map(|tables| vec![text("earlier_tables"), Cell::Text(tables)]));
+    for ((_, label), entries) in records::TABLES.into_iter().zip(records::entries(base)) {
+        for (name, value) in entries {
+            let value = value.parse().map_or(Cell::Text(value), Cell::Number);
+            rows.push(vec![Cell::Text(format!("{label} {}", encode(name))), value]);
+        }
+    }
     for (name, values) in &base.reading {
         let values = list(values.iter().map(|value| string(value)));
         rows.push(vec![Cell::Text(format!("reading {}", encode(name))), Cell::Text(values)]);
