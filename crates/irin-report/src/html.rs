@@ -17,6 +17,12 @@ impl Html {
         Self(template.to_string())
     }
 
+    /// Text that a script must read back unchanged, such as a name in an attribute's value.
+    pub fn verbatim(text: &str) -> Self {
+        let Ok(escaped) = filters::escape(text, filters::Html);
+        Self(escaped.to_string())
+    }
+
     /// An element around some content. Its name and class are the program's own, and so are not escaped.
     pub fn tag(name: &'static str, class: &'static str, content: impl Into<Self>) -> Self {
         let class = if class.is_empty() { String::new() } else { format!(" class=\"{class}\"") };
@@ -51,8 +57,7 @@ impl Html {
 
 impl From<&str> for Html {
     fn from(text: &str) -> Self {
-        let Ok(escaped) = filters::escape(printable(text), filters::Html);
-        Self(escaped.to_string())
+        Self::verbatim(&printable(text))
     }
 }
 

@@ -3,6 +3,7 @@
 use irin::base::{Attribute, Domain, Test, Trapezoid};
 use irin::wording::significant;
 
+use super::distribution::histogram;
 use super::{Colour, Distribution, Scale, Svg};
 
 const TOP: f64 = 3.0;
@@ -13,7 +14,7 @@ const LETTER: f64 = 0.031;
 /// With more categories than this there is no room to name them.
 const MOST_NAMED: usize = 10;
 
-/// The height of a match, a belief or a share of the tallest bin.
+/// The height of a match or a belief.
 fn height(share: f64) -> f64 {
     FLOOR - share * (FLOOR - TOP)
 }
@@ -21,17 +22,7 @@ fn height(share: f64) -> f64 {
 /// Draws how well each value matches. The rows of `class` are picked out in its colour.
 pub(crate) fn condition(attribute: &Attribute, test: &Test, values: &Distribution, class: usize) -> Svg {
     let mut svg = Svg::new("condition", LABELS + 3.0, Colour::Class(class));
-    let tallest = values.all.iter().fold(f64::MIN_POSITIVE, |tallest, &count| count.max(tallest)) * 1.12;
-    for (style, counts) in [("rows", Some(&values.all)), ("fill", values.by_class.get(class))] {
-        let Some(counts) = counts.filter(|counts| counts.iter().any(|&count| count > 0.0)) else { continue };
-        let columns =
-            counts.iter().enumerate().filter(|(_, count)| **count > 0.0).flat_map(|(bin, count)| {
-                let ([left, right], top) = (column(values, bin), height(count / tallest).min(FLOOR - 1.0));
-                [(left, FLOOR), (left, top), (right, top), (right, FLOOR)]
-            });
-        svg.path(style, columns);
-    }
-    svg.line("axis", [0.0, 1.0], [FLOOR + 0.5; 2]);
+    histogram(&mut svg, values, values.axis(), Some(class), [TOP, FLOOR]);
 
     let places = level_places(attribute, values);
     match (test, values.axis().zip(attribute.shape(test))) {
@@ -57,15 +48,6 @@ pub(crate) fn condition(attribute: &Attribute, test: &Test, values: &Distributio
     svg
 }
 
-/// The left and right of a bin's column.
-fn column(values: &Distribution, bin: usize) -> [f64; 2] {
-    let (start, end, gap) = match values.axis().zip(values.span) {
-        Some((axis, span)) => (axis.at(span.least), axis.at(span.most), 0.06),
-        None => (0.0, 1.0, 0.25),
-    };
-    [gap, 1.0 - gap].map(|side| start + (end - start) * (bin as f64 + side) / values.all.len() as f64)
-}
-
 fn level_places(attribute: &Attribute, values: &Distribution) -> Vec<f64> {
     match (&attribute.domain, values.axis()) {
         (Domain::Numeric { levels, .. }, Some(axis)) => levels.iter().map(|it| axis.at(it.value)).collect(),
@@ -74,7 +56,7 @@ fn level_places(attribute: &Attribute, values: &Distribution) -> Vec<f64> {
 }
 
 /// The values at which a shape bends, each with its match there.
-fn corners(shape: Trapezoid) -> impl Iterator<Item = (f64, f64)> {
+pub(super) fn corners(shape: Trapezoid) -> impl Iterator<Item = (f64, f64)> {
     let rise = shape.rise.into_iter().flat_map(|(from, full)| [(from, 0.0), (full, 1.0)]);
     rise.chain(shape.fall.into_iter().flat_map(|(full, to)| [(full, 1.0), (to, 0.0)]))
 }

@@ -5,12 +5,12 @@ use irin::infer::{Input, Inputs};
 use irin::{Definition, Target};
 use irin_formats::Sample;
 
-use super::Scale;
+use super::{Scale, Svg};
 
 /// The most bins of a numeric attribute.
 const BINS: usize = 24;
 /// Room at each end of an axis, so that a threshold at the end of the range can be seen.
-const MARGIN: f64 = 0.04;
+pub(super) const MARGIN: f64 = 0.04;
 
 /// Counts in equal bins of a numeric attribute's span, or one for each category.
 #[derive(Debug)]
@@ -107,6 +107,39 @@ impl Distribution {
     pub(super) fn axis(&self) -> Option<Scale> {
         self.span.map(|span| span.padded(MARGIN))
     }
+
+    /// The counts of a categorical attribute, with one bin for each group of categories.
+    pub(super) fn grouped(&self, groups: &[Vec<usize>]) -> Self {
+        let sums = |bins: &Vec<f64>| groups.iter().map(|it| it.iter().map(|&at| bins[at]).sum()).collect();
+        Self { span: None, all: sums(&self.all), by_class: self.by_class.iter().map(sums).collect() }
+    }
+}
+
+/// Draws the bins as columns on a line. The rows of `class`, if there is one, are picked out in the canvas's colour.
+pub(super) fn histogram(
+    svg: &mut Svg,
+    values: &Distribution,
+    axis: Option<Scale>,
+    class: Option<usize>,
+    [top, floor]: [f64; 2],
+) {
+    let (start, end, gap) = match axis.zip(values.span) {
+        Some((axis, span)) => (axis.at(span.least), axis.at(span.most), 0.06),
+        None => (0.0, 1.0, 0.25),
+    };
+    let tallest = values.all.iter().fold(f64::MIN_POSITIVE, |tallest, &count| count.max(tallest)) * 1.12;
+    let column = |(bin, count): (usize, &f64)| {
+        let [left, right] = [gap, 1.0 - gap]
+            .map(|side| start + (end - start) * (bin as f64 + side) / values.all.len() as f64);
+        let top = (floor - count / tallest * (floor - top)).min(floor - 1.0).round();
+        [(left, floor), (left, top), (right, top), (right, floor)]
+    };
+    let own = class.and_then(|class| values.by_class.get(class));
+    for (style, counts) in [("rows", Some(&values.all)), ("fill", own)] {
+        let Some(counts) = counts.filter(|counts| counts.iter().any(|&count| count > 0.0)) else { continue };
+        svg.path(style, counts.iter().enumerate().filter(|(_, count)| **count > 0.0).flat_map(column));
+    }
+    svg.line("axis", [0.0, 1.0], [floor + 0.5; 2]);
 }
 
 fn ends(value: Input<'_>) -> Option<(f64, f64)> {

@@ -5,14 +5,20 @@
 
 mod bars;
 mod condition;
+mod curve;
 mod distribution;
+mod effect;
+mod handles;
 mod plots;
 mod svg;
+mod waterfall;
 
 pub(crate) use bars::{
     grades, interval_bar, points_bar, share_bar, shift_bar, span_bar, swatch, unknown_bar,
 };
 pub(crate) use condition::condition;
+pub(crate) use curve::Curves;
 pub(crate) use distribution::Distribution;
 pub(crate) use plots::{calibration, scatter};
 pub(crate) use svg::{Colour, Scale, Svg};
+pub(crate) use waterfall::waterfall;

@@ -3,7 +3,7 @@
 use crate::html::Html;
 
 /// How many colours the style sheet has for classes.
-const PALETTE: usize = 8;
+const PALETTE: usize = 10;
 
 /// The colour of a drawing's filled marks.
 #[derive(Debug, Clone, Copy)]
@@ -12,6 +12,23 @@ pub(crate) enum Colour {
     Class(usize),
     Accent,
     Neutral,
+}
+
+impl Colour {
+    fn class(self) -> String {
+        match self {
+            Self::Class(position) => format!("colour-{}", position % PALETTE),
+            Self::Accent => "colour-accent".into(),
+            Self::Neutral => "colour-neutral".into(),
+        }
+    }
+}
+
+/// An element's attributes. Their values are escaped.
+pub(super) type Attributes = [(&'static str, String)];
+
+fn listed(attributes: &Attributes) -> String {
+    attributes.iter().map(|(name, value)| format!(r#" {name}="{}""#, Html::verbatim(value))).collect()
 }
 
 /// Places values between two ends on the canvas.
@@ -41,6 +58,20 @@ impl Scale {
         let width = (self.most / 2.0 - self.least / 2.0).max(f64::MIN_POSITIVE);
         ((value / 2.0 - self.least / 2.0) / width).clamp(0.0, 1.0)
     }
+
+    /// The least round number, 1, 2 or 5 times a power of ten, that cuts it into at most so many steps.
+    pub fn step(self, steps: f64) -> f64 {
+        let rough = (self.most / steps - self.least / steps).max(f64::MIN_POSITIVE);
+        let power = 10_f64.powf(rough.log10().floor());
+        [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|&step| step >= rough).unwrap_or(10.0 * power)
+    }
+
+    /// The multiples of that [step](Self::step) that lie on it.
+    pub fn ticks(self, steps: usize) -> impl Iterator<Item = f64> {
+        let step = self.step(steps as f64);
+        let first = (self.least / step).ceil();
+        (0..=steps).map(move |at| (first + at as f64) * step + 0.0).filter(move |&tick| tick <= self.most)
+    }
 }
 
 #[derive(Debug)]
@@ -51,13 +82,29 @@ pub(crate) struct Svg {
 
 impl Svg {
     pub(super) fn new(class: &'static str, height: f64, colour: Colour) -> Self {
-        let colour = match colour {
-            Colour::Class(position) => format!("colour-{}", position % PALETTE),
-            Colour::Accent => "colour-accent".into(),
-            Colour::Neutral => "colour-neutral".into(),
-        };
-        let markup = format!(r#"<svg class="{class} {colour}" height="{height}" aria-hidden="true">"#);
+        Self::with(class, height, colour, &[("aria-hidden", "true".into())])
+    }
+
+    /// A canvas with these attributes, which screen readers do not pass over.
+    pub(super) fn with(class: &'static str, height: f64, colour: Colour, more: &Attributes) -> Self {
+        let markup = format!(r#"<svg class="{class} {}" height="{height}"{}>"#, colour.class(), listed(more));
         Self { markup, height }
+    }
+
+    /// Draws some marks in another colour.
+    pub(super) fn coloured(&mut self, colour: Colour, draw: impl FnOnce(&mut Self)) {
+        self.markup += &format!(r#"<g class="{}">"#, colour.class());
+        draw(self);
+        self.markup += "</g>";
+    }
+
+    /// A dot that a script can move, by pointer or by keyboard.
+    pub(super) fn handle(&mut self, class: &'static str, x: f64, y: f64, more: &Attributes) {
+        self.markup += &format!(
+            r#"<circle class="handle {class}" cx="{}" cy="{y:.1}" r="6" role="slider" tabindex="0"{}/>"#,
+            across(x),
+            listed(more)
+        );
     }
 
     pub(super) fn rect(&mut self, class: &'static str, [left, right]: [f64; 2], [top, bottom]: [f64; 2]) {
@@ -83,7 +130,10 @@ impl Svg {
 
     /// Joins points with straight lines. A path cannot take percentages, so it gets a stretched canvas.
     pub(super) fn path(&mut self, class: &'static str, points: impl IntoIterator<Item = (f64, f64)>) {
-        let points: Vec<_> = points.into_iter().map(|(x, y)| format!("{:.0},{y:.0}", x * 1000.0)).collect();
+        let points: Vec<_> = points
+            .into_iter()
+            .map(|(x, y)| format!("{:.0},{}", x * 1000.0, (y * 10.0).round() / 10.0))
+            .collect();
         self.markup += &format!(
             r#"<svg viewBox="0 0 1000 {}" preserveAspectRatio="none"><polyline class="{class}" points="{}"/></svg>"#,
             self.height,

@@ -57,6 +57,11 @@ fn on_sample(base: &RuleBase, sample: &Sample) -> irin::Result<Report> {
             content: cases::least_certain(base, sample, &answers),
         });
     }
+    if base.gives_points() && sample.table().rows() > 0 {
+        let explanation = base.explain(sample.table(), 0, &ErrorCosts::default())?;
+        let content = crate::draw::waterfall(base, &explanation).into();
+        sections.push(Section { title: "One case, worked", content });
+    }
     let mut report = outline(base, Some(sample), importance::measured(base, sample.table())?, sections);
     report.figures.extend(figures);
     report.summary = report.summary + provenance(base, sample);
@@ -70,8 +75,9 @@ fn outline(base: &RuleBase, sample: Option<&Sample>, importance: Html, findings:
         None => Cards::new(base, sample).all(|_, _| Html::default()).into_iter().collect(),
     };
     let rules = Html::aside(how_to_read(base, sample)) + Html::tag("div", "rules", cards);
+    let curves = crate::draw::Curves::new(base, sample).map(|curves| curves.all(false));
     let mut sections = vec![
-        Section { title: "What matters", content: importance },
+        Section { title: "What matters", content: importance + curves },
         Section { title: "The rules", content: rules },
     ];
     sections.extend(findings);
