@@ -69,7 +69,7 @@ class RuleBase(Answering, Editing):
         return cls(native, text)
 
     def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
-        """Writes the model file that the `irin` command reads, a spreadsheet (`.xlsx`, `.csv`) or `.onnx`.
+        """Writes the model file that the command reads, a spreadsheet (`.xlsx`, `.csv`), `.sql` or `.onnx`.
 
         Without `force`, it raises `FileExistsError` rather than replace a spreadsheet, a file that is not a
         model, locked rules, constraints, notes or comments that this base has never had, or a file that
@@ -89,6 +89,10 @@ class RuleBase(Answering, Editing):
     def to_onnx(self) -> bytes:
         """An ONNX model of its probabilities, with one input for each attribute that it uses."""
         return self._native.to_onnx()
+
+    def to_sql(self) -> str:
+        """One query that gives the prediction and probabilities for each row of a table called `cases`."""
+        return self._native.to_sql()
 
     @property
     def target(self) -> str:

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use irin::base::Domain;
 use irin::infer::argmax;
 use irin::{ModelFile, RuleBase, Table};
-use irin_formats::{Layout, SaveLock, onnx, overwrite, rule_sheet};
+use irin_formats::{Layout, SaveLock, export, onnx, overwrite, rule_sheet};
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 
@@ -62,6 +62,10 @@ impl Base {
         py.detach(|| onnx::encode(&self.0)).map_err(|refusal| ModelError::new_err(refusal.to_string()))
     }
 
+    fn to_sql(&self, py: Python<'_>) -> PyResult<String> {
+        py.detach(|| export::sql(&self.0)).map_err(|refusal| ModelError::new_err(refusal.to_string()))
+    }
+
     /// Writes the form that the name asks for, or returns what that would destroy. The `guard` is the texts of
     /// model files whose work is accounted for, and the text last seen at `path`. Without one, it replaces anything.
     fn write(
@@ -78,10 +82,14 @@ impl Base {
         py.detach(|| {
             let _lock = SaveLock::acquire(&path)?;
             let loss = guard.and_then(|(carried, seen)| {
+                // What was last seen is a model file's text, which says nothing of an export.
+                let seen = seen.filter(|_| export::Format::of(&path).is_none());
                 overwrite::loss(&path, &carried).or_else(|| overwrite::change(&path, Some(&seen?), text))
             });
             match loss {
-                None if rule_sheet::is_sheet(&path) => rule_sheet::write(&self.0, &path)?,
+                None if rule_sheet::is_sheet(&path) || export::Format::of(&path).is_some() => {
+                    export::write(&self.0, &path)?
+                }
                 None => irin_formats::write_file(&path, text)?,
                 Some(_) => {}
             }

@@ -8,6 +8,7 @@ import onnx
 import onnxruntime
 import pandas as pd
 import pytest
+from random_bases import assert_decides_alike, base_of, random_cases, random_of
 
 import irin
 from irin.errors import ModelError
@@ -26,7 +27,7 @@ def run(model, X):
 def assert_agrees(base, X):
     probabilities, prediction = run(base.to_onnx(), X)
     np.testing.assert_allclose(probabilities, base.predict_proba(X), rtol=0, atol=1e-9)
-    assert prediction.tolist() == [base.classes[position] for position in probabilities.argmax(axis=1)]
+    assert_decides_alike(base, X, prediction)
 
 
 @pytest.mark.filterwarnings("ignore:.*the model has not seen")
@@ -37,82 +38,12 @@ def test_a_learned_model_agrees_on_missing_unseen_and_far_values(penguins, learn
     assert_agrees(base, pd.concat([X, holed, far, X.assign(island="Atlantis")]))
 
 
-def random_conditions(random):
-    tests = {
-        "u": ["Low", "Middle", "High", "at most 5"],
-        "v": ["at least 3", "at most 6", "high (from 2, fully at 5)", "between 0 and 7 (fully from 1 to 4)"],
-        "k": ["p", "q or r"],
-        "m": ["q", "p or r"],
-    }
-    return {name: str(random.choice(own)) for name, own in tests.items() if random.random() < 0.5}
-
-
-def random_points(random):
-    """Two or three classes, and attributes with and without distributions and points for "not known"."""
-    classes = list("abc"[: random.integers(2, 4)])
-    base = irin.RuleBase.from_toml(f"""
-        format = 2
-        classes = {classes}
-        activation = "points"
-        attributes.u.levels = {{ Low = 0, Middle = 4, High = 9 }}
-        attributes.v = {{ range = [0, 9], quantiles = [1, 3, 4, 4.5, 5, 6, 8] }}
-        attributes.k.categories = ["p", "q", "r"]
-        attributes.m = {{ categories = {{ p = 5, q = 1, r = 1 }}, not_known.a = 7, gaps.rows = 20 }}
-        rules.start.then.a = -9
-    """)
-    scale = random.choice([20, 300])
-    for _ in range(random.integers(0, 12)):
-        base.add_rule(random_conditions(random), points={it: random.uniform(-scale, scale) for it in classes})
-    for attribute in random.choice(list("uvk"), 2):
-        base.set_not_known(attribute, {"b": random.uniform(-30, 30)})
-    return base
-
-
-def random_base(random, activation):
-    """Every kind of plain condition, with and without distributions, weights and reliabilities."""
-    weight = random.choice([0, 0.3, 1])
-    lines = [
-        f'format = 1\ntarget = "y"\nclasses = ["a", "b", "c"]\nactivation = "{activation}"',
-        f"attributes.u = {{ levels = {{ Low = 0, Middle = 4, High = 9 }}, weight = {weight} }}",
-        "attributes.v = { range = [0, 9], quantiles = [1, 3, 4, 8] }",
-        'attributes.k = { categories = ["p", "q", "r"] }',
-        "attributes.m = { categories = { p = 5, q = 2, r = 1 } }",
-    ]
-    base = irin.RuleBase.from_toml(
-        "\n".join([*lines, 'rules.first = { if.u = "Low", then = { a = 0.9 }, weight = 0.5 }'])
-    )
-    for _ in range(random.integers(1, 9)):
-        conditions = random_conditions(random)
-        beliefs = np.eye(4)[random.integers(3)] if random.random() < 0.4 else random.dirichlet([1] * 4)
-        rule = base.add_rule(
-            conditions, dict(zip("abc", beliefs.tolist(), strict=False)), weight=random.uniform(0, 0.99)
-        )
-        if random.random() < 0.4:
-            base.set_reliability(
-                rule, float(random.choice([0.0, 0.6, 1.0 if activation == "normalised" else 0.99]))
-            )
-    return base
-
-
 @pytest.mark.parametrize("activation", ["absolute", "normalised", "points"])
 @pytest.mark.filterwarnings("ignore:.*the model has not seen")
 def test_experts_bases_agree(activation):
     random = np.random.default_rng(0)
-    numbers = [*range(-1, 11), 2 + 1e-13, 4 + 1e-9, 2.5, 6.75, np.nan, np.nan, 1e308, -1e308]
-    texts = ["p", "q", "r", "new", None]
-    choices = {"u": numbers, "v": numbers, "k": texts, "m": texts}
     for _ in range(25):
-        X = pd.DataFrame({name: random.choice(cells, 300) for name, cells in choices.items()})
-        assert_agrees(random_points(random) if activation == "points" else random_base(random, activation), X)
-
-
-def base_of(*rules, attribute="x", activation="absolute"):
-    version = 2 if activation == "points" else 1
-    head = f'format = {version}\ntarget = "y"\nclasses = ["a", "b"]\nactivation = "{activation}"\n'
-    head += f"attributes.{attribute}.levels = {{ Low = 0, High = 1 }}\n" if attribute else ""
-    return irin.RuleBase.from_toml(
-        head + "\n".join(f"rules.R{n} = {{ {rule} }}" for n, rule in enumerate(rules))
-    )
+        assert_agrees(random_of(random, activation), random_cases(random, 300))
 
 
 def test_many_strong_opposed_rules_and_one_faint_rule_keep_their_digits():

@@ -5,7 +5,7 @@ use std::path::Path;
 use irin::base::{Attribute, Condition, Domain, Rule, Test};
 use irin::wording::count;
 use irin::{Definition, RuleBase};
-use irin_formats::{SaveLock, onnx, overwrite, rule_sheet};
+use irin_formats::{SaveLock, export, overwrite, rule_sheet};
 
 use crate::failure::{Failure, Result};
 use crate::output::note;
@@ -28,9 +28,9 @@ impl<'p> ModelOutput<'p> {
         force: bool,
         way_to_keep: &str,
     ) -> Result<Self> {
-        if rule_sheet::is_sheet(path) || onnx::is_onnx(path) {
+        if rule_sheet::is_sheet(path) || export::Format::of(path).is_some() {
             return Err(Failure::usage(
-                "a model is saved as TOML; make a spreadsheet or an ONNX model of it with irin export",
+                "a model is saved as TOML; make a spreadsheet, SQL or an ONNX model of it with irin export",
             ));
         }
         let seen = overwrite::current_text(path);

@@ -1,4 +1,4 @@
-//! Tables in and out of text files, workbooks and Parquet files, and rule bases out to [`onnx`].
+//! Tables in and out of text files, workbooks and Parquet files, and rule bases out to an [`export`].
 //!
 //! Text and workbooks are read as a [`Grid`], and Parquet as [`arrow`] columns. Text in any of them is a [`cell`].
 //! [`read_training`] works out what a table's columns are. [`read_cases`] and [`read_labelled`] read a table
@@ -16,6 +16,7 @@ pub mod arrow;
 mod assessment;
 pub mod cell;
 mod error;
+pub mod export;
 mod file;
 mod grid;
 pub mod limits;

@@ -6,6 +6,7 @@ use std::path::Path;
 use irin::base::Rule;
 use irin::{ModelFile, RuleBase};
 
+use crate::export::{Format, SQL_OPENING};
 use crate::file::replaced_file;
 use crate::{Layout, read_text, rule_sheet};
 
@@ -25,6 +26,9 @@ pub enum Loss {
     /// What something else has saved there in the meantime.
     #[error("something else has changed it in the meantime, and that change would be lost")]
     Changed,
+    /// SQL that irin did not write.
+    #[error("it exists and is not a query that irin wrote")]
+    Query,
     /// Anything else.
     #[error("it exists and is not a readable model")]
     Unknown,
@@ -38,6 +42,9 @@ pub fn loss(path: &Path, carried: &[String]) -> Option<Loss> {
         return Some(Loss::Sheet);
     }
     let text = read_text(path).unwrap_or_default();
+    if Format::of(path) == Some(Format::Sql) {
+        return (!text.starts_with(SQL_OPENING)).then_some(Loss::Query);
+    }
     match ModelFile::parse(&text) {
         Ok(old) => lost_work(&old.base, &text, carried).map(Loss::Work),
         Err(_) => Some(Loss::Unknown),

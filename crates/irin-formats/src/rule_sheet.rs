@@ -4,11 +4,12 @@ use std::path::Path;
 
 use irin::model_file::sheet::{Cell, Row, declaration_rows, from_rows, rule_rows};
 use irin::wording::exact;
-use irin::{Definition, ModelFile};
+use irin::{Definition, ModelFile, RuleBase};
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
+use crate::export::{self, Refusal};
 use crate::write::csv_text;
-use crate::{Error, Grid, Layout, Result, cell, display_name, write_file};
+use crate::{Error, Grid, Layout, Result, cell, display_name};
 
 /// The worksheet that holds all but the rules, where moving and deleting the rules' columns cannot harm it.
 const DECLARATIONS: &str = "Declarations";
@@ -28,25 +29,23 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 ///
 /// # Errors
 /// Any other name, a base too large for a worksheet, and a file that cannot be written.
-pub fn write(base: &Definition, path: &Path) -> Result<()> {
-    let refuse = |problem: String| Error::content(path.display(), problem);
-    let (rules, declarations) = (rule_rows(base), declaration_rows(base));
-    if has_extension(path, "xlsx") {
-        let too_large =
-            |error| refuse(format!("the rules do not fit a worksheet ({error}); write a .csv file"));
-        write_file(path, workbook(&rules, &declarations).map_err(too_large)?)
-    } else if has_extension(path, "csv") {
-        write_file(path, csv(&[rules, vec![Vec::new()], declarations].concat()))
-    } else {
-        Err(refuse("the name of a sheet of rules must end in .xlsx or .csv".into()))
+pub fn write(base: &RuleBase, path: &Path) -> Result<()> {
+    if !export::Format::of(path).is_some_and(export::Format::is_sheet) {
+        return Err(Error::content(path.display(), "the name of a sheet of rules must end in .xlsx or .csv"));
     }
+    export::write(base, path)
 }
 
-fn workbook(rules: &[Vec<Cell>], declarations: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
-    let mut workbook = Workbook::new();
-    fill(workbook.add_worksheet().set_name("Rules")?.set_freeze_panes(1, 1)?, rules)?;
-    fill(workbook.add_worksheet().set_name(DECLARATIONS)?, declarations)?;
-    workbook.save_to_buffer()
+/// The rules, the declarations and the calculator, each on a worksheet.
+pub(crate) fn workbook(base: &RuleBase) -> Result<Vec<u8>, Refusal> {
+    let build = || {
+        let mut workbook = Workbook::new();
+        fill(workbook.add_worksheet().set_name("Rules")?.set_freeze_panes(1, 1)?, &rule_rows(base))?;
+        fill(workbook.add_worksheet().set_name(DECLARATIONS)?, &declaration_rows(base))?;
+        export::add_calculator(&mut workbook, base)?;
+        workbook.save_to_buffer()
+    };
+    build().map_err(|error| Refusal(format!("the rules do not fit a worksheet ({error}); write a .csv file")))
 }
 
 fn fill(sheet: &mut Worksheet, rows: &[Vec<Cell>]) -> Result<(), XlsxError> {
@@ -65,7 +64,8 @@ fn fill(sheet: &mut Worksheet, rows: &[Vec<Cell>]) -> Result<(), XlsxError> {
     Ok(())
 }
 
-fn csv(rows: &[Vec<Cell>]) -> String {
+pub(crate) fn csv(base: &Definition) -> String {
+    let rows = [rule_rows(base), vec![Vec::new()], declaration_rows(base)].concat();
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
     let text = |cell: Option<&Cell>| match cell {
         Some(Cell::Text(text) | Cell::Heading(text)) => text.clone(),

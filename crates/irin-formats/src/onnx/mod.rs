@@ -2,7 +2,7 @@
 //!
 //! There is one input for each attribute that the base uses, with that attribute's name: a vector of
 //! `double`, where NaN is missing, or of `string`, where anything but a known category is missing. The outputs
-//! are `probabilities`, rows by classes, and `prediction`, the name of each row's most probable class.
+//! are `probabilities`, rows by classes, and `prediction`, the name of each row's class of least expected cost.
 
 mod combine;
 mod graph;
@@ -21,6 +21,7 @@ use self::graph::Graph;
 use self::matches::Feed;
 use self::proto::{Element, Entry};
 use self::rules::Voices;
+use crate::export::costs_by_decision;
 use crate::{Error, Result, write_file};
 
 /// Protocol Buffers end at 2 GiB, and each number takes 8 bytes.
@@ -61,7 +62,10 @@ pub fn encode(base: &RuleBase) -> Result<Vec<u8>, Refusal> {
     let classes: Vec<String> = base.classes.iter().map(|class| class.name.clone()).collect();
     let metadata = [("target", base.target.clone()), ("classes", serde_json::json!(classes).to_string())];
     graph.output("probabilities", probabilities.apply("Transpose"), Element::Double, Some(classes.len()));
-    let prediction = graph.strings(classes).gather(0, probabilities.argmax());
+    let merits = costs_by_decision(base).map_or(probabilities, |costs| {
+        graph.numbers(&[classes.len(); 2], costs.concat()).with("MatMul", probabilities).apply("Neg")
+    });
+    let prediction = graph.strings(classes).gather(0, merits.argmax());
     graph.output("prediction", prediction, Element::String, None);
     Ok(graph.into_model(metadata.map(|(key, value)| Entry { key: key.into(), value }).into()).encode_to_vec())
 }

@@ -37,6 +37,11 @@ impl Conventions {
         &self.memory.intervals
     }
 
+    /// The numbers that stand for a value that is not known.
+    pub(crate) fn missing_numbers(&self) -> &[f64] {
+        &self.missing_numbers
+    }
+
     /// Puts an attribute's column in the model's terms. Cells that cannot be understood stay as they are.
     ///
     /// # Errors
