@@ -33,7 +33,7 @@ use crate::{Error, Result, RuleBase, Table, wording};
 /// |---|---|---|
 /// | [`cost`](Self::cost) | the attribute's own, or else 1 | above 0 |
 /// | [`budget`](Self::budget) | none, and so no plan | at least 0 |
-/// | [`error_costs`](Self::error_costs) | all alike | |
+/// | [`error_costs`](Self::error_costs) | the base's own | |
 #[derive(Debug, Clone)]
 pub struct Advisor<'b> {
     base: &'b RuleBase,
@@ -83,7 +83,7 @@ pub struct Measurement {
 impl<'b> Advisor<'b> {
     /// An advisor with the default settings.
     pub fn new(base: &'b RuleBase) -> Self {
-        Self { base, costs: Vec::new(), budget: None, error_costs: ErrorCosts::default() }
+        Self { base, costs: Vec::new(), budget: None, error_costs: base.error_costs.clone() }
     }
 
     /// Sets what one attribute costs to measure.
@@ -102,7 +102,7 @@ impl<'b> Advisor<'b> {
     /// Sets the costs by which decisions are made.
     #[must_use]
     pub fn error_costs(self, error_costs: ErrorCosts) -> Self {
-        Self { error_costs, ..self }
+        Self { error_costs: error_costs.or_saved(self.base).clone(), ..self }
     }
 
     /// Advises on one row, counted from 0.

@@ -4,9 +4,12 @@ use std::cmp::Ordering;
 
 use crate::infer::argmax;
 use crate::wording::nearest;
-use crate::{Definition, Error, Result};
+use crate::{Definition, Error, Result, RuleBase};
 
-/// What each kind of error costs. By default all cost alike, so the decision is the most probable class.
+/// What each kind of error costs.
+///
+/// The default gives no costs. A base then decides by [its own](Definition::error_costs) or, if it has none, on the
+/// most probable class.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ErrorCosts {
     classes: usize,
@@ -50,8 +53,7 @@ impl ErrorCosts {
             })
         };
         let classes = names.len();
-        let mut matrix: Vec<f64> =
-            (0..classes * classes).map(|at| f64::from(at % (classes + 1) > 0)).collect();
+        let mut matrix = equal_costs(classes);
         for (actual, decided, cost) in entries {
             let actual = find(actual)?;
             let row = &mut matrix[actual * classes..][..classes];
@@ -107,7 +109,34 @@ impl ErrorCosts {
         self.matrix.is_empty()
     }
 
-    fn of(&self, actual: usize, decided: usize) -> f64 {
+    /// These costs, or a base's own if none have been given.
+    pub fn or_saved<'c>(&'c self, base: &'c Definition) -> &'c Self {
+        if self.are_alike() { &base.error_costs } else { self }
+    }
+
+    /// With two classes, the probability of this one above which it is decided on. There is none unless each error
+    /// costs more than being right.
+    pub fn threshold(&self, class: usize) -> Option<f64> {
+        let other = 1_usize.checked_sub(class).filter(|_| self.classes <= 2)?;
+        let [alarm, miss] = [(other, class), (class, other)]
+            .map(|(actual, taken)| self.of(actual, taken) - self.of(actual, actual));
+        (alarm > 0.0 && miss > 0.0).then(|| alarm / (alarm + miss))
+    }
+
+    /// The same costs among so many classes, of which these ones have the given positions.
+    pub(crate) fn among(&self, classes: usize, positions: &[usize]) -> Self {
+        if self.are_alike() {
+            return Self::default();
+        }
+        let mut matrix = equal_costs(classes);
+        for (at, &cost) in self.matrix.iter().enumerate() {
+            matrix[positions[at / self.classes] * classes + positions[at % self.classes]] = cost;
+        }
+        Self { classes, matrix }
+    }
+
+    /// The cost of a decision when a class is the actual one, with both by position.
+    pub fn of(&self, actual: usize, decided: usize) -> f64 {
         self.matrix.get(actual * self.classes + decided).copied().unwrap_or(f64::from(actual != decided))
     }
 
@@ -136,5 +165,19 @@ impl ErrorCosts {
             return Ok(());
         }
         Error::check_length("the classes of the error costs", base.classes.len(), self.classes)
+    }
+}
+
+fn equal_costs(classes: usize) -> Vec<f64> {
+    (0..classes * classes).map(|at| f64::from(at % (classes + 1) > 0)).collect()
+}
+
+impl RuleBase {
+    /// The same base with these costs saved in it, in place of any that it had.
+    ///
+    /// # Errors
+    /// Costs of another number of classes.
+    pub fn with_error_costs(self, error_costs: ErrorCosts) -> Result<Self> {
+        Self::new(Definition { error_costs, ..self.into_definition() })
     }
 }

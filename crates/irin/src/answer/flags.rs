@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 pub enum Flag {
     /// An input that a rule needs is missing.
     MissingInput,
-    /// A value lies further outside its attribute's range than that range is wide. The row is not settled.
+    /// A value has a sign that training never saw, or lies far outside its attribute's range. The row is not settled.
     OutOfRange,
     /// A category is one that the base does not know. It counts as missing, and the row is not settled.
     UnseenCategory,
@@ -77,6 +77,11 @@ impl Flags {
     /// Whether it holds this flag.
     pub fn contains(self, flag: Flag) -> bool {
         self.0 >> flag as u8 & 1 == 1
+    }
+
+    /// Whether it holds a flag that [is unfamiliar](Flag::is_unfamiliar).
+    pub fn has_unfamiliar(self) -> bool {
+        self.contains(Flag::OutOfRange) || self.contains(Flag::UnseenCategory)
     }
 
     /// Its flags, in the order of [`Flag::ALL`].

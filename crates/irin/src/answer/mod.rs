@@ -29,6 +29,7 @@ mod pieces;
 mod points;
 mod row;
 mod screen;
+mod sets;
 mod spread;
 
 use rayon::prelude::*;
@@ -39,6 +40,7 @@ pub(crate) use masses::Leeway;
 use pass::Part;
 pub(crate) use row::alone;
 pub use row::{Answer, PerClass};
+pub use sets::PredictionSets;
 
 use crate::infer::{Inputs, task_rows};
 use crate::{Result, RuleBase, Table};
@@ -72,6 +74,8 @@ pub struct Answers {
     pub possible: Vec<bool>,
     /// Why to be careful.
     pub flags: Vec<Flags>,
+    /// The row and the attribute's position for each [unfamiliar](Flag::is_unfamiliar) input, in order.
+    pub unfamiliar: Vec<(usize, usize)>,
 }
 
 impl Answers {
@@ -87,7 +91,17 @@ impl Answers {
             settled: vec![false; rows],
             possible: vec![false; rows * classes],
             flags: vec![Flags::default(); rows],
+            unfamiliar: Vec::new(),
         }
+    }
+
+    /// The positions of the attributes whose inputs are unfamiliar in one row.
+    pub fn unfamiliar_in(&self, row: usize) -> impl Iterator<Item = usize> {
+        let from = self.unfamiliar.partition_point(|&(own, _)| own < row);
+        self.unfamiliar[from..]
+            .iter()
+            .take_while(move |&&(own, _)| own == row)
+            .map(|&(_, attribute)| attribute)
     }
 
     /// Runs of so many rows, which threads can fill apart.
@@ -123,6 +137,7 @@ impl RuleBase {
     /// # Errors
     /// As [`predict`](Self::predict), and for costs of another number of classes.
     pub fn answers(&self, table: &Table<'_>, costs: &ErrorCosts) -> Result<Answers> {
+        let costs = costs.or_saved(self);
         costs.check(self)?;
         let inputs = Inputs::bind_used(&self.attributes, &self.engine.used, table)?;
         let mut answers = Answers::blank(table.rows(), self.classes.len());
@@ -135,6 +150,7 @@ impl RuleBase {
         if !finite {
             inputs.check_finite(&self.attributes)?;
         }
+        answers.unfamiliar = screen::unfamiliar(self, &inputs, &answers.flags);
         Ok(answers)
     }
 
@@ -151,6 +167,7 @@ impl RuleBase {
     /// # Errors
     /// As [`answers`](Self::answers).
     pub fn decide(&self, table: &Table<'_>, costs: &ErrorCosts) -> Result<Vec<usize>> {
+        let costs = costs.or_saved(self);
         costs.check(self)?;
         Ok(self.probabilities(table)?.chunks_exact(self.classes.len()).map(|row| costs.decide(row)).collect())
     }

@@ -66,6 +66,8 @@ pub struct Answer {
     pub possible: Vec<String>,
     /// Why to be careful.
     pub flags: Vec<Flag>,
+    /// The attributes whose values are out of range, or of an unseen category.
+    pub unfamiliar: Vec<String>,
     /// The expected utility, where the classes carry utilities.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub utility: Option<Utility>,
@@ -101,6 +103,7 @@ impl Answers {
             settled: self.settled[row],
             possible: possible.map(|(name, _)| name.clone()).collect(),
             flags: self.flags[row].iter().collect(),
+            unfamiliar: self.unfamiliar_in(row).map(|at| base.attributes[at].name.clone()).collect(),
         }
     }
 }

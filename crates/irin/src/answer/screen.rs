@@ -5,10 +5,10 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::Flag;
 use super::flags::BlockFlags;
+use super::{Flag, Flags};
 use crate::RuleBase;
-use crate::base::{Attribute, unassigned};
+use crate::base::{Attribute, Domain, unassigned};
 use crate::infer::{Input, Inputs, Source, gather};
 
 impl Input<'_> {
@@ -36,14 +36,37 @@ impl Attribute {
         (upper < least || lower > most).then_some(Flag::OutOfRange)
     }
 
-    /// Its span, and as much again on each side.
+    /// The least and the greatest value that is not out of range.
+    ///
+    /// Each end of the range seen in training moves out by half its distance from the median, so that a long tail gets
+    /// more room, or by a quarter of the range if that is more. It never crosses zero. Levels alone say less of the
+    /// values to be expected, so their span is allowed again on each side.
     fn familiar(&self) -> (f64, f64) {
+        if let Domain::Numeric { range: Some((least, most)), quantiles, .. } = &self.domain {
+            let median = quantiles.get(quantiles.len() / 2).copied().unwrap_or(least.midpoint(*most));
+            let room = |end: f64| (end / 2.0 - median / 2.0).abs().max(most / 4.0 - least / 4.0);
+            let (lower, upper) = (least - room(*least), most + room(*most));
+            return (
+                if *least >= 0.0 { lower.max(0.0) } else { lower },
+                if *most <= 0.0 { upper.min(0.0) } else { upper },
+            );
+        }
         // A lone level says nothing of the scale.
-        let span = self.span().filter(|(least, most)| least < most || self.level_count() == 0);
-        span.map_or((f64::NEG_INFINITY, f64::INFINITY), |(least, most)| {
-            (least - (most - least), most + (most - least))
-        })
+        self.span()
+            .filter(|(least, most)| least < most)
+            .map_or((f64::NEG_INFINITY, f64::INFINITY), |(least, most)| {
+                (least - (most - least), most + (most - least))
+            })
     }
+}
+
+/// The row and the attribute of each unfamiliar input. Few rows have any, so they are looked for afterwards.
+pub(super) fn unfamiliar(base: &RuleBase, inputs: &Inputs<'_>, flags: &[Flags]) -> Vec<(usize, usize)> {
+    let rows = flags.iter().enumerate().filter(|(_, flags)| flags.has_unfamiliar());
+    let cells = rows.flat_map(|(row, _)| (0..base.attributes.len()).map(move |position| (row, position)));
+    cells
+        .filter(|&(row, at)| base.attributes[at].flag(inputs.get(row, at)).is_some_and(Flag::is_unfamiliar))
+        .collect()
 }
 
 /// Flags a block's inputs. Also returns a bit for each row with an imprecise input that the bounds must cover.

@@ -127,6 +127,7 @@ fn parts(base: &Definition) -> Vec<Part<'_>> {
         fact("activation", base.activation.name()),
         fact("combination", base.combination.name()),
         base.positive.and_then(|class| fact("positive class", &base.classes[class].name)),
+        fact("error costs", wording::error_costs(base).join(" ")).filter(|_| !base.error_costs.are_alike()),
     ];
     let mut parts = vec![part("model", "", String::new(), settings)];
     for class in &base.classes {

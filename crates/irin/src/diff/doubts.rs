@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::suspect_points;
 use crate::base::Rule;
 use crate::edit::Names;
-use crate::evaluate::{score, score_numbers};
+use crate::evaluate::{score_numbers, usual_scores};
 use crate::infer::{Inputs, argmax};
 use crate::wording::{percent, printable, significant};
 use crate::{Dataset, Result, RuleBase, Table, Target};
@@ -109,7 +109,7 @@ pub(super) fn visit_matches(
 /// Minus the log likelihood of the data, but for a constant. Errors in a number are taken to be normal.
 fn misfit(base: &RuleBase, data: &Dataset<'_>) -> Result<f64> {
     let per_row = match data.target() {
-        Target::Classes(_) => score(base, data)?.scores.log_loss,
+        Target::Classes(_) => usual_scores(base, data)?.log_loss,
         Target::Numbers(_) => {
             score_numbers(base, data)?.scores.root_mean_squared_error.max(f64::MIN_POSITIVE).ln()
         }

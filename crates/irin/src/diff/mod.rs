@@ -12,8 +12,7 @@ use serde::Serialize;
 pub use changes::{Change, changes};
 pub use doubts::{Doubt, doubts, unreached};
 
-use crate::evaluate::{NumericScores, Scores, score, score_numbers};
-use crate::infer::argmax;
+use crate::evaluate::{NumericScores, Scores, score_numbers, usual_scores};
 use crate::{Dataset, Result, RuleBase, Table, Target};
 
 /// A whole comparison.
@@ -51,13 +50,14 @@ pub struct Flip {
     pub actual: Option<String>,
 }
 
-/// The rows whose most probable class differs, by name, between two bases.
+/// The rows whose decision differs, by name, between two bases.
 ///
 /// # Errors
 /// As for [`RuleBase::predict`].
 pub fn flips(old: &RuleBase, new: &RuleBase, table: &Table<'_>) -> Result<Vec<Flip>> {
     fn decisions<'b>(base: &'b RuleBase, all: &[f64]) -> impl Iterator<Item = (&'b String, f64)> {
-        all.chunks(base.classes.len()).map(|row| (&base.classes[argmax(row)].name, row[argmax(row)]))
+        let decided = all.chunks(base.classes.len()).map(|row| (base.error_costs.decide(row), row));
+        decided.map(|(class, row)| (&base.classes[class].name, row[class]))
     }
     let (before, after) = (old.probabilities(table)?, new.probabilities(table)?);
     let pairs = decisions(old, &before).zip(decisions(new, &after)).zip(1..);
@@ -144,7 +144,7 @@ impl Effect {
                     .flips
                     .iter_mut()
                     .for_each(|flip| flip.actual = labels.get(flip.row - 1).map(Into::into));
-                Compared::Classes { old: score(old, data)?.scores, new: score(new, data)?.scores }
+                Compared::Classes { old: usual_scores(old, data)?, new: usual_scores(new, data)? }
             }
             Target::Numbers(_) => Compared::Numbers {
                 old: score_numbers(old, data)?.scores,

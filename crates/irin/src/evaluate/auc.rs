@@ -1,12 +1,14 @@
 //! The area under the ROC curve.
 
-use super::sample::Sample;
+use super::sample::{Estimate, Sample, wilson};
 
 /// The chance that a case with the outcome has a higher risk than one without, where a tie counts half.
 pub(super) struct Auc {
     pub value: f64,
     /// Each row's influence on it, from which DeLong's variance follows.
     pub influences: Vec<f64>,
+    /// The independent cases on the smaller side.
+    pub cases: f64,
 }
 
 impl Auc {
@@ -31,6 +33,18 @@ impl Auc {
         }
         let value = sample.sum(|row| if outcome(row) { placements[row] } else { 0.0 }) / totals[1];
         let influence = |row: usize| (placements[row] - value) / totals[usize::from(outcome(row))];
-        Some(Self { value: value.min(1.0), influences: sample.rows().map(influence).collect() })
+        let cases = sample.fewest_cases(&outcome).min(sample.fewest_cases(|row| !outcome(row)));
+        Some(Self { value: value.min(1.0), influences: sample.rows().map(influence).collect(), cases })
+    }
+
+    /// With DeLong's interval, on the scale of log odds. A perfect ranking has no variance to go by, and gets the
+    /// interval of a share of the smaller side.
+    pub fn estimate(&self, sample: &Sample) -> Estimate {
+        let (value, slope) = (self.value, self.value * (1.0 - self.value));
+        if slope < 1e-12 {
+            return wilson(value, self.cases);
+        }
+        let log_odds = sample.estimate((value / (1.0 - value)).ln(), |row| self.influences[row] / slope);
+        Estimate { value, ..log_odds.map(|it| 1.0 / (1.0 + (-it).exp())) }
     }
 }

@@ -3,52 +3,41 @@
 //! [`CrossValidation`] scores a method on rows that it has not seen, and [`score`] scores a finished
 //! base. For a numeric target there are [`CrossValidation::run_numbers`] and [`score_numbers`].
 //! Row weights affect only what is learned: in the scores, each row counts once.
+//!
+//! [`fit_validated`] and [`validate`] give a base the score that is saved with it.
 
 mod auc;
+mod classes;
 mod cross_validation;
+mod evaluation;
 mod numeric;
+mod predictions;
+mod risk;
 mod sample;
+mod saving;
 mod scores;
+mod splits;
 mod trust;
+mod units;
 mod validation;
 
 use serde::Serialize;
 
-pub use cross_validation::CrossValidation;
+pub use classes::ClassScores;
+pub use cross_validation::{CrossValidation, Splitting};
+pub use evaluation::{Averages, Cost, Evaluation, Intervals};
 pub use numeric::{NumericEvaluation, NumericScores, score_numbers};
+use predictions::Predictions;
+pub use risk::{NetBenefit, Risk, RiskBin};
 pub use sample::Estimate;
-use scores::Tally;
-pub use scores::{ClassScores, Scores, Spread};
+pub use saving::{fit_validated, validate};
+pub use scores::{Scores, Spread};
 pub use trust::{Bin, Calibration, Settled};
+use units::Units;
 pub use validation::OutOfFold;
 
 use crate::wording::nearest;
-use crate::{Dataset, Error, Result, RuleBase};
-
-/// The result of scoring predictions against known classes.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Evaluation {
-    /// The scores of all the predictions together.
-    #[serde(flatten)]
-    pub scores: Scores,
-    /// The rows in the data.
-    pub rows: usize,
-    /// Every class that was trained, in the trained order, and then any others in the data.
-    pub classes: Vec<ClassScores>,
-    /// For each actual class, how often each class was predicted, over all folds and repeats.
-    pub confusion: Vec<Vec<usize>>,
-    /// How well the predictions' probabilities match how often they are right.
-    pub calibration: Calibration,
-    /// How many predictions are settled, and how they fare against the rest.
-    pub settled: Settled,
-    /// How the scores vary from fold to fold, if there were folds.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub spread: Option<Scores<Spread>>,
-    /// Each fold of each repeat. Empty when a finished base was scored.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub folds: Vec<Fold>,
-}
+use crate::{Dataset, Definition, Error, Result, RuleBase};
 
 /// One round of training and testing.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -76,6 +65,20 @@ pub struct Fold<S = Scores> {
 /// Data with no rows, with a numeric target, or with none of the base's classes; and any error of
 /// prediction.
 pub fn score(base: &RuleBase, data: &Dataset<'_>) -> Result<Evaluation> {
+    let names = class_names(base, data)?;
+    Ok(Evaluation::new(&Predictions::of(base, data, &names)?, &names, &Units::of(data)))
+}
+
+/// The usual scores alone, which is much quicker than [`score`].
+///
+/// # Errors
+/// As [`score`].
+pub fn usual_scores(base: &RuleBase, data: &Dataset<'_>) -> Result<Scores> {
+    Ok(Predictions::plain(base, data, &class_names(base, data)?)?.scores())
+}
+
+/// A base's classes, and then any others that have rows.
+fn class_names(base: &Definition, data: &Dataset<'_>) -> Result<Vec<String>> {
     let labels = data.labels()?;
     let mut names: Vec<String> = base.classes.iter().map(|class| class.name.clone()).collect();
     let mut present = vec![false; labels.names.len()];
@@ -93,5 +96,5 @@ pub fn score(base: &RuleBase, data: &Dataset<'_>) -> Result<Evaluation> {
         }));
     }
     names.extend(unknown.into_iter().cloned());
-    Ok(Tally::of(base, data, &names)?.into_evaluation(&names, data.rows()))
+    Ok(names)
 }

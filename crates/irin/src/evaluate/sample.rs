@@ -19,6 +19,18 @@ pub struct Estimate {
     pub upper: f64,
 }
 
+impl Estimate {
+    /// The interval's ends.
+    pub fn interval(self) -> (f64, f64) {
+        (self.lower, self.upper)
+    }
+
+    /// The same, on the scale that a rising function leads to.
+    pub(super) fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        Self { value: function(self.value), lower: function(self.lower), upper: function(self.upper) }
+    }
+}
+
 /// How much each of some rows counts, and which of them are not independent.
 #[derive(Debug, Clone)]
 pub(super) struct Sample {
@@ -67,6 +79,25 @@ impl Sample {
         student_quantile(degrees) * (1.0 + 1.0 / degrees).sqrt()
     }
 
+    /// A score with the interval that its influences give.
+    pub fn estimate(&self, value: f64, influence: impl Fn(usize) -> f64) -> Estimate {
+        let margin = self.multiplier() * self.variance(influence).sqrt();
+        Estimate { value, lower: value - margin, upper: value + margin }
+    }
+
+    /// The mean of a value over the cases.
+    pub fn mean(&self, value: impl Fn(usize) -> f64) -> Estimate {
+        let total = self.sum(|_| 1.0);
+        let mean = self.sum(&value) / total;
+        self.estimate(mean, |row| (value(row) - mean) / total)
+    }
+
+    /// How many independent cases the rows that `counts` would be, if each cluster's rows always agreed.
+    pub fn fewest_cases(&self, counts: impl Fn(usize) -> bool) -> f64 {
+        let counted = |row| f64::from(counts(row));
+        self.sum(counted).powi(2) / self.variance(counted)
+    }
+
     /// Among the rows that `counts`, the share that `holds`, with Wilson's interval. Clusters widen it, by lessening
     /// the number of cases as Korn and Graubard do.
     pub fn share(&self, counts: impl Fn(usize) -> bool, holds: impl Fn(usize) -> bool) -> Option<Estimate> {
@@ -77,9 +108,11 @@ impl Sample {
             return Some(wilson(value, total));
         }
         let variance = self.variance(|row| counted(row) * (f64::from(holds(row)) - value) / total);
-        // As many cases as there would be if each cluster's rows always agreed.
-        let fewest = total * total / self.variance(counted);
-        let cases = if variance > 0.0 { value * (1.0 - value) / variance } else { fewest };
+        let cases = if value > 0.0 && value < 1.0 {
+            value * (1.0 - value) / variance
+        } else {
+            self.fewest_cases(&counts)
+        };
         let cases = cases.min(total) * (NORMAL_QUANTILE / self.multiplier()).powi(2);
         Some(wilson(value, cases))
     }

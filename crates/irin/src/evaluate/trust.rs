@@ -5,7 +5,8 @@ use serde::Serialize;
 /// Predictions are grouped by their probability into this many bins of equal width.
 const BINS: usize = 10;
 
-/// How well the probabilities of the predictions match how often they are right.
+/// How well the probabilities of the predicted classes match how often they are right. This says little of a rare
+/// class, which is seldom predicted: see [`Risk`](super::Risk) and [`ClassScores`](super::ClassScores) for that.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Calibration {
@@ -76,11 +77,6 @@ impl Trust {
         let own = Group { rows: 1, right: right.into(), confidence };
         self.bins[((confidence * BINS as f64) as usize).min(BINS - 1)].add(&own);
         self.standings[usize::from(settled)].add(&own);
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        let groups = self.bins.iter_mut().chain(&mut self.standings);
-        groups.zip(other.bins.iter().chain(&other.standings)).for_each(|(own, other)| own.add(other));
     }
 
     pub fn calibration(&self) -> Calibration {

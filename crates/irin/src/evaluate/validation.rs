@@ -16,7 +16,7 @@ const LEAST_CASES: f64 = 20.0;
 /// folds is given once for each of those folds, with that part of its weight.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct OutOfFold {
-    /// The number of folds.
+    /// The number of folds, or 0 if the rows are from another table and the base itself predicted them.
     pub folds: usize,
     /// The position of each row's class.
     pub labels: Vec<u32>,
@@ -80,9 +80,9 @@ fn to_places(number: f64) -> f64 {
 }
 
 /// The rows in rising order of risk, cut into bins of about equal weight. Equal risks share a bin.
-pub(super) fn bins_by_risk(sample: &Sample, cases: f64, risk: impl Fn(usize) -> f64) -> Vec<Vec<usize>> {
+pub(super) fn bins_by_risk(sample: &Sample, risk: impl Fn(usize) -> f64) -> Vec<Vec<usize>> {
     let total = sample.sum(|_| 1.0);
-    let count = (cases / LEAST_CASES).floor().clamp(1.0, MOST_POINTS);
+    let count = (total / LEAST_CASES).floor().clamp(1.0, MOST_POINTS);
     let mut order: Vec<(f64, usize)> =
         sample.rows().filter(|&row| sample.weight(row) > 0.0).map(|row| (risk(row), row)).collect();
     order.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -109,7 +109,7 @@ fn calibration(
             [sum(&risk), sum(&|at| f64::from(outcome(at)))].map(|sum| to_places((sum / cases).min(1.0)));
         CalibrationPoint { cases: cases.round() as usize, predicted, observed }
     };
-    bins_by_risk(sample, sample.sum(|_| 1.0), &risk).into_iter().map(point).collect()
+    bins_by_risk(sample, &risk).into_iter().map(point).collect()
 }
 
 /// For each coverage, the conformal quantile of the probabilities that the actual classes were given, each with its

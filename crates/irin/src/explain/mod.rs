@@ -125,6 +125,7 @@ impl RuleBase {
     /// # Errors
     /// As [`answer`](Self::answer).
     pub fn explain(&self, table: &Table<'_>, row: usize, costs: &ErrorCosts) -> Result<Explanation> {
+        let costs = costs.or_saved(self);
         alone(table, row, |table| {
             let answer = self.answers(table, costs)?.row(self, 0);
             let inputs = Inputs::bind(self, table)?;

@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use super::{Block, Inputs, argmax};
+use super::{Block, Inputs};
 use crate::simd::LANES;
 use crate::{Error, Result, RuleBase, Table};
 
@@ -15,12 +15,13 @@ const EXPONENTIAL: usize = 8;
 const TASKS_PER_THREAD: usize = 4;
 
 impl RuleBase {
-    /// For each row, the position of the most probable class.
+    /// For each row, the position of the most probable class or, if the base has
+    /// [error costs](crate::Definition::error_costs), of the one of least expected cost.
     ///
     /// # Errors
     /// As [`Inputs::bind`], and for an infinite number.
     pub fn predict(&self, table: &Table<'_>) -> Result<Vec<usize>> {
-        Ok(self.probabilities(table)?.chunks_exact(self.classes.len()).map(argmax).collect())
+        self.decide(table, &self.error_costs)
     }
 
     /// Row after row, each class's probability: its belief, plus an equal share of the ignorance.

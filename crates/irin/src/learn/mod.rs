@@ -26,6 +26,12 @@ pub trait Learner: Send + Sync {
     /// Learns a rule base, and tells `monitor` how far it has got.
     fn fit_with(&self, data: &Dataset<'_>, monitor: &dyn Monitor) -> Result<RuleBase>;
 
+    /// Whether it scores its bases on unseen rows as it learns them. If not,
+    /// [`fit_validated`](crate::evaluate::fit_validated) does so by cross-validation.
+    fn saves_score(&self) -> bool {
+        false
+    }
+
     /// Learns a rule base.
     fn fit(&self, data: &Dataset<'_>) -> Result<RuleBase> {
         self.fit_with(data, &Silent)

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 pub use column::{Categories, Column, Numbers, Value};
 pub use dataset::{Dataset, Target};
-pub(crate) use identity::{hash_text, mix};
+pub(crate) use identity::{hash_text, hash_value, mix};
 
 use crate::wording::nearest;
 use crate::{Error, Result, limits};

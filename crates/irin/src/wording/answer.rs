@@ -91,6 +91,9 @@ pub fn verdict(answer: &Answer) -> [String; 2] {
     );
     let blocking = answer.flags.iter().filter(|&&flag| flag.is_unfamiliar() || flag == Flag::NotBounded);
     let mut doubts: Vec<String> = blocking.map(|flag| flag.meaning().into()).collect();
+    if let Some(last) = answer.flags.iter().filter(|flag| flag.is_unfamiliar()).count().checked_sub(1) {
+        doubts[last] += &format!(" ({})", names(&answer.unfamiliar, "and"));
+    }
     if answer.possible.len() > 1 && !answer.flags.contains(&Flag::NotBounded) {
         let rivals = answer.possible.iter().filter(|name| **name != answer.prediction);
         doubts.insert(0, format!("{} could still overtake it", names(rivals, "or")));

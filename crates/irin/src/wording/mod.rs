@@ -14,6 +14,7 @@ mod rules;
 mod scorecard;
 mod sum;
 mod text;
+mod validation;
 
 pub use advice::cases_section;
 pub(crate) use advice::{advice_summary, survey_summary};
@@ -29,6 +30,7 @@ pub use scorecard::{AttributeEntries, ClassPoints, Clause, Entry, ScaleStep, Sco
 pub use text::{
     count, exact, is_unprintable, nearest, number, percent, printable, series, signed, significant,
 };
+pub use validation::{SavedScore, error_costs, saved_score};
 
 /// The width at which prose and long lists are broken.
 const WIDTH: usize = 100;

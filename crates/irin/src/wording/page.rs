@@ -14,12 +14,18 @@ const WIDEST_MARGIN: usize = 12;
 impl Display for RuleBase {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let mut listings = scales(self).into_iter().chain([importances(self)]).filter_map(section);
-        if let Some(scorecard) = self.scorecard() {
+        let opening = super::validation::opening(self);
+        if let Some(mut scorecard) = self.scorecard() {
+            scorecard.introduction.splice(1..1, opening);
             write!(out, "{scorecard}")?;
             return listings.try_for_each(|section| write!(out, "\n\n{section}"));
         }
         let size = [count(self.rules.len(), "rule"), count(self.condition_count(), "condition")];
         write!(out, "{} for {}, with {}", size[0], target(self), size[1])?;
+        opening
+            .iter()
+            .flat_map(|it| wrap(it.split(' '), WIDTH))
+            .try_for_each(|line| write!(out, "\n{line}"))?;
         let widths = self.rules.iter().map(|rule| printable(&rule.id).chars().count());
         let margin = widths.filter(|&width| width <= WIDEST_MARGIN).max().unwrap_or(0);
         for rule in &self.rules {

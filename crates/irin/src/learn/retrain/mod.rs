@@ -12,7 +12,7 @@ use super::describe::domain;
 use super::support::{matched_rows, with_support};
 use super::tune::{Anchor, Goal, tune};
 use crate::base::{Definition, Domain};
-use crate::evaluate::score;
+use crate::evaluate::usual_scores;
 use crate::infer::Inputs;
 use crate::{Dataset, Monitor, Result, RuleBase};
 use doubt::Doubts;
@@ -37,7 +37,7 @@ impl Learner for CheckedRetrain {
             doubts.apply(&mut base);
             tune(&mut base, &inputs, &goal, *descent, &anchor, monitor)?;
             doubts.finish(&mut base);
-        } else if descent.epochs > 0 && score(original, &labelled)?.scores.log_loss >= descent.error_target {
+        } else if descent.epochs > 0 && usual_scores(original, &labelled)?.log_loss >= descent.error_target {
             base = refit_points(original, &labelled, (*caution, &anchor.earlier), monitor)?;
         }
         if base.classes.iter().any(|class| class.share.is_some()) {
@@ -45,7 +45,7 @@ impl Learner for CheckedRetrain {
         }
 
         widen_ranges(&mut base, &data);
-        base.trained_on = Some(data.identity());
+        base.remember_table(data.identity());
         with_support(base, &labelled)
     }
 }

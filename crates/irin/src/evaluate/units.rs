@@ -1,0 +1,128 @@
+//! Which rows are not independent, and so stay on one side of every split.
+//!
+//! Those are the rows of one group, and identical rows. The exception is rows that agree by chance, as most do in a
+//! table of a few yes-or-no columns: they are separate cases, and new cases will be identical to them too.
+
+use foldhash::HashMap;
+
+use super::sample::renumbered;
+use crate::Dataset;
+use crate::table::{hash_value, mix};
+
+/// More identical rows than both of these are a common kind of case, and not copies of one.
+const MOST_COPIES: usize = 10;
+const MOST_SHARE: f64 = 0.05;
+/// A table was listed several times over if at least this many different rows all say so.
+const ENOUGH_PATTERNS: usize = 10;
+
+/// A partition of the rows into sets that are independent of each other.
+#[derive(Debug, Clone)]
+pub(super) struct Units {
+    /// Each row's unit, numbered from 0.
+    pub of_row: Vec<u32>,
+    pub count: usize,
+    /// How many rows are kept with an identical one that comes before them.
+    pub copies: usize,
+}
+
+impl Units {
+    pub fn of(data: &Dataset<'_>) -> Self {
+        let (of_row, count) = renumbered(&copies(data));
+        let copies = Self { copies: data.rows() - count, of_row, count };
+        let Some(groups) = data.groups() else { return copies };
+        let (of_row, count) = renumbered(groups);
+        let groups = Self { of_row, count, copies: 0 };
+        let joined = groups.joined(&copies);
+        // Rows that agree across groups can chain most of the groups into one, which could not be split.
+        let most = (2 * groups.largest()).max((MOST_SHARE * data.rows() as f64) as usize);
+        if joined.largest() <= most && joined.count >= groups.count.min(2) { joined } else { groups }
+    }
+
+    /// Whether any unit has more than one row.
+    pub fn are_clustered(&self) -> bool {
+        self.count < self.of_row.len()
+    }
+
+    fn largest(&self) -> usize {
+        sizes(&self.of_row, self.count).into_iter().max().unwrap_or(0)
+    }
+
+    /// The units that result from joining any two of these that share one of `other`'s.
+    fn joined(&self, other: &Self) -> Self {
+        fn root(parents: &mut [u32], mut unit: u32) -> u32 {
+            while parents[unit as usize] != unit {
+                parents[unit as usize] = parents[parents[unit as usize] as usize];
+                unit = parents[unit as usize];
+            }
+            unit
+        }
+        let (mut parents, mut first) = (Vec::from_iter(0..self.count as u32), vec![None; other.count]);
+        for (&own, &shared) in self.of_row.iter().zip(&other.of_row) {
+            let earlier = root(&mut parents, *first[shared as usize].get_or_insert(own));
+            let own = root(&mut parents, own);
+            parents[own as usize] = earlier;
+        }
+        let roots: Vec<u32> = self.of_row.iter().map(|&unit| root(&mut parents, unit)).collect();
+        let (of_row, count) = renumbered(&roots);
+        Self { of_row, count, copies: other.copies }
+    }
+}
+
+pub(super) fn sizes(codes: &[u32], count: usize) -> Vec<usize> {
+    let mut sizes = vec![0; count];
+    codes.iter().for_each(|&code| sizes[code as usize] += 1);
+    sizes
+}
+
+/// For each row, the first row of which it is a copy, or else itself.
+fn copies(data: &Dataset<'_>) -> Vec<usize> {
+    let (rows, columns) = (data.rows(), data.table().columns());
+    let key = |row| columns.iter().fold(0, |key, column| mix(key ^ hash_value(&column.value(row))));
+    let (patterns, count) = renumbered(&(0..rows).map(key).collect::<Vec<_>>());
+    if count == rows {
+        return (0..rows).collect();
+    }
+    let (sizes, mut firsts) = (sizes(&patterns, count), vec![0; count]);
+    (0..rows).rev().for_each(|row| firsts[patterns[row] as usize] = row);
+    // How many rows would have each pattern if the columns were independent.
+    let mut expected = vec![rows as f64; count];
+    for column in columns {
+        let (cells, values) =
+            renumbered(&firsts.iter().map(|&row| hash_value(&column.value(row))).collect::<Vec<_>>());
+        let mut shares = vec![0.0; values];
+        cells
+            .iter()
+            .zip(&sizes)
+            .for_each(|(&cell, &size)| shares[cell as usize] += size as f64 / rows as f64);
+        expected.iter_mut().zip(cells).for_each(|(expected, cell)| *expected *= shares[cell as usize]);
+        if expected.iter().all(|&expected| expected < 1.0) {
+            break;
+        }
+    }
+    let most = MOST_COPIES.max((MOST_SHARE * rows as f64) as usize);
+    let labels = data.labels().ok();
+    let case = |row: usize| (patterns[row], labels.map_or(0, |labels| labels.codes[row]));
+    let (times, mut runs) = (times_listed(&(0..rows).map(case).collect::<Vec<_>>()), HashMap::default());
+    let original = |row: usize| {
+        let pattern = patterns[row] as usize;
+        if expected[pattern] < 1.0 && sizes[pattern] <= most {
+            return firsts[pattern];
+        }
+        let (first, seen): &mut (usize, usize) = runs.entry(case(row)).or_default();
+        if seen.is_multiple_of(times) {
+            *first = row;
+        }
+        *seen += 1;
+        *first
+    };
+    (0..rows).map(original).collect()
+}
+
+/// How many times over the whole table seems to have been listed.
+fn times_listed(cases: &[(u32, u32)]) -> usize {
+    fn common_divisor(a: usize, b: usize) -> usize {
+        if b == 0 { a } else { common_divisor(b, a % b) }
+    }
+    let (codes, count) = renumbered(cases);
+    if count < ENOUGH_PATTERNS { 1 } else { sizes(&codes, count).into_iter().fold(0, common_divisor) }
+}
