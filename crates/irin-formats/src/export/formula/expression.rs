@@ -51,7 +51,7 @@ impl Expression {
         match terms.len() {
             0 | 1 => terms.pop().unwrap_or(Self::Number(0.0)),
             ..=LONGEST_SUM => Self::Sum(terms),
-            _ => Self::sum(terms.chunks(LONGEST_SUM).map(|part| Self::Sum(part.to_vec()))),
+            _ => Self::Sum(terms.chunks(LONGEST_SUM).map(|part| Self::Sum(part.to_vec())).collect()),
         }
     }
 
