@@ -4,7 +4,7 @@ use std::path::Path;
 
 use irin::{Definition, ModelFile, RuleBase};
 use irin_formats::cell::Decimal;
-use irin_formats::{Cases, Layout, Pair, Percent, ReadOptions, Sample, Training, rule_sheet};
+use irin_formats::{Cases, Grouping, Layout, Pair, Percent, ReadOptions, Sample, Training, rule_sheet};
 
 use crate::failure::{Failure, Result};
 use crate::output::note;
@@ -72,6 +72,10 @@ pub struct DataOptions {
     /// The encoding of a text file, such as windows-1252
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+
+    /// Set by the commands that split rows.
+    #[arg(skip)]
+    splitting: (Grouping, Option<String>),
 }
 
 /// What each column is, for a table that no model describes yet.
@@ -136,8 +140,15 @@ impl DataOptions {
             target,
             intervals: interval,
             keep_case,
+            groups: self.splitting.0.clone(),
+            time: self.splitting.1.clone(),
             ..ReadOptions::default()
         }
+    }
+
+    /// The same options, with where the rows' groups and times come from.
+    pub(crate) fn split_by(&self, groups: Grouping, time: Option<String>) -> Self {
+        Self { splitting: (groups, time), ..self.clone() }
     }
 
     /// Reads a table to learn from, and says what was understood.

@@ -11,6 +11,7 @@ use irin_formats::Training;
 use crate::data::{ColumnOptions, DataOptions, load_model};
 use crate::failure::{Failure, Result};
 use crate::output::note;
+use crate::splitting::seen_rows;
 
 /// How to learn.
 #[derive(Debug, Clone, clap::Args)]
@@ -144,8 +145,8 @@ fn reference_values(text: &str) -> std::result::Result<(String, Vec<f64>), &'sta
 impl Lesson {
     /// Warns if cross-validation would test on rows that the starting model has already learned from.
     pub fn warn_of_leak(&self) {
-        if self.start.as_ref().is_some_and(|start| start.trained_on == Some(self.read.data.identity())) {
-            note("note: the starting model was trained on these rows, so cross-validation flatters it");
+        if let Some(rows) = self.start.as_ref().and_then(|start| seen_rows(start, &self.read)) {
+            note(format!("note: the starting model was trained on {rows}, so cross-validation flatters it"));
         }
     }
 }

@@ -14,6 +14,7 @@ pub mod output;
 mod point_records;
 mod predictions;
 pub mod progress;
+mod splitting;
 mod subject;
 
 use std::ffi::OsString;

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use irin::answer::{Answers, ErrorCosts, Flag};
+use irin::answer::{Answers, ErrorCosts, Flag, PredictionSets};
 use irin::{RuleBase, Table, Utility};
 use irin_formats::write::{Records, Values};
 
 use crate::costs::DecisionOptions;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
+use crate::output::note;
 
 /// The options that change what is predicted.
 #[derive(Debug, Clone, clap::Args)]
@@ -18,6 +19,14 @@ pub(crate) struct PredictionOptions {
     #[arg(long)]
     pub(crate) plain: bool,
 
+    /// Also give a set of classes that holds the right one in this share of cases, such as 0.9
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    coverage: Option<f64>,
+
+    /// Make the sets cover that share of each class's cases, and not only of all cases together
+    #[arg(long, requires = "coverage")]
+    by_class: bool,
+
     #[command(flatten)]
     decision: DecisionOptions,
 }
@@ -25,7 +34,27 @@ pub(crate) struct PredictionOptions {
 impl PredictionOptions {
     pub(crate) fn predictor<'b>(&self, base: &'b RuleBase) -> Result<Predictor<'b>> {
         let classes = base.classes.iter().map(|class| class.name.as_str()).collect();
-        Ok(Predictor { base, classes, costs: self.decision.costs(base)?, plain: self.plain })
+        let interest = base
+            .class_of_interest()
+            .map(|class| (class, format!("probability_{}", base.classes[class].name)));
+        let (costs, sets) = (self.decision.costs(base)?, self.sets(base)?);
+        Ok(Predictor { base, classes, interest, costs, sets, plain: self.plain })
+    }
+
+    fn sets(&self, base: &RuleBase) -> Result<Option<PredictionSets>> {
+        const REMEDY: &str = "save a score from new rows with irin evaluate DATA --model MODEL --save";
+        let sets =
+            self.coverage.map(|coverage| PredictionSets::new(base, coverage, self.by_class)).transpose();
+        let sets = sets.map_err(|error| match error {
+            irin::Error::Setting { .. } => error.into(),
+            _ => Failure::new(format!("{error}; train it again, or {REMEDY}")),
+        })?;
+        if sets.is_some() && base.validation_is_stale() {
+            note(format!(
+                "note: the rules have changed since they were scored, so the sets may cover less; {REMEDY}"
+            ));
+        }
+        Ok(sets)
     }
 }
 
@@ -33,18 +62,18 @@ impl PredictionOptions {
 pub(crate) struct Predictor<'b> {
     base: &'b RuleBase,
     classes: Vec<&'b str>,
+    /// With two classes, the one whose probability a terminal shows, and the heading of that.
+    interest: Option<(usize, String)>,
     costs: ErrorCosts,
+    sets: Option<PredictionSets>,
     plain: bool,
 }
 
 /// The answers for one batch.
 pub(crate) struct Predictions<'p> {
-    classes: &'p [&'p str],
+    predictor: &'p Predictor<'p>,
     /// Plain ones hold only the predictions and the probabilities.
     answers: Answers,
-    plain: bool,
-    /// Rules that give points leave no ignorance. Files keep its column, so that every model's have one shape.
-    gives_points: bool,
     /// If the classes carry utilities.
     utilities: Option<Vec<Utility>>,
 }
@@ -61,37 +90,35 @@ impl Predictor<'_> {
             answers = base.answers(table, &self.costs)?;
             answers.utilities(base)
         };
-        Ok(Predictions {
-            classes: &self.classes,
-            answers,
-            plain: self.plain,
-            gives_points: base.gives_points(),
-            utilities,
-        })
+        Ok(Predictions { predictor: self, answers, utilities })
     }
 }
 
 impl Predictions<'_> {
-    /// The columns of the output. A terminal has room for the numbers of the predicted class alone.
+    /// The columns of the output. A terminal has room for the numbers of one class: the class of interest if there
+    /// are two, and otherwise the predicted one.
     pub(crate) fn records(&self, for_terminal: bool) -> Records<'_> {
-        let (answers, classes) = (&self.answers, self.classes);
+        let (answers, Predictor { base, classes, interest, sets, plain, .. }) =
+            (&self.answers, self.predictor);
         let mut records = Records::new(answers.prediction.len());
         records
             .push("prediction", Values::Names { names: classes.to_vec(), codes: answers.prediction.clone() });
         let ignorance = Values::Numbers(answers.ignorance.as_slice().into());
-        if self.plain {
+        if *plain {
             records.push_group("probability", classes, &answers.probability);
         } else if for_terminal {
+            let heading = interest.as_ref().map_or("probability", |(_, heading)| heading);
             for (name, matrix) in
-                [("probability", &answers.probability), ("lower", &answers.lower), ("upper", &answers.upper)]
+                [(heading, &answers.probability), ("lower", &answers.lower), ("upper", &answers.upper)]
             {
                 let own = matrix
                     .chunks_exact(classes.len())
                     .zip(&answers.prediction)
-                    .map(|(row, &class)| row[class]);
+                    .map(|(row, &predicted)| row[interest.as_ref().map_or(predicted, |it| it.0)]);
                 records.push(name, Values::Numbers(own.collect::<Vec<_>>().into()));
             }
-            if !self.gives_points {
+            // Points leave no ignorance. Files keep its column, so that every model's have one shape.
+            if !base.gives_points() {
                 records.push("ignorance", ignorance);
             }
         } else {
@@ -104,14 +131,21 @@ impl Predictions<'_> {
         for (name, numbers) in self.utilities.iter().flat_map(|utilities| utility_columns(utilities)) {
             records.push(name, Values::Numbers(numbers.into()));
         }
-        if !self.plain {
-            let named = |row: &[bool]| {
-                classes.iter().zip(row).filter_map(|(&name, held)| held.then_some(name)).collect()
-            };
+        let named =
+            |row: &[bool]| classes.iter().zip(row).filter_map(|(&name, held)| held.then_some(name)).collect();
+        if !plain {
             records.push("settled", Values::Flags(answers.settled.clone()));
             records.push("possible", lists(answers.possible.chunks_exact(classes.len()), named));
             records
                 .push("flags", lists(answers.flags.iter(), |flags| flags.iter().map(Flag::name).collect()));
+            let (rows, attributes): (Vec<usize>, Vec<usize>) = answers.unfamiliar.iter().copied().unzip();
+            let start = |row: usize| rows.partition_point(|&own| own < row);
+            let of_rows = (0..answers.flags.len()).map(|row| &attributes[start(row)..start(row + 1)]);
+            let columns = |own: &[usize]| own.iter().map(|&at| base.attributes[at].name.as_str()).collect();
+            records.push("unfamiliar", lists(of_rows, columns));
+        }
+        if let Some(sets) = sets {
+            records.push("set", lists(sets.members(&answers.probability).chunks_exact(classes.len()), named));
         }
         records
     }

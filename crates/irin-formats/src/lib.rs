@@ -36,6 +36,6 @@ pub use file::{NewFile, read_text, write_file};
 pub use grid::{Grid, Layout, display_name};
 pub use lock::SaveLock;
 pub use read::{
-    Batch, CaseReader, Cases, Conventions, Origin, Pair, Percent, Preview, ReadOptions, Sample, Summary,
-    Training, Unseen, read_cases, read_labelled, read_training,
+    Batch, CaseReader, Cases, Conventions, Grouping, Origin, Pair, Percent, Preview, ReadOptions, Sample,
+    Summary, Training, Unseen, read_cases, read_labelled, read_training,
 };

@@ -104,7 +104,11 @@ impl<'b> Stage<'b> {
     fn add_to<'r>(&'r self, records: &mut Records<'r>, in_full: bool) {
         let names: Vec<&str> = self.base.classes.iter().map(|class| class.name.as_str()).collect();
         // A base that believes nothing makes no decision, which the empty name stands for.
-        let decide = |row: &[f64]| Some(argmax(row)).filter(|&class| row[class] > 0.0).unwrap_or(names.len());
+        let decide = |row: &[f64]| {
+            let ignorance = (1.0 - row.iter().sum::<f64>()).max(0.0) / names.len() as f64;
+            let probabilities: Vec<f64> = row.iter().map(|belief| belief + ignorance).collect();
+            if row[argmax(row)] > 0.0 { self.base.error_costs.decide(&probabilities) } else { names.len() }
+        };
         let codes = self.belief.1.chunks(names.len()).map(decide).collect();
         records.push(&self.base.target, Values::Names { names: [&names[..], &[""]].concat(), codes });
         if in_full {

@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
-use irin::evaluate::{CrossValidation, score, score_numbers};
+use irin::evaluate::{CrossValidation, fit_validated, score_numbers, usual_scores};
 use irin::wording::significant;
-use irin::{Dataset, RuleBase, Target};
+use irin::{Dataset, Learner, RuleBase, Target};
 
 use super::rules::print_rules;
+use crate::costs::DecisionOptions;
 use crate::data::{ColumnOptions, DataOptions, locate};
 use crate::failure::Result;
 use crate::learning::{LearningOptions, Lesson};
 use crate::models::ModelOutput;
 use crate::output::{Format, Output, note, protect_inputs};
 use crate::progress::Progress;
+use crate::splitting::GroupOptions;
 
 /// Learn rules from a table, and print them
 #[derive(Debug, clap::Args)]
@@ -28,9 +30,15 @@ pub(crate) struct Train {
     #[arg(long, requires = "output")]
     force: bool,
 
-    /// Also print the accuracy in five-fold cross-validation
+    /// Also print the accuracy in a separate five-fold cross-validation, as irin evaluate does
     #[arg(long)]
     evaluate: bool,
+
+    #[command(flatten)]
+    groups: GroupOptions,
+
+    #[command(flatten)]
+    decision: DecisionOptions,
 
     #[command(flatten)]
     learning: LearningOptions,
@@ -50,13 +58,26 @@ impl Train {
             ModelOutput::new(path, from, self.force, "keep them with --from, ")
         });
         let saved = saved.transpose()?;
-        let lesson = self.learning.lesson(&self.data, &self.reading, &self.columns)?;
-        let Lesson { learner, read, start } = &lesson;
+        let reading = self.reading.split_by(self.groups.grouping(), None);
+        let lesson = self.learning.lesson(&self.data, &reading, &self.columns)?;
+        let (learner, Lesson { read, start, .. }) = (self.decision.learner(&lesson)?, &lesson);
         let located = |error| locate(&read.origin, error);
-        let base = learner.fit_with(&read.data, &Progress::new("Training")).map_err(located)?;
-        let base = read.remember_in(base)?;
+        let base = fit_validated(
+            &learner,
+            start.as_deref(),
+            &read.data,
+            self.learning.seed,
+            &Progress::new("Training"),
+        );
+        let base = read.remember_in(base.map_err(located)?)?;
         if let Some(start) = start {
             note(improvement(start, &base, &read.data).map_err(located)?);
+        }
+        if start.as_ref().is_some_and(|start| start.trained_on.is_some()) && read.data.labels().is_ok() {
+            note(
+                "note: the starting model may have seen these rows, so they give no score on unseen rows; \
+                 save one from other rows with irin evaluate DATA --model MODEL --save",
+            );
         }
         if let Some(saved) = saved {
             saved.save(&base)?;
@@ -65,18 +86,17 @@ impl Train {
         print_rules(&base, output)?;
         if self.evaluate {
             let line =
-                format!("\nCross-validated {} (5 folds)", self.cross_validate(&lesson).map_err(located)?);
+                format!("\nCross-validated {}", self.cross_validate(&learner, &lesson).map_err(located)?);
             if output.format() == Format::Table { output.text(line)? } else { note(line) }
         }
         Ok(())
     }
 
-    fn cross_validate(&self, lesson: &Lesson) -> irin::Result<String> {
+    fn cross_validate(&self, learner: &dyn Learner, lesson: &Lesson) -> irin::Result<String> {
         lesson.warn_of_leak();
         let validation = CrossValidation::default().seed(self.learning.seed);
-        let (learner, data, progress) =
-            (&*lesson.learner, &lesson.read.data, Progress::new("Cross-validating"));
-        Ok(match data.target() {
+        let (data, progress) = (&lesson.read.data, Progress::new("Cross-validating"));
+        let score = match data.target() {
             Target::Classes(_) => {
                 format!(
                     "accuracy: {:.1}%",
@@ -87,14 +107,15 @@ impl Train {
                 let scores = validation.run_numbers(learner, data, &progress)?.scores;
                 format!("mean squared error: {}", significant(scores.mean_squared_error, 4))
             }
-        })
+        };
+        Ok(format!("{score} ({} folds)", validation.splitting(data)?.folds))
     }
 }
 
 /// What retraining has done for the rows that it learned from.
 fn improvement(old: &RuleBase, new: &RuleBase, data: &Dataset<'_>) -> irin::Result<String> {
     let scored = |base| match data.target() {
-        Target::Classes(_) => score(base, data).map(|it| format!("{:.1}%", 100.0 * it.scores.accuracy)),
+        Target::Classes(_) => usual_scores(base, data).map(|it| format!("{:.1}%", 100.0 * it.accuracy)),
         Target::Numbers(_) => {
             score_numbers(base, data).map(|it| significant(it.scores.mean_squared_error, 4))
         }

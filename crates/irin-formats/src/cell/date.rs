@@ -49,14 +49,16 @@ fn is_time(text: &str) -> bool {
     fields(clock, ':').is_some_and(|[hour, minute, _]| hour.len() <= 2 && minute.len() == 2)
 }
 
+/// The number, from 1, of the month that a word names or abbreviates.
+pub(super) fn month_named(word: &str) -> Option<u32> {
+    let begins = |month: &str| month.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    MONTHS.into_iter().zip(1..).find(|(month, _)| word.len() >= 3 && begins(month)).map(|(_, number)| number)
+}
+
 fn is_worded_date(text: &str) -> bool {
-    let is_month = |word: &str| {
-        let begins = |month: &&str| month.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
-        word.len() >= 3 && MONTHS.iter().any(begins)
-    };
     let words = || text.split([' ', '-', '/', ',', '.']);
     words().any(|word| word.len() >= 2 && word.bytes().all(|byte| byte.is_ascii_digit()))
-        && words().any(is_month)
+        && words().any(|word| month_named(word).is_some())
 }
 
 /// Whether a number spells a day from 1900 to 2099, as 20240131 does.

@@ -13,11 +13,13 @@
 mod belief;
 mod date;
 mod interval;
+mod moment;
 mod number;
 
 use irin::Value;
 
 pub(crate) use date::{is_date, is_packed_date};
+pub(crate) use moment::{DayOrder, seconds};
 pub use number::Decimal;
 pub(crate) use number::{plain, shifted};
 

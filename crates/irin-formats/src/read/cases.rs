@@ -13,6 +13,7 @@ use super::heading::{Block, Heading};
 use super::matching::Matching;
 use super::rows::Rows;
 use super::spelling::Vocabulary;
+use super::splitting::Labelled;
 use super::{Origin, ReadOptions, Summary, Training, Unseen, target};
 use crate::cell::quote;
 use crate::grid::Part;
@@ -87,7 +88,11 @@ pub fn read_labelled(path: &Path, options: &ReadOptions, model: &Definition) -> 
     let data = Dataset::new(table, &model.target, target).map_err(|error| origin.locate(error))?;
     let left_out: Vec<_> =
         matching.carried.iter().map(|&it| (heading.names[it].clone(), "not in the model")).collect();
-    let summary = Summary::new(&heading.file, &data, false, unlabelled, &left_out, remarks);
+    let mut summary = Summary::new(&heading.file, &data, false, unlabelled, &left_out, remarks);
+    let unused: Vec<_> = matching.carried.iter().map(|&column| (column, "")).collect();
+    let splitting =
+        Labelled { heading, blocks: &blocks, rows: &labelled }.splitting(options, column, &unused)?;
+    let data = splitting.apply(data, &mut summary).map_err(|error| origin.locate(error))?;
     Ok(Training { data, summary, origin, reading: matching.expected.memory.with(options).entries() })
 }
 

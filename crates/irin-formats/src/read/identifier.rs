@@ -89,6 +89,29 @@ fn is_named_as_one(name: &str, distinct: usize, filled: usize) -> bool {
         || (if_distinct && 10 * distinct >= 9 * filled)
 }
 
+/// Whether a name is that of who or what is measured: surely, as `patient_id` is, or perhaps, as `subject` is.
+pub(super) fn names_a_subject(name: &str) -> Option<bool> {
+    const SUBJECTS: [&str; 7] =
+        ["subject", "subj", "patient", "participant", "person", "individual", "respondent"];
+    let is_label =
+        |word: &str| NUMBER.contains(&word) || ["id", "identifier", "code", "name"].contains(&word);
+    match &words(name)[..] {
+        [who, label] if SUBJECTS.contains(&who.as_str()) && is_label(label) => Some(true),
+        [only] if only == "mrn" || only.strip_suffix("id").is_some_and(|who| SUBJECTS.contains(&who)) => {
+            Some(true)
+        }
+        [only] => (only == "id" || SUBJECTS.contains(&only.as_str())).then_some(false),
+        _ => None,
+    }
+}
+
+/// Whether rows that share a value in a column that is not learned from would be of one person or thing.
+pub(super) fn may_repeat(name: &str, is_identifier: bool) -> bool {
+    let has = |wanted: &[&str]| words(name).iter().any(|word| wanted.contains(&word.as_str()));
+    let is_named = || names_a_subject(name).is_some() || has(&["id", "uuid", "guid", "identifier"]);
+    !has(&["date", "timestamp", "time", "unnamed"]) && (is_identifier || is_named())
+}
+
 /// Whether a name says that its numbers stand for categories, as `site_id` and `zip` do.
 pub(super) fn is_named_as_code(name: &str) -> bool {
     words(name)

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use irin::base::Attribute;
 
-use super::Percent;
 use super::scale::Scale;
 use super::spelling::Vocabulary;
+use super::{Grouping, Percent};
 use crate::Layout;
 use crate::cell::Decimal;
 
@@ -43,6 +43,11 @@ pub struct ReadOptions {
     pub intervals: Vec<Pair>,
     /// Keeps spellings that differ only in letter case apart.
     pub keep_case: bool,
+    /// Where the rows' groups come from.
+    pub groups: Grouping,
+    /// The column of numbers or dates that puts the rows in order of time. It is not learned from, unless it is also
+    /// called numeric or categorical.
+    pub time: Option<String>,
 }
 
 /// Two columns that make one attribute of intervals.

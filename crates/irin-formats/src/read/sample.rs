@@ -63,9 +63,9 @@ impl Sample {
         }
     }
 
-    /// Whether these are the very rows that a model learned from.
+    /// Whether a model [is known](Definition::rows_learned_from) to have learned from any of these rows.
     pub fn trained(&self, model: &Definition) -> bool {
-        model.trained_on.is_some_and(|rows| rows == self.table().identity())
+        model.rows_learned_from(self.table()) > 0
     }
 
     /// What a change of model does to these rows, which keep their numbers in the file.

@@ -63,6 +63,11 @@ impl Summary {
         let left_out = left_out.iter().map(|(name, reason)| (name.clone(), reason.to_string())).collect();
         Self { title, lines, left_out, remarks }
     }
+
+    /// Adds a line above the notes.
+    pub(super) fn add(&mut self, label: &'static str, text: String) {
+        self.lines.insert(self.lines.partition_point(|line| line.0 != "Note"), (label, text));
+    }
 }
 
 impl fmt::Display for Summary {

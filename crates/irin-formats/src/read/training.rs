@@ -12,7 +12,8 @@ use super::options::Memory;
 use super::rows::{Expected, Rows};
 use super::scale::Scale;
 use super::spelling::Vocabulary;
-use super::{Origin, ReadOptions, Summary, target};
+use super::splitting::{self, Labelled};
+use super::{Grouping, Origin, ReadOptions, Summary, target};
 use crate::arrow::Kind;
 use crate::{Error, Result};
 
@@ -41,6 +42,8 @@ enum Role {
     Unknown,
     Target,
     Ignored,
+    /// It gives the groups or the times, and nothing else.
+    Splitting,
     Numeric,
     Categorical,
     /// The lower end of the pair with this position, whose upper end is the column given second.
@@ -53,7 +56,10 @@ enum Role {
 /// Identifiers, dates and rows with no label are left out, and the summary says so.
 pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
     let named = [&options.ignore, &options.categorical, &options.numeric].into_iter().flatten();
-    let expected = Expected { names: named.chain(&options.target).cloned().collect(), ..Expected::default() };
+    let expected = Expected {
+        names: named.chain(&options.target).chain(splitting::named(options)).cloned().collect(),
+        ..Expected::default()
+    };
     let mut rows = Rows::open(path, options, &expected)?;
     let (roles, target_column, is_declared) = roles(&rows.heading, options)?;
     let mut blocks = rows.all_blocks()?;
@@ -64,10 +70,17 @@ pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
 
     let cells = |column| Cells { heading, blocks: &blocks, column };
     let (target, remark) = target::classes(cells(target_column), &labelled, options.keep_case, is_declared)?;
-    let is_alone = roles.iter().filter(|role| !matches!(role, Role::Target | Role::Ignored)).count() == 1;
+    let is_alone =
+        roles.iter().filter(|role| !matches!(role, Role::Target | Role::Ignored | Role::Splitting)).count()
+            == 1;
+    let rows_used = Labelled { heading, blocks: &blocks, rows: &labelled };
+    let has_subjects =
+        |column| !is_alone && options.groups == Grouping::Guess && rows_used.has_subjects(column);
     let read = |(column, role): (usize, &Role)| match *role {
         Role::Target | Role::Upper => None,
         Role::Ignored => Some(Ok(Found::LeftOut("ignored"))),
+        Role::Splitting => Some(Ok(Found::LeftOut("used for the splits"))),
+        Role::Unknown if has_subjects(column) => Some(Ok(Found::LeftOut("identifiers"))),
         Role::Unknown => Some(kind::guess(cells(column), options, is_alone)),
         Role::Numeric => Some(kind::numeric(cells(column), options)),
         Role::Categorical => {
@@ -82,7 +95,7 @@ pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
     let mut memory = Memory::of(options);
     memory.layout.encoding = memory.layout.encoding.or(rows.guessed_encoding().map(String::from));
     let mut remarks: Vec<String> = rows.remarks().into_iter().chain(remark).collect();
-    let (mut columns, mut left_out) = (Vec::new(), Vec::new());
+    let (mut columns, mut unused) = (Vec::new(), Vec::new());
     for (position, found) in found.into_iter().enumerate() {
         let name = match roles[position] {
             Role::Lower(pair, _) => options.intervals[pair].name.clone(),
@@ -96,10 +109,12 @@ pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
                 columns.push((name, column));
             }
             Some(Found::LeftOut("empty")) if heading.declared[position].is_unnamed => {}
-            Some(Found::LeftOut(reason)) => left_out.push((name, reason)),
+            Some(Found::LeftOut(reason)) => unused.push((position, reason)),
             None => {}
         }
     }
+    let splitting = rows_used.splitting(options, target_column, &unused)?;
+    let left_out: Vec<_> = unused.iter().map(|&(at, reason)| (heading.names[at].clone(), reason)).collect();
     if columns.is_empty() {
         return Err(nothing_to_learn_from(heading, &left_out));
     }
@@ -114,7 +129,8 @@ pub fn read_training(path: &Path, options: &ReadOptions) -> Result<Training> {
     let unlabelled = table.rows() - labelled.len();
     let table = if unlabelled > 0 { table.take(&labelled) } else { table };
     let data = Dataset::new(table, target_name, target).map_err(|error| origin.locate(error))?;
-    let summary = Summary::new(&heading.file, &data, is_last, unlabelled, &left_out, remarks);
+    let mut summary = Summary::new(&heading.file, &data, is_last, unlabelled, &left_out, remarks);
+    let data = splitting.apply(data, &mut summary).map_err(|error| origin.locate(error))?;
     Ok(Training { data, summary, origin, reading: memory.entries() })
 }
 
@@ -148,7 +164,12 @@ fn roles(heading: &Heading, options: &ReadOptions) -> Result<(Vec<Role>, usize, 
         assign(&pair.lower, Role::Lower(number, position(&pair.upper)?))?;
         assign(&pair.upper, Role::Upper)?;
     }
-    let candidates = || (0..roles.len()).rev().filter(|&column| roles[column] != Role::Ignored);
+    for name in splitting::named(options).filter(|&name| options.target.as_ref() != Some(name)) {
+        let role = &mut roles[position(name)?];
+        *role = if *role == Role::Unknown { Role::Splitting } else { *role };
+    }
+    let candidates =
+        || (0..roles.len()).rev().filter(|&column| !matches!(roles[column], Role::Ignored | Role::Splitting));
     let is_candidate =
         |&column: &usize| !matches!(heading.declared[column].kind, Kind::Index | Kind::Excluded);
     let last = candidates()
