@@ -42,6 +42,7 @@ impl<'py> Settings<'py> {
             rate: self.get("rate", NUMBER)?,
             epochs: self.get("epochs", COUNT)?,
             error_target: self.get("error_target", NUMBER)?,
+            grow: self.get("grow", "True or False")?.unwrap_or_default(),
             caution: self.get("caution", NUMBER)?,
         })
     }
@@ -75,6 +76,7 @@ fn unused_options(settings: Settings<'_>, has_start: bool) -> Result<Vec<String>
             Reason::NeedsMethod(method) => format!("unless method='{}'", method.name()),
             Reason::NeedsStart => "unless `start` is given".into(),
             Reason::HasStart => "when learning from `start`".into(),
+            Reason::Grows => "when growing from `start`".into(),
         };
         format!("{}: ignored {when}", options.join(", "))
     });

@@ -30,6 +30,10 @@ pub struct LearningOptions {
     #[arg(long, value_name = "MODEL", conflicts_with = "ColumnOptions")]
     pub from: Option<PathBuf>,
 
+    /// With --from, also learn further rules from every column, and judge each given rule
+    #[arg(long)]
+    grow: bool,
+
     /// With --from, how many rows each rule's present values count as [default: 3]
     #[arg(long, value_name = "ROWS", allow_negative_numbers = true)]
     caution: Option<f64>,
@@ -168,7 +172,8 @@ impl LearningOptions {
     }
 
     fn options(&self) -> Options {
-        let Self { method, max_rules, caution, seed, compact, published, descent, from: _ } = self.clone();
+        let Self { method, max_rules, grow, caution, seed, compact, published, descent, from: _ } =
+            self.clone();
         let CompactOptions { detail, positive, max_conditions, rising, falling } = compact;
         let PublishedOptions { levels, placement, reference, width } = published;
         let DescentOptions { rate, epochs, error_target } = descent;
@@ -191,6 +196,7 @@ impl LearningOptions {
             rate,
             epochs,
             error_target,
+            grow,
             caution,
         }
     }
@@ -206,6 +212,7 @@ fn misplaced(Unused { option, reason }: Unused) -> Failure {
         Reason::NeedsMethod(method) => format!("{flag} belongs to --method {}; see --help", method.name()),
         Reason::NeedsStart => format!("{flag} needs --from MODEL"),
         Reason::HasStart => format!("{flag} cannot be used with --from"),
+        Reason::Grows => format!("{flag} cannot be used with --grow"),
     })
 }
 

@@ -14,7 +14,7 @@ use crate::{Column, Result, RuleBase, Table};
 const MOST_ROWS: usize = 2_000;
 
 impl RuleBase {
-    /// Each attribute's share of how far the probabilities move when one attribute's values are shuffled among
+    /// Each attribute's share of how far the probabilities or estimates move when one attribute's values are shuffled among
     /// the rows. The shares sum to 1, unless nothing moves. The shuffle is always the same.
     ///
     /// # Errors
@@ -37,7 +37,8 @@ impl RuleBase {
         let kept: Vec<_> = columns.iter().map(|column| column.take(&rows)).collect();
         let probabilities = |columns: Vec<Column<'_>>| {
             let names = mentioned.iter().map(|(_, attribute)| &attribute.name);
-            self.probabilities(&Table::new(names.zip(columns))?)
+            let table = Table::new(names.zip(columns))?;
+            if self.quantity().is_some() { self.estimates(&table) } else { self.probabilities(&table) }
         };
         let before = probabilities(kept.clone())?;
         let mut moves = vec![0.0; self.attributes.len()];

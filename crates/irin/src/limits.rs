@@ -16,6 +16,12 @@ pub const TERMS: usize = 1_000;
 pub const RULES: usize = 100_000;
 /// The size of a rule's points. No sum of them can overflow, and far fewer already make a class certain.
 pub const POINTS: f64 = 1e9;
+/// The size of a numeric outcome is at most a millionth of this, which is the most for its points.
+pub const UNITS: f64 = 1e100;
+/// Ordered grades to learn.
+pub const GRADES: usize = 50;
+/// Noise factors of a numeric outcome.
+pub const NOISE_FACTORS: usize = 20;
 /// Folds of a cross-validation, over all its repeats.
 pub const FOLDS: usize = 100_000;
 /// Intervals in a base that is generated or read: one for each class of a rule, and each level of a likeness.

@@ -30,11 +30,15 @@ impl Definition {
 }
 
 impl RuleBase {
-    /// Each row's expected utility, with its range.
+    /// Each row's expected utility, with its range. For a base that predicts a number, it is the estimate.
     ///
     /// # Errors
     /// If the classes carry no utilities, and as for [`predict`](Self::predict).
     pub fn expected_utilities(&self, table: &Table<'_>) -> Result<Vec<Utility>> {
+        if self.quantity().is_some() {
+            let exactly = |expected| Utility { expected, lower: expected, upper: expected };
+            return Ok(self.estimates(table)?.into_iter().map(exactly).collect());
+        }
         if self.utilities().is_none() {
             return Err(Error::data(
                 "the model cannot predict a number, as its classes have no utilities; \

@@ -24,6 +24,7 @@ mod costs;
 mod duel;
 mod flags;
 mod masses;
+mod numeric;
 mod pass;
 mod pieces;
 mod points;
@@ -37,6 +38,7 @@ use rayon::prelude::*;
 pub use costs::ErrorCosts;
 pub use flags::{Flag, Flags};
 pub(crate) use masses::Leeway;
+pub use numeric::{NumericAnswer, NumericQuery};
 use pass::Part;
 pub(crate) use row::alone;
 pub use row::{Answer, PerClass};
@@ -137,6 +139,7 @@ impl RuleBase {
     /// # Errors
     /// As [`predict`](Self::predict), and for costs of another number of classes.
     pub fn answers(&self, table: &Table<'_>, costs: &ErrorCosts) -> Result<Answers> {
+        self.check_has_classes()?;
         let costs = costs.or_saved(self);
         costs.check(self)?;
         let inputs = Inputs::bind_used(&self.attributes, &self.engine.used, table)?;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::check_outcome;
 use super::{Activation, Attribute, Combination, Condition, Definition, Domain, Rule, SUM_TOLERANCE, Test};
 use super::{check_knowledge, check_points};
 use crate::table::first_repeat;
@@ -25,7 +26,7 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
     limits::check("attributes", base.attributes.len(), limits::COLUMNS)?;
     limits::check("rules", base.rules.len(), limits::RULES)?;
     let overall = |(field, problem)| Error::Definition { place: Place::Base, field, problem };
-    check_points::whole(base).map_err(overall)?;
+    check_points::whole(base).and_then(|()| check_outcome::whole(base)).map_err(overall)?;
 
     for (position, class) in base.classes.iter().enumerate() {
         let fail = |fault| Err(at(Place::Class(position), "class", &class.name, fault));
@@ -57,7 +58,7 @@ pub(super) fn definition(base: &Definition) -> Result<()> {
             return Err(at(Place::Attribute(position), "attribute", &own.name, ("trend", breach.problem)));
         }
     }
-    whole(base).map_err(overall)
+    whole(base).and_then(|()| check_outcome::noise(base)).map_err(overall)
 }
 
 fn at(place: Place, kind: &str, name: &str, (field, problem): Fault) -> Error {
@@ -249,7 +250,7 @@ fn beliefs(base: &Definition, rule: &Rule) -> Result<(), Fault> {
     Ok(())
 }
 
-fn condition(base: &Definition, condition: &Condition, repeated: bool) -> Result<(), Fault> {
+pub(super) fn condition(base: &Definition, condition: &Condition, repeated: bool) -> Result<(), Fault> {
     require!(condition.attribute < base.attributes.len(), "attribute", "a condition names no attribute");
     let attribute = &base.attributes[condition.attribute];
     let name = &attribute.name;

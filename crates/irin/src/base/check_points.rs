@@ -1,6 +1,7 @@
 //! What a base that gives points must hold, and what no other base may.
 
 use super::check::{Fault, is_amount, require};
+use super::check_outcome::steps;
 use super::{
     Activation, Attribute, Combination, Condition, Definition, Found, Points, Rule, Test, is_belief,
 };
@@ -35,7 +36,9 @@ pub(super) fn attribute(base: &Definition, attribute: &Attribute) -> Result<(), 
         "points for a value that is not known need activation = {:?}",
         Activation::Points.name()
     );
-    points(base, &not_known.points).map_err(|(_, problem)| ("not_known", problem))?;
+    points(base, &not_known.points)
+        .and_then(|()| steps(base, &not_known.points))
+        .map_err(|(_, problem)| ("not_known", problem))?;
     if let Some(gaps) = not_known.gaps {
         require!(is_amount(gaps.rows), "gaps", "the gaps must be in at least 0 rows");
         found(gaps.found).map_err(|(_, problem)| ("gaps", problem))?;
@@ -62,11 +65,14 @@ pub(super) fn rule(base: &Definition, rule: &Rule) -> Result<(), Fault> {
         "a rule has no beliefs {HERE}; convert them to points"
     );
     points(base, &rule.points)?;
+    if !rule.conditions.is_empty() {
+        steps(base, &rule.points)?;
+    }
     for limit in &rule.constraints {
         let (class, at_least, at_most) = (limit.class, limit.at_least, limit.at_most);
         require!(class < base.classes.len(), "constraints", "a constraint must name a class");
         require!(
-            !is_belief(at_least.abs()) && !is_belief(at_most.abs()),
+            base.quantity().is_some() || !(is_belief(at_least.abs()) || is_belief(at_most.abs())),
             "constraints",
             "a limit on points must be 0 or at least 1 from it, so that it is not taken for a belief"
         );
@@ -81,7 +87,8 @@ pub(super) fn rule(base: &Definition, rule: &Rule) -> Result<(), Fault> {
 }
 
 fn points(base: &Definition, points: &[Points]) -> Result<(), Fault> {
-    let (count, most) = (base.classes.len(), limits::POINTS);
+    let (count, most) =
+        (base.classes.len(), if base.quantity().is_some() { limits::UNITS } else { limits::POINTS });
     require!(points.len() == count, "points", "give points for each of the {count} classes");
     for (class, &Points { value, lower, upper }) in base.classes.iter().zip(points) {
         let name = &class.name;

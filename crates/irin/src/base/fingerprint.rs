@@ -9,14 +9,16 @@ impl Definition {
     ///
     /// Saved models hold the result, so it must stay the same from one version to the next.
     pub fn fingerprint(&self) -> u64 {
-        in_order([
-            in_order(self.classes.iter().map(|class| hash_text(&class.name))),
-            self.positive.map_or(0, |class| class as u64 + 1),
-            hash_text(self.activation.name()),
-            hash_text(self.combination.name()),
-            in_any_order(self.mentioned().map(|(_, own)| attribute(own))),
-            in_any_order(self.rules.iter().map(|own| rule(self, own))),
-        ])
+        let quantity = self.quantity().map(|it| mix(hash_text(it.scale.name()) ^ numbers(it.never_below)));
+        quantity.unwrap_or(0)
+            ^ in_order([
+                in_order(self.classes.iter().map(|class| hash_text(&class.name))),
+                self.positive.map_or(0, |class| class as u64 + 1),
+                hash_text(self.activation.name()),
+                hash_text(self.combination.name()),
+                in_any_order(self.mentioned().map(|(_, own)| attribute(own))),
+                in_any_order(self.rules.iter().map(|own| rule(self, own))),
+            ])
     }
 }
 

@@ -3,12 +3,15 @@
 mod attribute;
 mod check;
 mod check_knowledge;
+mod check_outcome;
 mod check_points;
 mod condition;
 mod conversion;
 mod fingerprint;
 mod knowledge;
+mod outcome;
 mod points;
+mod review;
 mod rule;
 mod trends;
 mod validation;
@@ -19,10 +22,14 @@ pub use attribute::{Attribute, Domain, Level, NamedCondition};
 pub use condition::{Condition, Test, Trapezoid};
 pub use conversion::is_belief;
 pub use knowledge::{Monotone, Part, Possible, Trend};
+pub use outcome::{ERROR_LEVELS, NoiseFactor, NoiseSource, Outcome, Quantity, Scale};
 pub(crate) use points::to_hundredths;
 pub use points::{DOUBLING, Found, Gaps, NATS_PER_POINT, NotKnown, Points};
+pub use review::{Review, Verdict};
 pub use rule::{Constraint, Rule, Support};
-pub use validation::{CalibrationPoint, ClassValidation, SetThresholds, Validation, ValidationScores};
+pub use validation::{
+    CalibrationPoint, ClassValidation, NumberValidation, SetThresholds, Validation, ValidationScores,
+};
 
 use crate::answer::ErrorCosts;
 use crate::infer::Engine;
@@ -88,6 +95,8 @@ pub enum Combination {
 pub struct Definition {
     /// The name of what is predicted.
     pub target: String,
+    /// The kind of thing that it is.
+    pub outcome: Outcome,
     /// The possible outcomes.
     pub classes: Vec<Class>,
     /// With two classes, the position of the one that the rules' points and a printed risk speak of. In a base
@@ -112,6 +121,8 @@ pub struct Definition {
     pub validation: Option<Validation>,
     /// What its errors cost. Every decision follows these, unless others are given.
     pub error_costs: ErrorCosts,
+    /// If it was grown from given rules, what the rows then said of each.
+    pub reviews: Vec<Review>,
 }
 
 /// Identifies training rows, so that a score on them is not mistaken for a score on new rows.
@@ -129,10 +140,11 @@ impl Definition {
         self.rules.iter().map(|rule| rule.conditions.len()).sum()
     }
 
-    /// For each attribute, whether any rule mentions it, or it has points for not being known.
+    /// For each attribute, whether any rule or noise factor mentions it, or it has points for not being known.
     pub fn used_attributes(&self) -> Vec<bool> {
         let mut used: Vec<bool> = self.attributes.iter().map(|it| it.not_known.is_some()).collect();
-        for condition in self.rules.iter().flat_map(|rule| &rule.conditions) {
+        let noise = self.quantity().into_iter().flat_map(Quantity::conditions);
+        for condition in self.rules.iter().flat_map(|rule| &rule.conditions).chain(noise) {
             if let Some(flag) = used.get_mut(condition.attribute) {
                 *flag = true;
             }

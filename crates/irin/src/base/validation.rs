@@ -22,6 +22,28 @@ pub struct Validation {
 pub enum ValidationScores {
     /// Of classes.
     Classes(ClassValidation),
+    /// Of a number.
+    Number(NumberValidation),
+}
+
+/// How well a number was predicted on unseen rows, in its own units.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NumberValidation {
+    /// The root mean squared error.
+    pub rmse: f64,
+    /// Its 95% confidence interval.
+    pub rmse_interval: (f64, f64),
+    /// That of always guessing the mean.
+    pub baseline_rmse: f64,
+    /// The mean absolute error.
+    pub mae: f64,
+}
+
+impl NumberValidation {
+    /// The share of the baseline's squared error that is saved, unless the outcome never varied.
+    pub fn r2(&self) -> Option<f64> {
+        (self.baseline_rmse > 0.0).then(|| 1.0 - (self.rmse / self.baseline_rmse).powi(2))
+    }
 }
 
 /// How well classes were predicted on unseen rows.
@@ -71,6 +93,7 @@ impl Validation {
     pub fn of_classes(&self) -> Option<&ClassValidation> {
         match &self.scores {
             ValidationScores::Classes(scores) => Some(scores),
+            ValidationScores::Number(_) => None,
         }
     }
 }

@@ -8,6 +8,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use serde::Serialize;
 
 pub(crate) use heard::Heard;
+pub(crate) use points::beliefs;
 pub use points::{Departure, Totals};
 use replay::Replay;
 

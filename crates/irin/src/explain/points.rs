@@ -115,7 +115,7 @@ impl<S: Simd> Row<'_, S> {
 }
 
 /// The complete beliefs that some scores stand for.
-pub(super) fn beliefs(scores: &[f64]) -> Vec<f64> {
+pub(crate) fn beliefs(scores: &[f64]) -> Vec<f64> {
     let greatest = scores.iter().copied().fold(f64::MIN, f64::max);
     let weights = scores.iter().map(|score| ((score - greatest) / DOUBLING).exp2());
     let total: f64 = weights.clone().sum();

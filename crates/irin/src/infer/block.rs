@@ -10,6 +10,7 @@ use super::activation::{Activations, weigh};
 use super::engine::{Engine, Piece};
 use super::join::{Join, Voice};
 use super::matches::Matches;
+use super::numbers::to_estimate;
 use super::packed::Packed;
 use super::points::to_probabilities;
 use super::{Input, Inputs};
@@ -48,7 +49,7 @@ pub(crate) struct Block<'e, S: Simd> {
     pub base: &'e Definition,
     pub engine: &'e Engine,
     pub matches: Matches<S>,
-    /// The result: a belief for each class, then the ignorance.
+    /// The result: a belief for each class, then the ignorance. For a number, the first is its estimate.
     pub result: Vec<Lanes<S>>,
     activations: Activations<S>,
     /// Above 0 in the rows where any rule fires.
@@ -95,7 +96,10 @@ impl<'e, S: Simd> Block<'e, S> {
         if let Some(addends) = &self.engine.addends {
             let scores = &mut self.result[..self.base.classes.len()];
             addends.score(self.simd, &self.matches.terms, scores);
-            return to_probabilities(self.simd, scores);
+            return match self.base.quantity() {
+                Some(quantity) => to_estimate(self.simd, quantity, &mut scores[0]),
+                None => to_probabilities(self.simd, scores),
+            };
         }
         self.activate(self.simd);
         self.conclude(self.simd, false);

@@ -12,6 +12,7 @@ mod input;
 mod join;
 mod matches;
 mod matching;
+mod numbers;
 mod packed;
 mod points;
 mod predict;

@@ -81,6 +81,7 @@ impl RuleBase {
     }
 
     fn bind<'t>(&self, table: &'t Table<'t>, width: usize, out: &[f64]) -> Result<Inputs<'t>> {
+        self.check_has_classes()?;
         Error::check_length("the output buffer", table.rows() * width, out.len())?;
         Inputs::bind_used(&self.attributes, &self.engine.used, table)
     }
@@ -127,8 +128,11 @@ fn fill_rows<S: Simd>(
             return false;
         }
         for column in 0..width {
-            let numbers =
-                if width == classes { block.probability(column) } else { block.result[column].min(1.0) };
+            let numbers = match base.quantity() {
+                Some(_) => block.result[column],
+                None if width == classes => block.probability(column),
+                None => block.result[column].min(1.0),
+            };
             numbers.scatter(out, width, column);
         }
     }

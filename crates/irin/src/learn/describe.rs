@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::base::{Attribute, Class, Definition, Domain};
-use crate::{Column, Dataset, Error, Result, Value, limits};
+use crate::base::{Attribute, Class, Definition, Domain, Outcome, Quantity};
+use crate::{Column, Dataset, Error, Result, Target, Value, limits};
 
 /// Values kept to stand for a numeric attribute's distribution.
 const QUANTILES: usize = 20;
@@ -23,11 +23,34 @@ pub(crate) fn describe(data: &Dataset<'_>) -> Result<Definition> {
         .collect();
     Ok(Definition {
         target: data.target_name().into(),
-        classes: data.labels()?.names.iter().map(Class::named).collect(),
+        classes: match data.target() {
+            Target::Classes(labels) => labels.names.iter().map(Class::named).collect(),
+            Target::Numbers(_) => vec![Class::for_number(data.target_name())],
+        },
         attributes: attributes.into_iter().collect::<Result<_>>()?,
         trained_on: Some(data.identity()),
         ..Definition::default()
     })
+}
+
+/// The kind of thing that a data set has for its target. Two grades are just two classes.
+pub(crate) fn outcome(data: &Dataset<'_>) -> Result<Outcome> {
+    let numbers = match data.target() {
+        Target::Classes(labels) if data.is_ordered() && labels.names.len() > 2 => return Ok(Outcome::Grades),
+        Target::Classes(_) => return Ok(Outcome::Classes),
+        Target::Numbers(numbers) => numbers,
+    };
+    if let Some(row) = numbers.iter().position(|number| number.abs() > limits::UNITS / 1e6) {
+        let problem = format!("the target must be within ±{:e}", limits::UNITS / 1e6);
+        return Err(Error::Cell { row, column: data.target_name().into(), problem });
+    }
+    // An outcome that is open below, as in "<0.05", is not thereby negative.
+    let is_negative = |row: usize| {
+        let (lower, upper) = data.outcome_ends(row);
+        if lower.is_finite() { lower < 0.0 } else { upper <= 0.0 }
+    };
+    let never_below = (!(0..data.rows()).any(is_negative)).then_some(0.0);
+    Ok(Outcome::Number(Quantity { never_below, ..Quantity::default() }))
 }
 
 pub(crate) fn domain(data: &Dataset<'_>, name: &str, column: &Column<'_>) -> Result<Domain> {

@@ -91,6 +91,8 @@ pub struct Options {
     pub epochs: Option<usize>,
     /// [`Published::error_target`] and [`Retrain::error_target`].
     pub error_target: Option<f64>,
+    /// With a base to start from, [`Compact::grow`] it. Otherwise it is [retrained](Retrain).
+    pub grow: bool,
     /// [`Retrain::caution`].
     pub caution: Option<f64>,
 }
@@ -113,6 +115,8 @@ pub enum Reason {
     NeedsStart,
     /// It does not apply to learning on from a base.
     HasStart,
+    /// It does not apply to growing a base.
+    Grows,
 }
 
 impl Options {
@@ -137,10 +141,13 @@ impl Options {
             ("error_target", self.error_target.is_some(), PUBLISHED, true),
             ("caution", self.caution.is_some(), &[], true),
         ];
-        let method = self.method.unwrap_or_default();
+        // Growing reads the options of the compact method.
+        let grows = self.grow && has_start;
+        let (method, has_start) =
+            if grows { (Method::Compact, false) } else { (self.method.unwrap_or_default(), has_start) };
         let reason = |methods: &[Method], retraining: bool| match methods.first() {
             _ if has_start => (!retraining).then_some(Reason::HasStart),
-            None => Some(Reason::NeedsStart),
+            None => Some(if grows { Reason::Grows } else { Reason::NeedsStart }),
             Some(&owner) => (!methods.contains(&method)).then_some(Reason::NeedsMethod(owner)),
         };
         let mut kinds: Vec<_> = self.all_knowledge().facts.iter().map(|(_, fact)| fact.option()).collect();
@@ -152,6 +159,11 @@ impl Options {
             .filter_map(|(option, _, methods, retraining)| {
                 reason(methods, retraining).map(|reason| Unused { option, reason })
             })
+            .chain((self.grow && !grows).then_some(Unused { option: "grow", reason: Reason::NeedsStart }))
+            .chain(
+                (grows && self.method == Some(Method::Published))
+                    .then_some(Unused { option: "method", reason: Reason::Grows }),
+            )
             .collect()
     }
 
@@ -161,6 +173,7 @@ impl Options {
     /// [`Error::Setting`], for the first option that it reads and that is outside what is allowed.
     pub fn learner(&self, start: Option<&RuleBase>) -> Result<Box<dyn Learner>> {
         Ok(match (start, self.method.unwrap_or_default()) {
+            (Some(start), _) if self.grow => Box::new(self.compact().grow(start).check()?),
             (Some(start), _) => Box::new(self.retrain(start).check()?),
             (None, Method::Compact) => Box::new(self.compact().check()?),
             (None, Method::Published) => Box::new(self.published().check()?),

@@ -7,6 +7,11 @@ pub(crate) fn to_power(number: f64, power: i32) -> f64 {
         + 0.0
 }
 
+/// Rounds to two significant digits. What is not a normal number becomes 0.
+pub(crate) fn to_two_digits(number: f64) -> f64 {
+    if number.is_normal() { to_power(number, number.abs().log10().floor() as i32 - 1) } else { 0.0 }
+}
+
 /// The greatest power of ten, up to units, of which every number is a multiple.
 pub(crate) fn resolution(numbers: &[f64]) -> i32 {
     let last_digit = |number: &f64| {

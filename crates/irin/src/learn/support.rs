@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::rounding::to_power;
-use crate::base::{Rule, Support};
+use crate::base::{Outcome, Rule, Support};
 use crate::infer::Inputs;
 use crate::{Dataset, Definition, Result, RuleBase};
 
@@ -17,7 +17,8 @@ const STANDARD_ERRORS: f64 = 1.28;
 /// its activation. The data's classes must be the base's. Row weights play no part: they say what
 /// matters, and add no observations.
 pub(crate) fn matched_rows(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Vec<f64>>> {
-    let (inputs, codes) = (Inputs::bind(base, data.table())?, &data.labels()?.codes);
+    let inputs = Inputs::bind(base, data.table())?;
+    let codes = if base.quantity().is_some() { &vec![0; data.rows()] } else { &data.labels()?.codes };
     let per_task = base.rows_per_task().max(data.rows().div_ceil(64));
     let count = |first: usize| {
         let mut counts = vec![vec![0.0; base.classes.len()]; base.rules.len()];
@@ -45,8 +46,10 @@ pub(crate) fn with_support(definition: Definition, data: &Dataset<'_>) -> Result
     let base = RuleBase::new(definition)?;
     let matched = matched_rows(&base, data)?;
     let mut definition = base.into_definition();
+    let has_precision = definition.outcome == Outcome::Classes;
     for (rule, by_class) in definition.rules.iter_mut().zip(&matched).filter(|(rule, _)| !rule.locked) {
-        rule.support = Some(support(rule, by_class));
+        let own = support(rule, by_class);
+        rule.support = Some(Support { precision: if has_precision { own.precision } else { 0.0 }, ..own });
     }
     RuleBase::new(definition)
 }

@@ -28,11 +28,13 @@
 mod comments;
 mod knowledge;
 mod node;
+mod outcome;
 mod read;
 mod read_condition;
 mod read_points;
 mod read_rule;
 mod records;
+mod reviews;
 pub mod sheet;
 mod syntax;
 mod write;
@@ -121,6 +123,7 @@ impl Definition {
     pub fn format(&self) -> i64 {
         let later = self.gives_points()
             || self.positive.is_some()
+            || !self.reviews.is_empty()
             || self.validation.is_some()
             || !self.earlier_tables.is_empty()
             || !self.error_costs.are_alike()

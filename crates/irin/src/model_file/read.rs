@@ -5,8 +5,8 @@ use toml_edit::{Document, TomlError};
 use super::node::{Fault, Lines, Node, Read};
 use super::read_condition::ConditionReader;
 use super::read_rule::RuleReader;
-use super::{FORMAT, ModelFile, Notice, knowledge, read_points, records};
-use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, TrainedOn};
+use super::{FORMAT, ModelFile, Notice, knowledge, outcome, read_points, records, reviews};
+use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, Outcome, TrainedOn};
 use crate::edit::Names;
 use crate::wording::printable;
 use crate::{Definition, Error, Place, Result, RuleBase, limits};
@@ -26,6 +26,8 @@ const KEYS: &[&str] = &[
     "reading",
     "error_costs",
     "validation",
+    "outcome",
+    "verdicts",
 ];
 const NUMERIC_KEYS: [&str; 3] = ["levels", "range", "quantiles"];
 const ATTRIBUTE_KEYS: [&str; 8] =
@@ -115,7 +117,12 @@ fn frame(root: &Node<'_>, notices: &mut Vec<Fault>) -> Read<Definition> {
         _ => return Err(format.expected(&format!("from 1 to {FORMAT}"))),
     }
     root.only("a model file", KEYS)?;
-    let (names, utilities) = named_numbers(&root.required("classes", r#"["good", "bad"]"#)?)?;
+    let target = root.optional("target", Node::text)?.unwrap_or_default();
+    let kind = root.optional("outcome", outcome::read)?.unwrap_or_default();
+    let (names, utilities) = match (&kind, root.get("classes")) {
+        (Outcome::Number(_), None) => (vec![Class::for_number(target).name], Vec::new()),
+        _ => named_numbers(&root.required("classes", r#"["good", "bad"]"#)?)?,
+    };
     let class = |(position, name)| Class { name, utility: utilities.get(position).copied(), share: None };
     let activations =
         [Activation::Normalised, Activation::Absolute, Activation::Points].map(|it| (it.name(), it));
@@ -123,7 +130,9 @@ fn frame(root: &Node<'_>, notices: &mut Vec<Fault>) -> Read<Definition> {
     let attributes = root.entries_of("attributes", "[attributes.pressure], with one for each attribute")?;
     let options = root.entries_of("reading", "[reading]")?;
     let mut base = Definition {
-        target: root.optional("target", Node::text)?.unwrap_or_default().into(),
+        target: target.into(),
+        outcome: kind,
+        reviews: reviews::read(root)?,
         classes: names.into_iter().enumerate().map(class).collect(),
         attributes: attributes.iter().map(attribute).collect::<Read<_>>()?,
         rules: Vec::new(),
@@ -144,18 +153,26 @@ fn frame(root: &Node<'_>, notices: &mut Vec<Fault>) -> Read<Definition> {
     let class = |node: &Node<'_>| Names::classes(&base).find(node.text()?).map_err(|it| node.fault(it));
     base.positive = root.optional("positive", class)?;
     base.error_costs = records::error_costs(&base, root)?;
-    let declared =
-        Definition { classes: base.classes.clone(), positive: base.positive, ..Definition::default() };
+    let declared = Definition {
+        classes: base.classes.clone(),
+        positive: base.positive,
+        outcome: base.outcome.clone(),
+        ..Definition::default()
+    };
     let classes = Names::classes(&declared);
     for entry in root.entries_of("shares", "{ good = 0.7, bad = 0.3 }")? {
         base.classes[classes.of_key(&entry)?].share = Some(entry.degree()?);
     }
     for (position, node) in attributes.iter().enumerate() {
-        base.attributes[position].not_known = read_points::not_known(&classes, node, notices)?;
+        base.attributes[position].not_known = read_points::not_known((&declared, &classes), node, notices)?;
         base.attributes[position].terms = ConditionReader::new(&base, position).terms(node)?;
         knowledge::read(&declared, node, &mut base.attributes[position])?;
     }
     base.complete_spreads();
+    let noise = root.optional("outcome", |node| outcome::read_noise(node, &base))?;
+    if let Outcome::Number(quantity) = &mut base.outcome {
+        quantity.noise = noise.unwrap_or_default();
+    }
     Ok(base)
 }
 
@@ -209,6 +226,9 @@ fn locate<'d>(root: &Node<'d>, place: Place, field: &str) -> Option<Node<'d>> {
     let nth =
         |parent: &Node<'d>, name, position: usize| parent.entries_of(name, "").ok()?.get(position).copied();
     let part = match place {
+        Place::Base if root.get("outcome").is_some_and(|it| it.get(field).is_some()) => {
+            root.get("outcome")?
+        }
         Place::Base => *root,
         Place::Class(_) => return root.get("classes"),
         Place::Attribute(position) => nth(root, "attributes", position)?,

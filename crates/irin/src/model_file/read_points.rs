@@ -1,23 +1,29 @@
 //! The points of a rule, or of a value that is not known.
 
 use super::node::{Fault, Node, Read};
+use super::outcome::STEP;
+use crate::Definition;
 use crate::base::{Found, Gaps, NotKnown, Points};
 use crate::edit::Names;
 use crate::wording::number;
 
 const EXAMPLE: &str = "{ good = 12, bad = -5 }";
 
-/// Each class's points, from a table of them and perhaps one of their intervals. An interval that no longer holds
+/// Each class's points, from a table of them and perhaps one of their intervals. Grades may give just their step. An interval that no longer holds
 /// its points was left behind by an edit, so it slides after them, with a notice.
 pub(super) fn points(
-    classes: &Names<'_>,
+    (base, classes): (&Definition, &Names<'_>),
     values: &Node<'_>,
     intervals: Option<Node<'_>>,
     notices: &mut Vec<Fault>,
 ) -> Read<Vec<Points>> {
     let mut points = vec![Points::default(); classes.all().len()];
+    let is_step = base.has_grades()
+        && points.len() > 1
+        && matches!(values.entries(EXAMPLE)?[..], [only] if only.name == STEP);
+    let place = |entry: &Node<'_>| if is_step && entry.name == STEP { Ok(1) } else { classes.of_key(entry) };
     for entry in values.entries(EXAMPLE)? {
-        points[classes.of_key(&entry)?] = if entry.is_list() {
+        points[place(&entry)?] = if entry.is_list() {
             let (lower, upper) = entry.pair(Node::number)?;
             Points { value: lower.midpoint(upper), lower, upper }
         } else {
@@ -25,7 +31,7 @@ pub(super) fn points(
         };
     }
     for entry in intervals.map(|it| it.entries("{ good = [8, 16] }")).transpose()?.unwrap_or_default() {
-        let own = &mut points[classes.of_key(&entry)?];
+        let own = &mut points[place(&entry)?];
         let (value, (lower, upper)) = (own.value, entry.pair(Node::number)?);
         *own = Points { value, lower, upper };
         if !(lower..=upper).contains(&value) {
@@ -37,12 +43,12 @@ pub(super) fn points(
             )));
         }
     }
-    Ok(points)
+    Ok(if is_step { base.points_for(points[1]) } else { points })
 }
 
 /// An attribute's points for a value that is not known, if it has any.
 pub(super) fn not_known(
-    classes: &Names<'_>,
+    classes: (&Definition, &Names<'_>),
     attribute: &Node<'_>,
     notices: &mut Vec<Fault>,
 ) -> Read<Option<NotKnown>> {

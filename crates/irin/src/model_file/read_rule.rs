@@ -4,7 +4,7 @@ use super::node::{Fault, Node, Read};
 use super::read_condition::ConditionReader;
 use super::read_points;
 use crate::Definition;
-use crate::base::{Combination, Constraint, Rule, SUM_TOLERANCE, Support, is_belief};
+use crate::base::{Combination, Constraint, Outcome, Rule, SUM_TOLERANCE, Support, is_belief};
 use crate::edit::{Names, tidy};
 use crate::infer::argmax;
 use crate::wording::{self, number};
@@ -93,16 +93,23 @@ impl<'b> RuleReader<'b> {
             return Err(stray.fault("points have no others_at_most; give each class an interval"));
         }
         let then = node.required("then", "{ good = 12 }")?;
-        rule.points = read_points::points(&self.classes, &then, node.get("interval"), &mut self.notices)?;
+        rule.points =
+            read_points::points((self.base, &self.classes), &then, node.get("interval"), &mut self.notices)?;
         let mut given = rule.points.iter().filter(|points| points.value != 0.0).peekable();
-        if given.peek().is_some() && given.all(|points| is_belief(points.value)) {
+        if self.base.outcome == Outcome::Classes
+            && given.peek().is_some()
+            && given.all(|points| is_belief(points.value))
+        {
             self.notices
                 .push(then.fault("these are read as points; if they are beliefs, give the rule a weight"));
         }
         let Some(limits) = node.get("constraints") else { return Ok(()) };
         for entry in limits.entries("{ good = { at_least = 0 } }")? {
             let typed = self.constraint(&entry, Node::number, (f64::NEG_INFINITY, f64::INFINITY))?;
-            let limit = rule.typed_limits(typed.class, typed.at_least, typed.at_most);
+            let limit = match self.base.outcome {
+                Outcome::Number(_) => typed,
+                _ => rule.typed_limits(typed.class, typed.at_least, typed.at_most),
+            };
             rule.constraints.push(limit);
             if limit != typed {
                 let words = wording::constraint(self.base, rule, limit.class);
@@ -210,5 +217,5 @@ fn is_distribution(rule: &Rule) -> bool {
 fn support(node: &Node<'_>) -> Read<Support> {
     node.only("support", &["rows", "precision"])?;
     let rows = node.required("rows", "50")?.number()?;
-    Ok(Support { rows, precision: node.required("precision", "0.9")?.number()? })
+    Ok(Support { rows, precision: node.optional("precision", Node::number)?.unwrap_or(0.0) })
 }

@@ -1,15 +1,19 @@
-//! The tables at the end of a model file that record how it scored and what its errors cost.
+//! The tables at the end of a model file: its kind of outcome, what its errors cost, and how it and its rules scored.
 
 use super::node::{Node, Read};
 use super::syntax::{list, string, table};
 use crate::Definition;
 use crate::answer::ErrorCosts;
-use crate::base::{CalibrationPoint, ClassValidation, SetThresholds, Validation, ValidationScores};
+use crate::base::{
+    CalibrationPoint, ClassValidation, NumberValidation, SetThresholds, Validation, ValidationScores,
+};
 use crate::edit::Names;
 use crate::wording::exact;
 
 /// Each table's path in a file, and the words before its keys among a sheet's settings.
-pub(super) const TABLES: [(&str, &str); 3] = [
+pub(super) const TABLES: [(&str, &str); 5] = [
+    ("outcome", "outcome"),
+    ("verdicts", "verdict"),
     ("error_costs", "error cost"),
     ("validation", "validation"),
     ("validation.class_thresholds", "thresholds"),
@@ -29,13 +33,17 @@ const KEYS: &[&str] = &[
     "coverages",
     "thresholds",
     "class_thresholds",
+    "rmse",
+    "rmse_interval",
+    "baseline_rmse",
+    "mae",
 ];
 
 /// Keys with their values as TOML.
 pub(super) type Entries<'b> = Vec<(&'b str, String)>;
 
 /// The entries of each of the [`TABLES`].
-pub(super) fn entries(base: &Definition) -> [Entries<'_>; 3] {
+pub(super) fn entries(base: &Definition) -> [Entries<'_>; 5] {
     let (mut own, mut by_class) = (Vec::new(), Vec::new());
     if let Some(validation) = &base.validation {
         own.push(("rules", table([("fingerprint", fingerprint(validation.fingerprint))])));
@@ -46,9 +54,16 @@ pub(super) fn entries(base: &Definition) -> [Entries<'_>; 3] {
                 own.extend(class_entries(scores));
                 by_class.extend(scores.sets.by_class.iter().map(|(name, own)| (name.as_str(), numbers(own))));
             }
+            ValidationScores::Number(scores) => own.extend([
+                ("rmse", exact(scores.rmse)),
+                ("rmse_interval", numbers(&<[f64; 2]>::from(scores.rmse_interval))),
+                ("baseline_rmse", exact(scores.baseline_rmse)),
+                ("mae", exact(scores.mae)),
+            ]),
         }
     }
-    [cost_entries(base), own, by_class]
+    let reviews = base.reviews.iter().map(|review| (review.rule.as_str(), super::reviews::write(review)));
+    [super::outcome::keys(base), reviews.collect(), cost_entries(base), own, by_class]
 }
 
 pub(super) fn fingerprint(fingerprint: u64) -> String {
@@ -123,7 +138,15 @@ pub(super) fn validation(node: &Node<'_>) -> Read<Validation> {
         cases: saved(node, "cases")?.whole_number()?,
         groups: node.optional("groups", Node::whole_number)?,
         fingerprint: read_fingerprint(&saved(node, "rules")?)?,
-        scores: ValidationScores::Classes(class_scores(node)?),
+        scores: match node.optional("rmse", Node::number)? {
+            Some(rmse) => ValidationScores::Number(NumberValidation {
+                rmse,
+                rmse_interval: saved(node, "rmse_interval")?.pair(Node::number)?,
+                baseline_rmse: saved(node, "baseline_rmse")?.number()?,
+                mae: saved(node, "mae")?.number()?,
+            }),
+            None => ValidationScores::Classes(class_scores(node)?),
+        },
     })
 }
 

@@ -1,10 +1,12 @@
 //! From a definition to the text of a model file.
 
+use super::outcome::STEP;
 use super::records;
 use super::syntax::{key, list, string, table};
 use crate::Definition;
 use crate::base::{
-    Activation, Attribute, Combination, Condition, Domain, Found, Points, Rule, Test, TrainedOn, Trapezoid,
+    Activation, Attribute, Class, Combination, Condition, Domain, Found, Outcome, Points, Rule, Test,
+    TrainedOn, Trapezoid,
 };
 use crate::wording::exact;
 
@@ -25,7 +27,9 @@ pub(super) fn model_file(base: &Definition, order: Order) -> String {
         page.set("target", string(&base.target));
     }
     let classes: Vec<&str> = base.classes.iter().map(|class| class.name.as_str()).collect();
-    page.names("classes", &classes, &base.utilities().unwrap_or_default());
+    if base.quantity().is_none() || base.classes[0] != Class::for_number(&base.target) {
+        page.names("classes", &classes, &base.utilities().unwrap_or_default());
+    }
     if let Some(class) = base.positive {
         page.set("positive", string(classes[class]));
     }
@@ -91,7 +95,9 @@ fn rule(page: &mut Page, base: &Definition, rule: &Rule) {
     page.number("weight", Some(rule.weight).filter(|&weight| weight != 1.0));
     page.number("reliability", rule.reliability);
     if let Some(support) = rule.support {
-        page.set("support", table([("rows", exact(support.rows)), ("precision", exact(support.precision))]));
+        let has_precision = base.outcome == Outcome::Classes || support.precision != 0.0;
+        let precision = has_precision.then(|| ("precision", exact(support.precision)));
+        page.set("support", table([("rows", exact(support.rows))].into_iter().chain(precision)));
     }
     if let Some(own) = rule.found {
         page.set("found", found(own));
@@ -110,8 +116,14 @@ pub(super) fn found(found: Found) -> String {
 
 /// Writes the points under the first key, and their intervals under the second.
 fn points(page: &mut Page, base: &Definition, [values, intervals]: [&str; 2], points: &[Points]) {
-    let classes = || base.classes.iter().map(|class| class.name.as_str()).zip(points).enumerate();
-    let given = classes().filter(|&(class, (_, it))| it.value != 0.0 || base.positive == Some(class));
+    let is_step = base.has_grades() && base.points_for(points[1]) == points;
+    let name = |class: usize| if is_step { STEP } else { base.classes[class].name.as_str() };
+    let classes = || {
+        let written = points.iter().enumerate().filter(|&(class, _)| !is_step || class == 1);
+        written.map(|(class, it)| (class, (name(class), it)))
+    };
+    let is_always_given = |class: usize| base.has_grades() || base.scored_class() == Some(class);
+    let given = classes().filter(|&(class, (_, it))| it.value != 0.0 || is_always_given(class));
     let given: Vec<_> = given.map(|(_, (name, it))| (name, exact(it.value))).collect();
     if given.is_empty() {
         page.set(values, table([]));

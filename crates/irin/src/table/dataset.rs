@@ -10,7 +10,7 @@ use crate::{Error, Result, limits};
 pub enum Target {
     /// A class. A learned base has every class named here, in this order, even one with no rows.
     Classes(Categories),
-    /// A number, which a base whose classes carry utilities predicts as its expected utility.
+    /// A number. A base whose classes carry utilities predicts it as its expected utility.
     Numbers(Vec<f64>),
 }
 
@@ -27,6 +27,15 @@ impl Target {
     }
 }
 
+/// The middle of an interval, or its one finite end.
+pub(crate) fn middle((lower, upper): (f64, f64)) -> f64 {
+    match (lower.is_finite(), upper.is_finite()) {
+        (true, true) => lower.midpoint(upper),
+        (true, false) => lower,
+        (false, _) => upper,
+    }
+}
+
 /// Cases with known outcomes, to learn from or to score against.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Dataset<'a> {
@@ -36,6 +45,10 @@ pub struct Dataset<'a> {
     weights: Option<Vec<f64>>,
     groups: Option<Vec<u32>>,
     times: Option<Vec<f64>>,
+    /// Whether its classes are grades.
+    ordered: bool,
+    /// The least and the most that each number could be, if some are not exact.
+    ends: Option<Vec<(f64, f64)>>,
 }
 
 impl<'a> Dataset<'a> {
@@ -62,8 +75,76 @@ impl<'a> Dataset<'a> {
             Some(row) => {
                 Err(Error::Cell { row, column: target_name, problem: "the target is missing".into() })
             }
-            None => Ok(Self { table, target_name, target, weights: None, groups: None, times: None }),
+            None => Ok(Self {
+                table,
+                target_name,
+                target,
+                weights: None,
+                groups: None,
+                times: None,
+                ordered: false,
+                ends: None,
+            }),
         }
+    }
+
+    /// Pairs a table with numbers that may be known only as intervals, such as (-∞, 0.05) for "below 0.05". Each is given
+    /// as its least and its most. The [`target`](Self::target) has each one's middle, or its one finite end.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), and for an interval that runs backwards.
+    pub fn with_outcome_ends(
+        table: Table<'a>,
+        target_name: impl Into<String>,
+        ends: Vec<(f64, f64)>,
+    ) -> Result<Self> {
+        let mut data =
+            Self::new(table, target_name, Target::Numbers(ends.iter().copied().map(middle).collect()))?;
+        if let Some(row) = ends.iter().position(|&(lower, upper)| {
+            !(lower <= upper && lower < f64::INFINITY && upper > f64::NEG_INFINITY)
+        }) {
+            return Err(Error::Cell {
+                row,
+                column: data.target_name,
+                problem: "the target's interval runs backwards".into(),
+            });
+        }
+        data.ends = ends.iter().any(|(lower, upper)| lower < upper).then_some(ends);
+        Ok(data)
+    }
+
+    /// Whether any outcome is a number that is known only as an interval.
+    pub fn is_censored(&self) -> bool {
+        self.ends.is_some()
+    }
+
+    /// The least and the most that a row's number could be. For a class, both are its position.
+    pub fn outcome_ends(&self, row: usize) -> (f64, f64) {
+        match (&self.ends, &self.target) {
+            (Some(ends), _) => ends[row],
+            (None, Target::Numbers(numbers)) => (numbers[row], numbers[row]),
+            (None, Target::Classes(labels)) => (labels.codes[row].into(), labels.codes[row].into()),
+        }
+    }
+
+    /// Declares that the classes are grades, named from the lowest to the highest.
+    ///
+    /// # Errors
+    /// For a numeric target, and for more than [`limits::GRADES`].
+    pub fn ordered(mut self) -> Result<Self> {
+        limits::check("ordered grades", self.labels()?.names.len(), limits::GRADES)?;
+        self.ordered = true;
+        Ok(self)
+    }
+
+    /// Whether the classes are grades.
+    pub fn is_ordered(&self) -> bool {
+        self.ordered
+    }
+
+    /// The same rows with other classes, which are not taken to be ordered.
+    pub(crate) fn relabelled(&self, labels: Categories) -> Self {
+        Self { target: Target::Classes(labels), ordered: false, ends: None, ..self.clone() }
     }
 
     /// Makes each row count in proportion to its weight. A row of weight 0 changes nothing that is learned.
@@ -174,6 +255,8 @@ impl<'a> Dataset<'a> {
             weights: self.weights.as_ref().map(|weights| pick(weights, rows)),
             groups: self.groups.as_ref().map(|groups| pick(groups, rows)),
             times: self.times.as_ref().map(|times| pick(times, rows)),
+            ordered: self.ordered,
+            ends: self.ends.as_ref().map(|ends| pick(ends, rows)),
         }
     }
 

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 pub use column::{Categories, Column, Numbers, Value};
+pub(crate) use dataset::middle;
 pub use dataset::{Dataset, Target};
 pub(crate) use identity::{hash_text, hash_value, mix};
 

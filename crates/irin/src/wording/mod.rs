@@ -10,6 +10,7 @@ mod explanation;
 mod page;
 mod parse;
 mod points;
+mod reviews;
 mod rules;
 mod scorecard;
 mod sum;
@@ -24,9 +25,12 @@ pub(crate) use explanation::explanation_summary;
 pub use page::{Listing, method, scales};
 pub(crate) use parse::{Series, parse_range, parse_series};
 pub use points::{class_points, interval, refits};
+pub use reviews::{review, reviews};
 pub(crate) use rules::constraint;
 pub use rules::{conclusion, premise, rule, standing};
-pub use scorecard::{AttributeEntries, ClassPoints, Clause, Entry, ScaleStep, Scorecard, outcome, row_count};
+pub use scorecard::{
+    AttributeEntries, ClassPoints, Clause, Entry, LookupRow, ScaleStep, Scorecard, outcome, row_count,
+};
 pub use text::{
     count, exact, is_unprintable, nearest, number, percent, printable, series, signed, significant,
 };

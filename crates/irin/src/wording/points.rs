@@ -4,12 +4,19 @@ use super::{number, printable, signed};
 use crate::Definition;
 use crate::base::{Found, Points, Rule};
 
-/// The classes that have points or an interval, with those. With two classes and no
-/// points it is the positive class.
+/// The classes that have points or an interval, with those. If there are none, or they are the steps of grades, it is the
+/// [scored class](Definition::scored_class).
 pub(super) fn given(base: &Definition, points: &[Points]) -> Vec<(usize, Points)> {
+    if is_step(base, points) {
+        return vec![(1, points[1])];
+    }
     let mut given: Vec<_> = points.iter().copied().enumerate().filter(|(_, it)| !it.is_zero()).collect();
-    given.extend(base.positive.filter(|_| given.is_empty()).map(|class| (class, Points::default())));
+    given.extend(base.scored_class().filter(|_| given.is_empty()).map(|class| (class, Points::default())));
     given
+}
+
+fn is_step(base: &Definition, points: &[Points]) -> bool {
+    base.has_grades() && points.get(1).is_some_and(|&step| base.points_for(step) == points)
 }
 
 /// The interval of some points, as in "46 to 64", unless they are exact.
@@ -43,6 +50,7 @@ pub(super) fn conclusion(base: &Definition, rule: &Rule) -> String {
 }
 
 fn listed(base: &Definition, points: &[Points], doubt: fn(Points) -> Option<String>) -> String {
+    let is_step = is_step(base, points);
     let term = |(index, (class, points)): (usize, (usize, Points))| {
         let unit = match index {
             0 if points.value.abs() == 1.0 => " point",
@@ -50,7 +58,12 @@ fn listed(base: &Definition, points: &[Points], doubt: fn(Points) -> Option<Stri
             _ => "",
         };
         let doubt = doubt(points).map(|doubt| format!(" ({doubt})")).unwrap_or_default();
-        format!("{} {}{unit}{doubt}", printable(&base.classes[class].name), signed(points.value))
+        let name = if is_step {
+            "each grade over the one below".into()
+        } else {
+            printable(&base.classes[class].name)
+        };
+        format!("{name} {}{unit}{doubt}", signed(points.value))
     };
     let mut given = given(base, points);
     given.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));

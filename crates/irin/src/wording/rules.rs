@@ -5,7 +5,7 @@ use super::points;
 use super::text::wrap;
 use super::{WIDTH, condition, count, number, percent, printable};
 use crate::Definition;
-use crate::base::{Combination, Condition, Rule};
+use crate::base::{Combination, Condition, Outcome, Rule};
 use crate::edit::tidy;
 
 /// A whole rule, over several lines, with no line break at its end.
@@ -122,9 +122,10 @@ pub fn standing(base: &Definition, rule: &Rule) -> String {
     };
     parts.extend(rule.support.map(|support| match support.rows.round() as usize {
         0 if support.rows == 0.0 => "no rows".into(),
+        0 if base.outcome != Outcome::Classes => "under 1 row".into(),
         0 => format!("under 1 row, {}", precision(support.precision)),
         // A rule that matches every row singles none out, so its precision would say nothing of it.
-        rows if rule.conditions.is_empty() => count(rows, "row"),
+        rows if rule.conditions.is_empty() || base.outcome != Outcome::Classes => count(rows, "row"),
         rows => format!("{}, {}", count(rows, "row"), precision(support.precision)),
     }));
     parts.extend(restrictions(base, rule));

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{count, number, outcome, percent, printable, series, significant};
 use crate::Definition;
-use crate::base::{ClassValidation, Validation, ValidationScores};
+use crate::base::{ClassValidation, NumberValidation, Validation, ValidationScores};
 
 /// Longer lists of costs are left to the model file.
 const MOST_COSTS: usize = 6;
@@ -28,7 +28,35 @@ pub fn saved_score(base: &Definition) -> SavedScore {
     let stale = base.validation_is_stale();
     match &validation.scores {
         ValidationScores::Classes(scores) => of_classes(base, validation, scores, stale),
+        ValidationScores::Number(scores) => of_number(validation, scores, stale),
     }
+}
+
+fn of_number(validation: &Validation, scores: &NumberValidation, stale: bool) -> SavedScore {
+    let [error, lower, upper, baseline, absolute] =
+        [scores.rmse, scores.rmse_interval.0, scores.rmse_interval.1, scores.baseline_rmse, scores.mae]
+            .map(|it| significant(it, 3));
+    let against = format!("against {baseline} for always guessing the mean");
+    if stale {
+        let was = format!("Its root mean squared error on unseen rows was then {error}, {against}.");
+        return SavedScore { figures: Vec::new(), sentences: vec![STALE.into(), was] };
+    }
+    let (interval, r2) = (
+        format!("{lower} to {upper}"),
+        scores.r2().map(|r2| format!("{:.2}", (r2 * 100.0).round() / 100.0 + 0.0)),
+    );
+    let others = r2.as_ref().map_or("Mean".into(), |r2| format!("R² {r2} and mean"));
+    let mut sentences = vec![
+        format!("On unseen rows: root mean squared error {error} (95% interval {interval}), {against}."),
+        format!("{others} absolute error {absolute}, {}.", method(validation)),
+    ];
+    if scores.rmse_interval.1 >= scores.baseline_rmse {
+        sentences.push("That error is not clearly less than the guess's.".into());
+    }
+    let mut figures =
+        vec![("RMSE on unseen rows", error), ("95% interval", interval), ("Guessing the mean", baseline)];
+    figures.extend(r2.map(|r2| ("R² on unseen rows", r2)));
+    SavedScore { figures, sentences }
 }
 
 fn of_classes(

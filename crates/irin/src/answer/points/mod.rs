@@ -7,6 +7,7 @@
 mod bounds;
 mod conflict;
 mod doubt;
+mod number;
 mod own;
 mod ranges;
 
@@ -21,6 +22,7 @@ use crate::base::NATS_PER_POINT;
 use crate::infer::{Addends, Inputs, Matches, to_probabilities};
 use crate::simd::{LANES, Lanes};
 use bounds::Bounds;
+pub(super) use number::{Total, visit_totals};
 use ranges::Ranges;
 
 /// A class this few points behind may have been put there by rounding.
@@ -76,7 +78,11 @@ pub(super) fn fill<S: Simd>(
         if to_cover != 0 {
             ranges.cover(simd, addends, inputs, rows, &matches.terms, &predictions);
         }
-        doubt::variances(simd, addends, &ranges.terms, &mut variances);
+        if base.has_grades() {
+            doubt::of_grades(simd, addends, &ranges.terms, &predictions, &mut variances);
+        } else {
+            doubt::variances(simd, addends, &addends.all, &ranges.terms, &mut variances);
+        }
         bounds.find(simd, &ranges.scores, &variances);
         if to_cover != 0 && classes > 2 {
             bounds.tighten(simd, &ranges.leads, &variances);

@@ -15,14 +15,16 @@ pub struct Cases {
     pub features: Vec<Feature>,
     pub rows: Vec<Row>,
     pub weights: Vector,
-    /// The classes that have a score. Of two, only one does.
+    /// The classes that have a score. Of two, of grades and for a number, only one does.
     pub scored: Vec<usize>,
+    /// How many labels the rows may have.
+    pub labels: usize,
 }
 
 impl Cases {
     pub fn new(kernels: Kernels, base: &Definition, data: &Dataset<'_>) -> Result<Self> {
-        let (inputs, classes) = (Inputs::bind(base, data.table())?, base.classes.len());
-        let rows = distinct_rows(data, &inputs, base.attributes.len())?;
+        let inputs = Inputs::bind(base, data.table())?;
+        let (rows, classes) = distinct_rows(data, &inputs, base.attributes.len())?;
         let labels: Vec<u32> = rows.iter().map(|row| row.label).collect();
         let feature = |(position, attribute)| {
             Feature::new(attribute, rows.iter().map(|row| inputs.get(row.source, position)), &labels, classes)
@@ -31,7 +33,8 @@ impl Cases {
             kernels,
             features: base.attributes.par_iter().enumerate().map(feature).collect(),
             weights: Vector::from_fn(rows.len(), |at| rows[at].weight as f32),
-            scored: base.positive.map_or_else(|| (0..classes).collect(), |class| vec![class]),
+            scored: base.scored_class().map_or_else(|| (0..classes).collect(), |class| vec![class]),
+            labels: classes,
             rows,
         })
     }

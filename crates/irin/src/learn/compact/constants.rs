@@ -79,6 +79,20 @@ constants! {
     /// Added to an attribute's log odds of mattering, when the price is waived in proportion to that chance.
     leniency = 0.5;
 
+    /// For grades or a number, the size that each row adds.
+    row_size = 0.25;
+    /// How many times wider than the noise is the quadratic part of an exact number's loss. A wider one aims more
+    /// nearly at the mean, and gives outliers more pull.
+    widening = 2.0;
+
+    /// The shares of two variances that are added to the start's: what the refits' choices of rules add, and that of
+    /// one more coefficient, which stands for the effects that were too small to be found.
+    choice_doubt = 1.0;
+    omitted_doubt = 0.0;
+    x_power = 1.0;
+    x_df = 1.0;
+    x_favour = 1.0;
+
     /// The most rules, unless the user asks for more.
     rules_for_each_class = 40.0;
     /// The number of refits, each of which leaves out one fold of the rows.

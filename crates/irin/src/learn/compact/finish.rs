@@ -3,68 +3,73 @@
 use std::collections::BTreeMap;
 
 use super::cases::Cases;
+use super::errors::with_errors;
 use super::features::Literal;
-use super::matrix::{Cholesky, dot};
+use super::matrix::dot;
 use super::model::{Conjunction, Score};
-use super::newton::Regression;
 use super::not_known::usual_points;
 use super::refits::{Refit, found};
+use super::round::{Rounded, round};
 use super::search::Search;
+use super::unseen::all_rows;
 use super::vector::Vector;
-use super::whole::{whole_points, with_interval};
-use crate::base::{Condition, Definition, Gaps, NATS_PER_POINT, NotKnown, Points, Rule};
+use super::whole::Units;
+use crate::base::{Condition, Definition, Gaps, NATS_PER_POINT, NotKnown, Outcome, Points, Rule};
 
-/// The start keeps a decimal if a whole number would be off by more than this many points, which is 1.7% of the
-/// odds, and the curvature shows rows enough for that to be noticed.
-const START_ERROR: (f64, f64) = (0.25, 50.0);
-
-/// A score in points.
-struct Rounded {
-    points: Vec<f64>,
-    /// Of the Hessian, with the other classes' scores held still.
-    factor: Cholesky,
-    /// Its diagonal.
-    curvatures: Vec<f64>,
-}
-
-/// Gives a definition the rules that a search has found.
-pub fn finish(base: &mut Definition, cases: &Cases, search: &mut Search<'_>, refits: &[Refit]) {
-    search.fit_coefficients();
-    let rounded = round(cases, search);
-    base.rules = rules(base.classes.len(), cases, &search.scores, &rounded, refits);
-    let not_known = not_known(base.classes.len(), cases, search, &rounded, refits);
+/// Gives a definition the rules that a search has found, and the `given` rules their fitted points.
+pub fn finish(
+    base: &mut Definition,
+    search: &mut Search<'_>,
+    units: Units,
+    refits: &[Refit],
+    given: &mut [Rule],
+) {
+    let (cases, classes) = (search.problem.cases, base.classes.len());
+    let rounded = round(search, units, refits);
+    base.rules = rules(classes, cases, &search.scores, (&rounded, units), refits);
+    let not_known = not_known(classes, search, (&rounded, units), refits);
     base.attributes.iter_mut().zip(not_known).for_each(|(attribute, own)| attribute.not_known = own);
+    for ((terms, own), &class) in search.problem.given.iter().zip(&rounded).zip(&cases.scored) {
+        for (term, points) in terms.iter().zip(&own.given).filter(|(term, _)| !term.is_fixed()) {
+            let (least, most) = given[term.rule].limits(class);
+            let [value, lower, upper] =
+                [points.value, points.lower, points.upper].map(|it| it.clamp(least, most));
+            given[term.rule].points[class] = Points { value, lower, upper };
+        }
+    }
+    if let Some(numbers) = search.problem.target.numbers() {
+        let scored: Vec<_> = all_rows(refits).collect();
+        base.outcome = Outcome::Number(with_errors(cases, numbers, &scored, search.noise(), units));
+    }
+    if base.has_grades() {
+        search.update_intercepts(None);
+        spread_over_grades(base, given);
+        base.rules[0].points = grades_start(search, units);
+    }
 }
 
-/// Rounds the scores in place, each with the others as they then are.
-fn round(cases: &Cases, search: &mut Search<'_>) -> Vec<Rounded> {
-    let mut rounded = Vec::new();
-    search.for_each_score(|search, at, loss| {
-        let score = &mut search.scores[at];
-        // A term is dropped if it rounds to nothing, or to the other sign, which could break a declared trend.
-        let (ridges, sample, mut points) = loop {
-            let ridges = search.prices.ridges_on(&score.terms);
-            let regression = Regression { loss, columns: &score.terms, ridges: &ridges };
-            let sample = regression.sample(&regression.at(score.coefficients.clone()));
-            let points = whole_points(loss.kernels, &sample.hessian, &score.coefficients);
-            match (1..points.len()).find(|&term| points[term] * score.coefficients[term] <= 0.0) {
-                Some(term) => score.remove(cases, term, loss.weights),
-                None => break (ridges, sample, points),
-            }
-        };
-        let regression = Regression { loss, columns: &score.terms, ridges: &ridges };
-        let in_nats = |points: &[f64]| points.iter().map(|it| it * NATS_PER_POINT).collect();
-        let fit = regression.at(in_nats(&points));
-        let error = (regression.gradient(&fit)[0] / sample.hessian[0][0] / NATS_PER_POINT).clamp(-2.0, 2.0);
-        if error.abs() > START_ERROR.0 && sample.hessian[0][0] > START_ERROR.1 {
-            points[0] = ((points[0] + error) * 10.0).round() / 10.0 + 0.0;
-        }
-        let fit = regression.at(in_nats(&points));
-        (score.coefficients, score.values) = (fit.coefficients, fit.scores);
-        let curvatures = (0..points.len()).map(|at| sample.hessian[at][at]).collect();
-        rounded.push(Rounded { points, factor: sample.factor, curvatures });
-    });
-    rounded
+/// Turns each step, which is held as the second grade's points, into the points of every grade.
+pub fn spread_over_grades(base: &mut Definition, given: &mut [Rule]) {
+    let frame =
+        Definition { classes: base.classes.clone(), outcome: Outcome::Grades, ..Definition::default() };
+    let rules = base.rules.iter_mut().chain(given).filter(|rule| !rule.conditions.is_empty());
+    let not_known = base.attributes.iter_mut().filter_map(|it| Some(&mut it.not_known.as_mut()?.points));
+    rules
+        .map(|rule| &mut rule.points)
+        .chain(not_known)
+        .for_each(|points| *points = frame.points_for(points[1]));
+}
+
+/// Each grade's points in a case that matches no rule. Their intervals are those of the grades' shares.
+fn grades_start(search: &Search<'_>, units: Units) -> Vec<Points> {
+    let (cases, intercepts) = (search.problem.cases, search.intercepts());
+    let start = |(grade, intercept): (usize, &f64)| {
+        let points =
+            (intercept - intercepts[0] + grade as f64 * search.scores[0].coefficients[0]) / NATS_PER_POINT;
+        let rows = cases.kernels.dot(&cases.weights, &cases.targets(grade));
+        units.with_interval(units.round(points), 2.0 / rows.max(0.5))
+    };
+    intercepts.iter().enumerate().map(start).collect()
 }
 
 /// The start, then each attribute's own rules, then the joint ones. Within those the larger effects come first, and
@@ -73,19 +78,13 @@ fn rules(
     classes: usize,
     cases: &Cases,
     scores: &[Score],
-    rounded: &[Rounded],
+    (rounded, units): (&[Rounded], Units),
     refits: &[Refit],
 ) -> Vec<Rule> {
     // For each conjunction, its rule, and the summed variance of what it adds to the scores.
     let mut all = BTreeMap::<&Conjunction, (Rule, f64)>::new();
     for (at, (score, own)) in scores.iter().zip(rounded).enumerate() {
-        let mean = |literals: &Conjunction| {
-            literals.iter().map(|it| cases.features[it.attribute].mean_match(it)).product()
-        };
-        let mut variances = own.factor.variances();
-        // The start alone is the score of a case that matches nothing, which may be far from any real one.
-        variances[0] = own.factor.variance(score.terms.iter().map(|term| mean(&term.conjunction)).collect());
-        for ((term, &value), variance) in score.terms.iter().zip(&own.points).zip(variances) {
+        for ((term, &value), &variance) in score.terms.iter().zip(&own.points).zip(&own.variances) {
             let literals = &term.conjunction;
             let Some(conditions) = conditions(cases, literals) else {
                 continue;
@@ -93,7 +92,7 @@ fn rules(
             let (rule, size) = (all.entry(literals)).or_insert_with(|| {
                 (Rule::with_points("start", conditions, vec![Points::default(); classes]), 0.0)
             });
-            rule.points[cases.scored[at]] = with_interval(value, variance);
+            rule.points[cases.scored[at]] = units.with_interval(value, variance);
             if !literals.is_empty() && rule.leading_class() == cases.scored[at] {
                 rule.found = found(cases, refits, at, literals, value);
             }
@@ -135,35 +134,35 @@ fn conditions(cases: &Cases, literals: &[Literal]) -> Option<Vec<Condition>> {
 
 fn not_known(
     classes: usize,
-    cases: &Cases,
     search: &Search<'_>,
-    rounded: &[Rounded],
+    (rounded, units): (&[Rounded], Units),
     refits: &[Refit],
 ) -> Vec<Option<NotKnown>> {
+    let cases = search.problem.cases;
     let (scores, attributes) = (&search.scores, 0..cases.features.len());
     // The points that the real gaps were fitted with, and their variance.
     let fitted = |at: usize, attribute: usize| {
         let mut weights = scores[at].own_means(cases, attribute);
         scores[at].gap(attribute).into_iter().for_each(|gap| weights[gap] = 1.0);
-        (dot(&weights, &rounded[at].points), rounded[at].factor.variance(weights))
+        (dot(&weights, &rounded[at].points), rounded[at].variance(weights))
     };
     let gap_terms = |attribute| {
         scores.iter().enumerate().filter_map(move |(at, score)| Some((at, score.gap(attribute)?)))
     };
     let mut evidence: Vec<bool> = attributes.clone().map(|it| gap_terms(it).next().is_some()).collect();
-    let mut usual = usual_points(cases, scores, &evidence);
+    let mut usual = usual_points(search, &evidence, units);
     // A term for gaps may only make up the difference between the mean match and a usual value. It is evidence if
     // the rows with gaps would lose clearly by having the usual points.
     let tells = |attribute: usize| {
         gap_terms(attribute).any(|(at, gap)| {
-            let difference = (fitted(at, attribute).0 - usual[at][attribute]) * NATS_PER_POINT;
+            let difference = (fitted(at, attribute).0 - usual[at][attribute]) * units.per_point;
             difference * difference * rounded[at].curvatures[gap] / 2.0 > search.prices.constants.gap_evidence
         })
     };
     let telling: Vec<bool> = attributes.clone().map(tells).collect();
     if telling != evidence {
         evidence = telling;
-        usual = usual_points(cases, scores, &evidence);
+        usual = usual_points(search, &evidence, units);
     }
 
     let mut all = vec![None; cases.features.len()];
@@ -172,8 +171,8 @@ fn not_known(
             let own = all[attribute]
                 .get_or_insert_with(|| NotKnown { points: vec![Points::default(); classes], gaps: None });
             let (points, variance) = fitted(at, attribute);
-            let value = if evidence[attribute] { points.round() + 0.0 } else { usual[at][attribute] };
-            own.points[cases.scored[at]] = with_interval(value, variance);
+            let value = if evidence[attribute] { units.round(points) } else { usual[at][attribute] };
+            own.points[cases.scored[at]] = units.with_interval(value, variance);
             if let Some(gap) = score.gap(attribute).filter(|_| evidence[attribute] && own.gaps.is_none()) {
                 let found = found(cases, refits, at, &score.terms[gap].conjunction, score.coefficients[gap]);
                 own.gaps = Some(Gaps { rows: 0.0, found });

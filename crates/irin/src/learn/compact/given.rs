@@ -1,137 +1,125 @@
-//! Fitting the points of rules whose conditions are given, from the points that they have.
+//! Rules that a search starts from. Their conditions stay, and their points move only within limits.
 
-use fearless_simd::Level;
-
-use super::kernels::Kernels;
-use super::loss::{Loss, Offsets};
-use super::newton::Regression;
-use super::ridge::Ridge;
-use super::rows::{Row, distinct_rows};
+use super::cases::Cases;
+use super::rows::Row;
 use super::vector::Vector;
-use super::whole::{whole_points, with_interval};
-use crate::base::{Attribute, Condition, Definition, NATS_PER_POINT, Points, Rule, to_hundredths};
+use crate::base::{Attribute, Condition, Definition, Rule, Trend};
 use crate::infer::{Input, Inputs};
-use crate::{Dataset, Monitor, Result, RuleBase};
 
-/// About the curvature that one row adds to the log loss.
-const ROW_CURVATURE: f64 = 0.2;
-/// The prior behind an interval counts as this many rows, about as the ridge of a fresh fit does.
-const VAGUE_ROWS: f64 = 0.25;
-/// Passes over the classes, whose scores are fitted in turn.
-const PASSES: usize = 8;
+/// The prior standard deviation of a given rule's points, as a share of them. An expert who says that something
+/// doubles the odds is taken to mean from about 1.3 to 3 times.
+const DOUBT: f64 = 0.4;
+/// An unlocked rule keeps at least this share of its points, and with it its direction.
+const LEAST_SHARE: f64 = 0.02;
 
-/// One rule's points for one class.
-struct Free {
-    rule: usize,
-    /// In nats, from where they began.
-    moved: f64,
-    /// They have met a constraint, and stay there.
-    held: bool,
+/// One given rule's part in one score.
+#[derive(Debug, Clone)]
+pub struct GivenTerm {
+    /// Its position among the given rules.
+    pub rule: usize,
+    pub matches: Vector,
+    /// Its coefficient as it was given, and the least and the most that it may become.
+    pub stated: f64,
+    pub limits: (f64, f64),
 }
 
-/// The base with its unlocked rules' points fitted to the data, which has the base's classes. Each rule's present
-/// points count as `caution` rows and its `earlier` ones. A class that a rule does not name stays out of it.
-pub fn refit_points(
-    base: &RuleBase,
-    data: &Dataset<'_>,
-    (caution, earlier): (f64, &[f64]),
-    monitor: &dyn Monitor,
-) -> Result<Definition> {
-    let (kernels, classes) = (Kernels(Level::new()), base.classes.len());
-    let inputs = Inputs::bind(base, data.table())?;
-    let rows = distinct_rows(data, &inputs, base.attributes.len())?;
-    let weights = Vector::from_fn(rows.len(), |at| rows[at].weight as f32);
-    let columns: Vec<Vector> = base.rules.iter().map(|rule| matches(base, rule, &inputs, &rows)).collect();
-    let scored: Vec<usize> = base.positive.map_or_else(|| (0..classes).collect(), |class| vec![class]);
+impl GivenTerm {
+    pub fn is_fixed(&self) -> bool {
+        self.limits.0 >= self.limits.1
+    }
 
-    let probabilities =
-        base.probabilities(&data.table().take(&rows.iter().map(|it| it.source).collect::<Vec<_>>()))?;
-    let log = |at: usize, class: usize| probabilities[at * classes + class].max(f64::MIN_POSITIVE).ln();
-    let first = |class: usize| {
-        Vector::from_fn(rows.len(), |at| {
-            (log(at, class) - base.positive.map_or(0.0, |_| log(at, 1 - class))) as f32
-        })
-    };
-    let mut scores: Vec<Vector> = scored.iter().map(|&class| first(class)).collect();
-    let free_for = |&class: &usize| {
-        let speaks =
-            |rule: &Rule| scored.len() == 1 || rule.conditions.is_empty() || !rule.points[class].is_zero();
-        let rules = (0..columns.len()).filter(|&at| !base.rules[at].locked && speaks(&base.rules[at]));
-        let reached = rules.filter(|&at| kernels.dot(&columns[at], &weights) > 0.0);
-        reached.map(|rule| Free { rule, moved: 0.0, held: false }).collect()
-    };
-    let mut free: Vec<Vec<Free>> = scored.iter().map(free_for).collect();
+    /// The ridge on its distance from what was stated.
+    pub fn ridge(&self) -> f64 {
+        (DOUBT * self.stated).powi(-2).clamp(0.02, 1e6)
+    }
+}
 
-    let mut fitted = base.definition().clone();
-    for pass in 1..=PASSES {
-        let mut offsets = Offsets::new(kernels, &scores.iter().collect::<Vec<_>>());
-        for ((&class, score), free) in scored.iter().zip(&mut scores).zip(&mut free) {
-            monitor.check(pass as f64 / PASSES as f64)?;
-            let mut moving: Vec<&mut Free> = free.iter_mut().filter(|it| !it.held).collect();
-            let mut own_offsets = offsets.next();
-            if !moving.is_empty() {
-                let own: Vec<&Vector> = moving.iter().map(|it| &columns[it.rule]).collect();
-                let moved: Vec<f64> = moving.iter().map(|it| it.moved).collect();
-                kernels.add_scaled(score, -1.0, &kernels.combine(&own, &moved));
-                kernels.add_scaled(&mut own_offsets, -1.0, score);
-                let targets = Vector::from_fn(rows.len(), |at| f32::from(rows[at].label as usize == class));
-                let loss = Loss { kernels, targets, weights: &weights, offsets: own_offsets };
-                let ridges = |rows: f64| -> Ridge {
-                    moving
-                        .iter()
-                        .map(|it| ROW_CURVATURE * (rows + earlier[it.rule]) + 1e-3)
-                        .collect::<Vec<_>>()
-                        .into()
-                };
-                // Caution is no evidence, and the present points may come from these same rows, so it narrows no interval.
-                let (ridges, vague) = (ridges(caution), ridges(VAGUE_ROWS));
-                let regression = Regression { loss: &loss, columns: &own, ridges: &ridges };
-                let fit = regression.solve(moved);
-                let sample = regression.sample(&fit);
+impl AsRef<Vector> for GivenTerm {
+    fn as_ref(&self) -> &Vector {
+        &self.matches
+    }
+}
 
-                let began = |it: &Free| base.rules[it.rule].points[class].value;
-                let totals = moving
-                    .iter()
-                    .zip(&fit.coefficients)
-                    .map(|(it, moved)| began(it) * NATS_PER_POINT + moved);
-                let totals: Vec<f64> = totals.collect();
-                let values = match pass {
-                    PASSES => whole_points(kernels, &sample.hessian, &totals),
-                    _ => totals.iter().map(|it| it / NATS_PER_POINT).collect(),
-                };
-                let factor = Regression { ridges: &vague, ..regression }.sample(&fit).factor;
-                let mut variances = factor.variances();
-                if let Some(start) = moving.iter().position(|it| base.rules[it.rule].conditions.is_empty()) {
-                    let typical = moving.iter().map(|it| mean_match(base, &base.rules[it.rule]));
-                    variances[start] = factor.variance(typical.collect());
-                }
-                for ((own, value), variance) in moving.iter_mut().zip(values).zip(variances) {
-                    let (least, most) = base.rules[own.rule].limits(class);
-                    let points = with_interval(value.clamp(least, most), variance);
-                    (own.held, own.moved) =
-                        (points.value != value, (points.value - began(own)) * NATS_PER_POINT);
-                    kernels.add_scaled(score, own.moved, &columns[own.rule]);
-                    fitted.rules[own.rule].points[class] =
-                        Points { lower: points.lower.max(least), upper: points.upper.min(most), ..points };
-                }
-            }
-            offsets.advance(score);
+/// The given terms of one score, as they now stand.
+#[derive(Debug, Clone)]
+pub struct GivenScore {
+    pub coefficients: Vec<f64>,
+    pub values: Vector,
+}
+
+impl GivenScore {
+    pub fn new(cases: &Cases, terms: &[GivenTerm], coefficients: Vec<f64>) -> Self {
+        let none = || Vector::filled(cases.len(), 0.0);
+        Self {
+            values: if terms.is_empty() { none() } else { cases.kernels.combine(terms, &coefficients) },
+            coefficients,
         }
     }
-    follow_with_not_known(base, &mut fitted);
-    Ok(fitted)
 }
 
-fn mean_match(base: &Definition, rule: &Rule) -> f64 {
+/// For each score, the terms of those `rules` that have conditions. One point is a score of `per_point`.
+pub fn given_terms(
+    base: &Definition,
+    rules: &[Rule],
+    inputs: &Inputs<'_>,
+    cases: &Cases,
+    per_point: f64,
+) -> Vec<Vec<GivenTerm>> {
+    let held = held_for_trends(base, rules);
+    let mut scores = vec![Vec::new(); cases.scored.len()];
+    for (position, rule) in rules.iter().enumerate().filter(|(_, rule)| !rule.conditions.is_empty()) {
+        let column = matches(base, rule, inputs, &cases.rows);
+        let is_fixed = rule.locked || rule.conditions.iter().any(|it| held[it.attribute]);
+        for (terms, &class) in scores.iter_mut().zip(&cases.scored) {
+            let (stated, (least, most)) = (rule.points[class].value, rule.limits(class));
+            let limits = match stated {
+                0.0 => continue,
+                _ if is_fixed => (stated, stated),
+                _ if stated > 0.0 => (least.max(LEAST_SHARE * stated), most),
+                _ => (least, most.min(LEAST_SHARE * stated)),
+            };
+            let limits = (limits.0 * per_point, limits.1 * per_point);
+            terms.push(GivenTerm {
+                rule: position,
+                matches: column.clone(),
+                stated: stated * per_point,
+                limits,
+            });
+        }
+    }
+    scores
+}
+
+/// The attributes whose declared trend holds only for the rules together, so that no one of them may move alone.
+fn held_for_trends(base: &Definition, rules: &[Rule]) -> Vec<bool> {
+    let mut held = vec![false; base.attributes.len()];
+    for rule in rules {
+        for Condition { attribute, test, .. } in &rule.conditions {
+            let Some(declared) = base.attributes[*attribute].trend else { continue };
+            let subject = declared.class.filter(|_| !base.has_grades()).or(base.scored_class());
+            let own = base.attributes[*attribute].trend_of(test);
+            let scored = |class: &usize| base.scored_class().is_none_or(|only| only == *class);
+            let agrees = |class: usize| {
+                let rises = (own == Some(Trend::Rising)) == (rule.points[class].value > 0.0);
+                let wanted = (declared.trend == Trend::Rising) == (Some(class) == subject);
+                rule.points[class].value == 0.0 || (own.is_some() && rises == wanted)
+            };
+            held[*attribute] |= !(0..base.classes.len()).filter(scored).all(agrees);
+        }
+    }
+    held
+}
+
+pub fn mean_match(base: &Definition, rule: &Rule) -> f64 {
     rule.conditions.iter().map(|it| base.attributes[it.attribute].unknown_match(&it.test)).product()
 }
 
-fn gaps_are_evidence(attribute: &Attribute) -> bool {
+pub fn gaps_are_evidence(attribute: &Attribute) -> bool {
     attribute.not_known.as_ref().is_some_and(|it| it.gaps.is_some())
 }
 
 /// How far each row's score moves with a rule's points, given that the points for a usual value move with them.
-fn matches(base: &Definition, rule: &Rule, inputs: &Inputs<'_>, rows: &[Row]) -> Vector {
+pub fn matches(base: &Definition, rule: &Rule, inputs: &Inputs<'_>, rows: &[Row]) -> Vector {
     let of = |condition: &Condition, row: usize| {
         let attribute = &base.attributes[condition.attribute];
         match inputs.get(row, condition.attribute) {
@@ -145,14 +133,4 @@ fn matches(base: &Definition, rule: &Rule, inputs: &Inputs<'_>, rows: &[Row]) ->
     Vector::from_fn(rows.len(), |at| {
         rule.conditions.iter().map(|it| of(it, rows[at].source)).product::<f64>() as f32
     })
-}
-
-fn follow_with_not_known(old: &Definition, new: &mut Definition) {
-    for attribute in (0..old.attributes.len()).filter(|&at| !gaps_are_evidence(&old.attributes[at])) {
-        let (before, after) = (old.usual_points(attribute), new.usual_points(attribute));
-        let points = new.attributes[attribute].not_known.iter_mut().flat_map(|it| &mut it.points);
-        for (points, (before, after)) in points.zip(before.iter().zip(after)) {
-            *points = points.moved_to(to_hundredths(points.value + (after - before).round()));
-        }
-    }
 }

@@ -26,7 +26,7 @@ impl<'a> Hidden<'a> {
     /// the seed, so that it adds nothing to what varies between fits.
     pub fn new(cases: &'a Cases, weights: &Vector, scores: &[Score], fewest: usize) -> Self {
         let (count, label) = (fewest.max(cases.len() / 2), |row: usize| cases.rows[row].label as usize);
-        let mut totals = vec![0.0; cases.scored.len().max(2)];
+        let mut totals = vec![0.0; cases.labels];
         (0..cases.len()).for_each(|row| totals[label(row)] += f64::from(weights[row]));
         // A class is drawn in proportion to the square root of its weight.
         let roots: Vec<f64> = totals.iter().map(|total| total.sqrt()).collect();

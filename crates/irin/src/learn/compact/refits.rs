@@ -9,7 +9,8 @@ use super::cases::Cases;
 use super::features::{Literal, Shape};
 use super::model::{Conjunction, Score};
 use super::rows::folds;
-use super::search::{Problem, Search};
+use super::search::{OUTLIER, Problem, Search};
+use super::unseen::Unseen;
 use super::vector::Vector;
 use crate::base::Found;
 use crate::{Monitor, Result};
@@ -22,62 +23,100 @@ const CLEARLY_WORSE: f64 = 0.05;
 pub struct Refit {
     /// For each score, its terms with their coefficients.
     scores: Vec<Vec<(Conjunction, f64)>>,
-    /// The summed log loss on the rows left out, where there is a choice to make by it.
-    unseen_loss: f64,
+    pub unseen: Unseen,
 }
 
-/// Searches all the rows, and again without each fold. Of several problems, which allow ever longer pages, it takes
-/// the one that does best on the rows left out.
+/// Searches all the rows, and again without each fold.
+///
+/// `forms` has a list of problems for each form of the target, and the one whose first problem fits best is kept.
+/// Its position is returned. The
+/// problems in a list allow ever longer pages, and the one that does best on the rows left out is taken.
 pub fn search_and_refit<'a>(
-    problems: &[Problem<'a>],
+    forms: &[Vec<Problem<'a>>],
     seed: u64,
     monitor: &dyn Monitor,
-) -> Result<(Search<'a>, Vec<Refit>)> {
-    let cases = problems[0].cases;
-    let held_out = folds(&cases.rows, problems[0].constants.refits as usize, seed);
-    // For each search, the thousandths of it that are done. The one on all the rows is first.
-    let done: Vec<AtomicU32> = (0..=problems.len() * held_out.len()).map(|_| AtomicU32::new(0)).collect();
+) -> Result<(usize, Search<'a>, Vec<Refit>)> {
+    let (cases, lengths) = (forms[0][0].cases, forms[0].len());
+    let held_out = folds(&cases.rows, forms[0][0].constants.refits as usize, seed);
+    // For each search, the thousandths of it that are done. Those on all the rows are first.
+    let done: Vec<AtomicU32> =
+        (0..forms.len() + lengths * held_out.len()).map(|_| AtomicU32::new(0)).collect();
     let report = |job: usize, fraction: f64| {
         done[job].store((1000.0 * fraction) as u32, Relaxed);
         monitor.progress(
             done.iter().map(|it| f64::from(it.load(Relaxed))).sum::<f64>() / (1000 * done.len()) as f64,
         )
     };
-    let search = |at: usize| Search::run(problems[at], &cases.weights, &|fraction| report(0, fraction));
-    let refit = |at: usize, fold: usize| {
-        let weights = |share: &dyn Fn(f64) -> f64| {
-            Vector::from_fn(cases.len(), |row| (cases.rows[row].weight * share(held_out[fold][row])) as f32)
-        };
-        let (kept, job) = (weights(&|held| 1.0 - held), 1 + at * held_out.len() + fold);
-        let (mut search, mut unseen_loss) =
-            (Search::run(problems[at], &kept, &|fraction| report(job, fraction))?, 0.0);
-        if problems.len() > 1 {
-            search.fit_coefficients();
-            unseen_loss = search.log_loss(&weights(&|held| held));
+    let search = |form: usize, length: usize| {
+        Search::run(forms[form][length], &cases.weights, &|fraction| report(form, fraction))
+    };
+    let refit = |form: usize, length: usize, fold: usize| {
+        let (held, job) = (&held_out[fold], forms.len() + length * held_out.len() + fold);
+        let kept = Vector::from_fn(cases.len(), |row| (cases.rows[row].weight * (1.0 - held[row])) as f32);
+        let mut search = Search::run(forms[form][length], &kept, &|fraction| report(job, fraction))?;
+        // The whole of the last fit is worth its time only where there is a choice to make by it.
+        if lengths > 1 {
+            search.fit_coefficients()
+        } else {
+            search.rescale()
         }
+        let unseen = Unseen::new(&search, held);
         let terms = |score: Score| {
             score.terms.into_iter().map(|term| term.conjunction).zip(score.coefficients).collect()
         };
-        Ok(Refit { scores: search.scores.into_iter().map(terms).collect(), unseen_loss })
+        Ok(Refit { scores: search.scores.into_iter().map(terms).collect(), unseen })
     };
-    let refits = |at: usize| -> Result<Vec<Refit>> {
-        (0..held_out.len()).into_par_iter().with_max_len(1).map(|fold| refit(at, fold)).collect()
+    let refits = |form: usize, length: usize| -> Result<Vec<Refit>> {
+        (0..held_out.len()).into_par_iter().with_max_len(1).map(|fold| refit(form, length, fold)).collect()
     };
-    if problems.len() == 1 {
-        let (search, refits) = rayon::join(|| search(0), || refits(0));
-        return Ok((search?, refits?));
+    if forms.len() == 1 && lengths == 1 {
+        let (search, refits) = rayon::join(|| search(0, 0), || refits(0, 0));
+        return Ok((0, search?, refits?));
     }
-    let unseen_loss = |refits: &[Refit]| refits.iter().map(|refit| refit.unseen_loss).sum::<f64>();
-    let mut best = (0, refits(0)?);
-    for at in 1..problems.len() {
-        let next = refits(at)?;
-        if unseen_loss(&next) < (1.0 - CLEARLY_BETTER) * unseen_loss(&best.1) {
-            best = (at, next);
-        } else if unseen_loss(&next) > (1.0 + CLEARLY_WORSE) * unseen_loss(&best.1) {
+    let firsts = (0..forms.len()).into_par_iter().with_max_len(1).map(|form| search(form, 0));
+    let (form, first) = closest(firsts.collect::<Result<_>>()?);
+    let cap = OUTLIER * first.noise();
+    let loss = |refits: &[Refit]| refits.iter().map(|it| it.unseen.loss(&forms[form][0], cap)).sum::<f64>();
+    let mut best = (0, refits(form, 0)?);
+    for length in 1..lengths {
+        let next = refits(form, length)?;
+        if loss(&next) < (1.0 - CLEARLY_BETTER) * loss(&best.1) {
+            best = (length, next);
+        } else if loss(&next) > (1.0 + CLEARLY_WORSE) * loss(&best.1) {
             break;
         }
     }
-    Ok((search(best.0)?, best.1))
+    Ok((form, if best.0 == 0 { first } else { search(form, best.0)? }, best.1))
+}
+
+/// Of searches for a number on several scales, the one whose estimates are nearest to the outcomes, allowing for the
+/// coefficients that each has used. The first has the linear scale, whose noise says what is an outlier.
+fn closest(mut searches: Vec<Search<'_>>) -> (usize, Search<'_>) {
+    let cap = searches[0].problem.target.numbers().map_or(0.0, |it| OUTLIER * searches[0].noise() * it.unit);
+    let error = |search: &Search<'_>| {
+        let Some(numbers) = search.problem.target.numbers() else { return 0.0 };
+        let (cases, scores) = (search.problem.cases, search.whole_score(0));
+        let shift = numbers.shift_to_mean(&scores, search.weights, search.noise()) as f32;
+        let distance = |row: usize| {
+            let estimate = numbers.estimate(scores[row] + shift);
+            cases.rows[row].weight
+                * (numbers.nearest(row, estimate) - estimate)
+                    .abs()
+                    .min(cap)
+                    .powf(search.problem.constants.x_power)
+        };
+        let used = search.problem.constants.x_df * search.determined() / cases.total_weight();
+        (0..cases.len()).map(distance).sum::<f64>().powf(1.0 / search.problem.constants.x_power)
+            * (1.0 + used)
+            * if numbers.quantity.scale == crate::base::Scale::Linear {
+                1.0
+            } else {
+                search.problem.constants.x_favour
+            }
+    };
+    let errors: Vec<f64> = searches.iter().map(|it| -error(it)).collect();
+    let best = crate::infer::argmax(&errors);
+    (best, searches.swap_remove(best))
 }
 
 /// How many refits gave a score a term on the same attributes, with an effect in the same direction over some of the

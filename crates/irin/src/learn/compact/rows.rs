@@ -2,11 +2,14 @@
 //!
 //! Identical rows become one row with a weight. They may be separate cases that happen to agree, as in a table
 //! of a few yes-or-no columns, or copies of one case. Copies add no evidence, so the weights are scaled down by
-//! how often rows repeat where chance could not explain it.
+//! how often rows repeat where chance could not explain it. Where the rows come in [groups](super::groups), those
+//! say which are related instead.
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::groups::{discount_groups, group_keys};
+use super::target::labels;
 use crate::infer::{Input, Inputs};
 use crate::table::mix;
 use crate::{Dataset, Result};
@@ -22,18 +25,40 @@ const UNEXPECTED: f64 = 0.01;
 pub struct Row {
     /// Its first place in the data.
     pub source: usize,
+    /// Its class or grade, or its number's stratum.
     pub label: u32,
     /// How many independent cases it counts as.
     pub weight: f64,
     /// The cases that may fall in different folds. Copies are one.
-    cases: usize,
+    pub cases: usize,
     /// A hash of its attributes.
-    key: u64,
+    pub key: u64,
+    /// A hash of its outcome, if that is a number.
+    number: u64,
+    /// A hash of all the rows of its group.
+    pub group: Option<u64>,
 }
 
-/// The distinct rows, in an order that depends on their contents alone.
-pub fn distinct_rows(data: &Dataset<'_>, inputs: &Inputs<'_>, attributes: usize) -> Result<Vec<Row>> {
-    let (labels, classes) = (&data.labels()?.codes, data.labels()?.names.len());
+impl Row {
+    fn identity(&self) -> (u64, u32, u64, Option<u64>) {
+        (self.key, self.label, self.number, self.group)
+    }
+}
+
+/// The distinct rows, in an order that depends on their contents alone, and the number of labels.
+pub fn distinct_rows(
+    data: &Dataset<'_>,
+    inputs: &Inputs<'_>,
+    attributes: usize,
+) -> Result<(Vec<Row>, usize)> {
+    let (labels, classes) = labels(data)?;
+    let number = |row| match data.target() {
+        crate::Target::Numbers(_) => {
+            let (lower, upper) = data.outcome_ends(row);
+            hash(Input::Interval(lower, upper))
+        }
+        crate::Target::Classes(_) => 0,
+    };
     let key = |row| (0..attributes).fold(0, |key, attribute| mix(key ^ hash(inputs.get(row, attribute))));
     let mut rows: Vec<Row> = (0..data.rows())
         .into_par_iter()
@@ -44,12 +69,17 @@ pub fn distinct_rows(data: &Dataset<'_>, inputs: &Inputs<'_>, attributes: usize)
             weight: data.weight(source),
             cases: 1,
             key: key(source),
+            number: number(source),
+            group: None,
         })
         .collect();
-    rows.par_sort_unstable_by_key(|row| (row.key, row.label, row.source));
+    if let Some(groups) = data.groups() {
+        let keys = group_keys(&rows, groups);
+        rows.iter_mut().zip(keys).for_each(|(row, key)| row.group = Some(key));
+    }
+    rows.par_sort_unstable_by_key(|row| (row.identity(), row.source));
     // Whole weights on a table that lists each case once are counts. Any others only say which rows matter.
-    let listed_once =
-        rows.windows(2).all(|pair| (pair[0].key, pair[0].label) != (pair[1].key, pair[1].label));
+    let listed_once = rows.windows(2).all(|pair| pair[0].identity() != pair[1].identity());
     if listed_once && rows.iter().all(|row| row.weight.fract() == 0.0 && row.weight < 1e9) {
         rows.iter_mut().for_each(|row| row.cases = row.weight as usize);
     } else {
@@ -61,16 +91,18 @@ pub fn distinct_rows(data: &Dataset<'_>, inputs: &Inputs<'_>, attributes: usize)
         rows.iter_mut().for_each(|row| row.weight *= scale);
     }
     rows.dedup_by(|next, last| {
-        let same = (next.key, next.label) == (last.key, last.label);
+        let same = next.identity() == last.identity();
         if same {
             (last.weight, last.cases) = (last.weight + next.weight, last.cases + next.cases);
         }
         same
     });
-    if rows.iter().any(|row| row.cases > 1) {
+    if data.groups().is_some() {
+        discount_groups(&mut rows, classes);
+    } else if rows.iter().any(|row| row.cases > 1) {
         discount_copies(&mut rows, inputs, attributes);
     }
-    Ok(thin(rows, classes, (MOST_CELLS / (attributes + classes)).clamp(1024, MOST_ROWS)))
+    Ok((thin(rows, classes, (MOST_CELLS / (attributes + classes)).clamp(1024, MOST_ROWS)), classes))
 }
 
 fn hash(input: Input<'_>) -> u64 {
@@ -141,8 +173,16 @@ fn thin(mut rows: Vec<Row>, classes: usize, most: usize) -> Vec<Row> {
     rows
 }
 
-/// For each fold, the share of each row that it holds out. Each class is dealt evenly among the folds.
+/// For each fold, the share of each row that it holds out. Each class is dealt evenly among the folds. There
+/// are none if the rows cannot be split.
 pub fn folds(rows: &[Row], folds: usize, seed: u64) -> Vec<Vec<f64>> {
+    if rows[0].group.is_some() {
+        return super::groups::folds(rows, folds, seed);
+    }
+    let folds = folds.min(rows.iter().map(|row| row.cases).sum());
+    if folds < 2 {
+        return Vec::new();
+    }
     let mut order: Vec<usize> = (0..rows.len()).collect();
     order.sort_by_cached_key(|&at| (rows[at].label, mix(rows[at].key ^ mix(seed))));
     let (mut held, mut next) = (vec![vec![0.0; rows.len()]; folds], 0);
@@ -151,7 +191,7 @@ pub fn folds(rows: &[Row], folds: usize, seed: u64) -> Vec<Vec<f64>> {
         for turn in 0..folds.min(cases) {
             held[(next + turn) % folds][at] = (cases - turn).div_ceil(folds) as f64 / cases as f64;
         }
-        next = (next + cases) % folds.max(1);
+        next = (next + cases) % folds;
     }
     held
 }

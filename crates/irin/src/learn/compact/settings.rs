@@ -4,7 +4,7 @@ use super::CheckedCompact;
 use super::constants::Constants;
 use crate::base::{Definition, Monotone, Trend};
 use crate::learn::{Fact, Knowledge};
-use crate::{Error, Result, limits};
+use crate::{Error, Result, RuleBase, limits};
 
 /// The rules of a short page, besides its start, unless it has more classes than this.
 const SHORT_RULES: usize = 6;
@@ -34,6 +34,7 @@ pub enum Detail {
 /// | [`max_conditions`](Self::max_conditions) | 4 | 1 to 16 |
 /// | [`monotone`](Self::monotone) | none | numbers and ordered categories |
 /// | [`knowledge`](Self::knowledge) | none | |
+/// | [`grow`](Self::grow) | no rules | any base |
 /// | [`seed`](Self::seed) | 0 | |
 ///
 /// ```
@@ -55,6 +56,7 @@ pub struct Compact {
     pub(super) max_rules: Option<usize>,
     pub(super) max_conditions: usize,
     pub(super) knowledge: Knowledge,
+    pub(super) start: Option<Box<RuleBase>>,
     pub(super) seed: u64,
 }
 
@@ -66,6 +68,7 @@ impl Default for Compact {
             max_rules: None,
             max_conditions: 4,
             knowledge: Knowledge::default(),
+            start: None,
             seed: 0,
         }
     }
@@ -109,6 +112,14 @@ impl Compact {
         Self { knowledge: self.knowledge.and(knowledge), ..self }
     }
 
+    /// Keeps a base's rules, and learns more around them from every column. Locked rules stay as they are, and the others
+    /// keep their conditions and their direction. Conclusions that are beliefs are turned into points. The result's
+    /// [`reviews`](Definition::reviews) say how, and what the rows say of each rule.
+    #[must_use]
+    pub fn grow(self, start: &RuleBase) -> Self {
+        Self { start: Some(Box::new(start.clone())), ..self }
+    }
+
     /// The seed that deals the rows among the refits. Only at full detail can it change the rules.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
@@ -136,11 +147,16 @@ impl Compact {
     }
 
     /// With two classes, the position of the one that the points speak of.
-    pub(super) fn positive_in(&self, base: &Definition) -> Result<Option<usize>> {
-        match (&base.classes[..], &self.positive) {
+    pub(super) fn positive_in(&self, base: &Definition, is_ordered: bool) -> Result<Option<usize>> {
+        let given = self.start.as_ref().and_then(|start| Some(&start.classes[start.positive?].name));
+        match (&base.classes[..], self.positive.as_ref().or(given.filter(|_| base.classes.len() == 2))) {
+            ([_, _], None) if is_ordered => Ok(Some(1)),
             ([first, second], None) => Ok(Some(usize::from(second.share <= first.share))),
             ([_, _], Some(name)) => class_named(base, "positive", name).map(Some),
             (_, None) => Ok(None),
+            (_, Some(name)) if base.quantity().is_some() => {
+                Err(Error::setting("positive", "left out for a number", format!("{name:?}")))
+            }
             (classes, Some(name)) => Err(Error::setting(
                 "positive",
                 format!("left out with {} classes", classes.len()),
@@ -152,7 +168,7 @@ impl Compact {
 
 /// For each attribute, the class whose trend is declared, and whether it rises.
 pub(super) fn trends_in(base: &Definition) -> Vec<Option<(usize, bool)>> {
-    let declared = |own: Monotone| Some((own.class?, own.trend == Trend::Rising));
+    let declared = |own: Monotone| Some((own.class.or(base.scored_class())?, own.trend == Trend::Rising));
     base.attributes.iter().map(|attribute| attribute.trend.and_then(declared)).collect()
 }
 

@@ -3,12 +3,15 @@
 use rand::prelude::*;
 use rand::rngs::ChaCha8Rng;
 
-use super::kernels::Entry;
-use super::loss::{Loss, log_add_exp};
+use super::cases::Cases;
+use super::kernels::{Entry, Kernels};
+use super::loss::{Loss, Targets, log_add_exp};
 use super::matrix::{Cholesky, Matrix, dot};
-use super::search::Search;
+use super::search::{Problem, Search};
 use super::vector::{Panel, Vector};
 use super::*;
+use crate::base::{Activation, Definition};
+use crate::learn::describe;
 use crate::{Column, Silent, Table, Target, Value};
 
 /// Every level of vector instructions that this processor can run, and whether it has fused multiply-add.
@@ -103,8 +106,13 @@ fn the_loss_and_its_derivatives_match_the_definition() {
         f64::from(weights[row]) * (y * (-z).exp().ln_1p() + (1.0 - y) * z.exp().ln_1p())
     };
     for kernels in levels().into_iter().map(|(level, _)| Kernels(level)) {
-        let got = Loss { kernels, targets: targets.clone(), weights: &weights, offsets: offsets.clone() }
-            .at(&scores);
+        let got = Loss {
+            kernels,
+            targets: Targets::Shares(targets.clone()),
+            weights: &weights,
+            offsets: offsets.clone(),
+        }
+        .at(&scores);
         assert_near(got.value, (0..ROWS).map(|row| own(row, 0.0)).sum::<f64>());
         let added = log_add_exp(kernels, scores.clone(), &offsets);
         for row in 0..ROWS {
@@ -162,7 +170,7 @@ fn every_vector_width_with_fused_multiply_add_gives_one_model() {
         let accuracy = |base: &RuleBase| crate::evaluate::score(base, &data).unwrap().scores.accuracy;
         let best = learner.fit(&data).unwrap();
         for (level, fused) in levels() {
-            let base = learner.fit_on(level, &data, &Silent).unwrap();
+            let base = fit::fit(&learner, level, &data, &Silent).unwrap();
             assert!(
                 if fused { base == best } else { (accuracy(&base) - accuracy(&best)).abs() < 0.03 },
                 "{level:?}"
@@ -180,7 +188,15 @@ pub(super) fn prepare(data: &Dataset<'_>) -> (Definition, Cases) {
 }
 
 pub(super) fn problem<'a>(cases: &'a Cases, constants: &'a Constants) -> Problem<'a> {
-    Problem { cases, constants, declared: &[None; 4], most_rules: None, most_conditions: 4 }
+    Problem {
+        cases,
+        target: &target::Target::Classes,
+        given: &[],
+        constants,
+        declared: &[None; 4],
+        most_rules: None,
+        most_conditions: 4,
+    }
 }
 
 #[test]
@@ -189,7 +205,8 @@ fn the_searchs_scores_are_those_of_real_inference() {
         let (data, constants) = (mixed(2000, classes, 0.05), Constants::of(Detail::Standard).remove(0));
         let (mut base, cases) = prepare(&data);
         let mut search = Search::run(problem(&cases, &constants), &cases.weights, &Silent).unwrap();
-        finish::finish(&mut base, &cases, &mut search, &[]);
+        search.fit_coefficients();
+        finish::finish(&mut base, &mut search, whole::Units::WHOLE, &[], &mut []);
         assert!(base.rules.iter().any(|rule| rule.conditions.len() > 1));
         // The search counts a gap by its mean match, as inference does without these.
         base.attributes.iter_mut().for_each(|attribute| attribute.not_known = None);

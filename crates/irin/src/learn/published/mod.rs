@@ -15,7 +15,7 @@ use super::tune::{Anchor, Goal, tune};
 use super::{Learner, describe};
 use crate::base::Combination;
 use crate::infer::Inputs;
-use crate::{Dataset, Monitor, Result, RuleBase};
+use crate::{Dataset, Error, Monitor, Result, RuleBase};
 
 /// The published method, with settings that [`Published::check`] has accepted.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,6 +25,12 @@ impl Learner for CheckedPublished {
     fn fit_with(&self, data: &Dataset<'_>, monitor: &dyn Monitor) -> Result<RuleBase> {
         let settings = &self.0;
         let data = data.counted_rows()?;
+        if data.labels().is_err() {
+            return Err(Error::data(format!(
+                "the published method learns classes, and {:?} holds numbers; use the default method",
+                data.target_name()
+            )));
+        }
         let mut base = describe(&data)?;
         base.combination = Combination::Ends;
         levels::place(&mut base.attributes, settings)?;

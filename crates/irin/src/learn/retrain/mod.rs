@@ -4,6 +4,7 @@ mod doubt;
 mod outcomes;
 mod settings;
 
+pub(super) use outcomes::in_classes_of;
 pub use settings::Retrain;
 
 use super::Learner;
@@ -27,7 +28,7 @@ impl Learner for CheckedRetrain {
         let data = data.counted_rows()?;
         let inputs = Inputs::bind(original, data.table())?;
         inputs.check_finite(&original.attributes)?;
-        let labelled = outcomes::in_classes_of(original, &data)?;
+        let labelled = in_classes_of(original, &data)?;
 
         let mut base = original.definition().clone();
         let anchor = Anchor { caution: *caution, earlier: earlier_rows(original, data.rows()) };
@@ -37,11 +38,14 @@ impl Learner for CheckedRetrain {
             doubts.apply(&mut base);
             tune(&mut base, &inputs, &goal, *descent, &anchor, monitor)?;
             doubts.finish(&mut base);
-        } else if descent.epochs > 0 && usual_scores(original, &labelled)?.log_loss >= descent.error_target {
+        } else if descent.epochs > 0
+            && (base.quantity().is_some()
+                || usual_scores(original, &labelled)?.log_loss >= descent.error_target)
+        {
             base = refit_points(original, &labelled, (*caution, &anchor.earlier), monitor)?;
         }
         if base.classes.iter().any(|class| class.share.is_some()) {
-            set_shares(&mut base, &labelled)?;
+            set_shares(&mut base, &labelled);
         }
 
         widen_ranges(&mut base, &data);

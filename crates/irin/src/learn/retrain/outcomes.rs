@@ -7,16 +7,22 @@ use crate::table::Categories;
 use crate::wording::nearest;
 use crate::{Dataset, Error, Result, Target};
 
-/// The same rows with the base's classes, matched by name. A number gets the class of nearest utility.
-pub(super) fn in_classes_of<'a>(base: &Definition, data: &Dataset<'a>) -> Result<Dataset<'a>> {
+/// The same rows with the base's classes, matched by name. A number gets the class of nearest utility,
+/// unless the base predicts a number.
+pub(in crate::learn) fn in_classes_of<'a>(base: &Definition, data: &Dataset<'a>) -> Result<Dataset<'a>> {
     let names: Vec<String> = base.classes.iter().map(|class| class.name.clone()).collect();
     let codes = match data.target() {
+        Target::Numbers(_) if base.quantity().is_some() => return Ok(data.clone()),
+        Target::Classes(_) if base.quantity().is_some() => {
+            let name = data.target_name();
+            return Err(Error::data(format!(
+                "the model predicts a number, but the column {name:?} holds classes"
+            )));
+        }
         Target::Classes(labels) => by_name(&names, labels, data.target_name())?,
         Target::Numbers(numbers) => by_utility(&utilities(base, data)?, numbers),
     };
-    let target = Target::Classes(Categories { names, codes });
-    let weights = (0..data.rows()).map(|row| data.weight(row)).collect();
-    Dataset::new(data.table().clone(), data.target_name(), target)?.with_weights(weights)
+    Ok(data.relabelled(Categories { names, codes }))
 }
 
 fn by_name(names: &[String], labels: &Categories, column: &str) -> Result<Vec<u32>> {

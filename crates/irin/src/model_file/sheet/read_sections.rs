@@ -139,7 +139,9 @@ impl Reader<'_, '_> {
         self.format |= name == "format";
         for (table, label) in records::TABLES {
             if let Some(entry) = name.strip_prefix(label).and_then(|rest| rest.strip_prefix(' ')) {
-                let value = if structure(cell).is_some() {
+                let value = if structure(cell).is_some()
+                    || cell.starts_with('"') && cell.parse::<toml_edit::Value>().is_ok()
+                {
                     cell.into()
                 } else {
                     self.draft.figure(row, name, cell)?

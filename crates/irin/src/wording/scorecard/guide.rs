@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{is_gradual, per_unit};
+use super::{is_gradual, lookup, per_unit};
 use crate::base::{Condition, Rule, Test};
 use crate::wording::conditions::{is_either, ramp};
 use crate::wording::page::how_to_match;
 use crate::wording::points::{given, reach};
 use crate::wording::rules::target;
-use crate::wording::{count, number, percent, printable, series};
+use crate::wording::{count, number, percent, printable, series, significant};
 use crate::{Column, Definition, RuleBase, Table};
 
 /// With more classes than this, their shares and the doubt in their totals are not listed.
@@ -48,17 +48,22 @@ pub(super) fn introduction(base: &RuleBase) -> Vec<String> {
             Some(_) => format!("Nothing was found that predicts {}", target(base)),
             None => "No rule has a condition".into(),
         };
-        let blank =
-            Table::new([("", Column::numbers(vec![f64::NAN]))]).and_then(|it| base.probabilities(&it));
-        let answer = shares(base, |class| Some(blank.as_ref().ok()?[class])).map(|it| format!(": {it}"));
+        let blank = Table::new([("", Column::numbers(vec![f64::NAN]))]).ok();
+        let answer = match base.quantity() {
+            Some(_) => blank.and_then(|it| base.estimates(&it).ok()).map(|it| significant(it[0], 4)),
+            None => blank
+                .and_then(|it| base.probabilities(&it).ok())
+                .and_then(|it| shares(base, |class| Some(it[class]))),
+        };
+        let answer = answer.map(|it| format!(": {it}"));
         sentences
             .push(format!("{finding}, so every case gets the same answer{}.", answer.unwrap_or_default()));
         return sentences;
     }
-    sentences.push(match base.positive {
+    sentences.push(lookup::meaning(base).unwrap_or_else(|| match base.positive {
         Some(class) => format!("Add up the points. 10 points double the odds of {}.", outcome(base, class)),
         None => "Add up the points for each class. 10 points double its odds against any other.".into(),
-    });
+    }));
     sentences
 }
 
@@ -71,13 +76,14 @@ pub fn outcome(base: &Definition, class: usize) -> String {
 pub(in crate::wording) fn method(base: &Definition) -> Vec<String> {
     let mut steps: Vec<String> = Vec::new();
     if base.mentioned().next().is_some() {
-        steps.push("Add to the start each rule's points times its match, which is from 0 to 1.".into());
+        let opening = if base.has_grades() { "Add up" } else { "Add to the start" };
+        steps.push(format!("{opening} each rule's points times its match, which is from 0 to 1."));
         let mut seen = HashSet::new();
         if !base.rules.iter().filter_map(Rule::sole_attribute).all(|attribute| seen.insert(attribute)) {
             steps.push("An attribute's rules add up: count every one that matches.".into());
         }
         steps.extend(
-            base.positive.is_none().then(|| "A class that a line does not name gets 0 from it.".into()),
+            base.scored_class().is_none().then(|| "A class that a line does not name gets 0 from it.".into()),
         );
         let mut kinds: Vec<(u8, String)> = Vec::new();
         for condition in base.rules.iter().flat_map(|rule| &rule.conditions) {
@@ -104,6 +110,9 @@ pub(in crate::wording) fn method(base: &Definition) -> Vec<String> {
              the figure beside its condition."
                 .into(),
         );
+    }
+    if let Some(last) = lookup::last_steps(base) {
+        return [steps, last].concat();
     }
     steps.push(match base.positive {
         Some(_) => "The probability is 1 / (1 + 2^(-total / 10)).".into(),
@@ -160,9 +169,13 @@ pub(super) fn notes(base: &Definition) -> Vec<String> {
     if conditional().any(|rule| rule.support.is_some()) || gaps().next().is_some() {
         notes.push("Rows: the training rows that it matches, each counted by its match.".into());
     }
-    for rule in base.rules.iter().filter(|rule| rule.conditions.is_empty() && base.has_typical_case()) {
+    for rule in base
+        .rules
+        .iter()
+        .filter(|rule| rule.conditions.is_empty() && base.has_typical_case() && !base.has_grades())
+    {
         let doubt = |(class, points): (usize, _)| {
-            let name = if base.positive.is_some() {
+            let name = if base.scored_class().is_some() {
                 String::new()
             } else {
                 format!(" for {}", printable(&base.classes[class].name))

@@ -1,19 +1,21 @@
 //! The page of a base that gives points, as data that any medium can draw.
 
 mod guide;
+mod lookup;
 mod text;
 
 use std::collections::HashMap;
 
 pub(super) use guide::method;
 pub use guide::outcome;
+pub use lookup::LookupRow;
 use serde::Serialize;
 pub use text::row_count;
 
 use super::conditions::{NOT_KNOWN, is_either, ramp};
 use super::rules::restrictions;
 use super::{brief_phrase, points, printable};
-use crate::base::{Condition, DOUBLING, Found, NotKnown, Points, Rule, Test};
+use crate::base::{Condition, DOUBLING, Found, NotKnown, Outcome, Points, Rule, Test};
 use crate::{Definition, RuleBase};
 
 /// The scale ends this many points from 0, at about one chance in a thousand.
@@ -29,9 +31,9 @@ const FINE_SCALE: i32 = 40;
 pub struct Scorecard {
     /// What is predicted, from which rows, and what points mean.
     pub introduction: Vec<String>,
-    /// With two classes, the name of the one that all the points speak of.
+    /// Where each rule has one figure, what that speaks of: one of two classes, or else the target.
     pub positive: Option<String>,
-    /// The rules that have no conditions.
+    /// The rules that have no conditions. With grades they are in the lookup table, and the total starts at 0.
     pub start: Vec<Entry>,
     /// Each attribute that has an effect of its own, in the order of its first rule.
     pub attributes: Vec<AttributeEntries>,
@@ -40,6 +42,11 @@ pub struct Scorecard {
     /// With two classes, totals in rising order with their probabilities, over the totals that can occur. With
     /// more, points behind the greatest total with their weights. Empty if every case gets the same answer.
     pub scale: Vec<ScaleStep>,
+    /// For a number or grades, in place of the scale: a table from totals to estimates with their 90% prediction
+    /// intervals, or to each grade's probability. Empty if the method says it all.
+    pub lookup: Vec<LookupRow>,
+    /// If it was grown, what the rows said of each given rule.
+    pub verdicts: Vec<String>,
     /// How to work a case by hand.
     pub method: Vec<String>,
     /// What the figures beside the points mean.
@@ -153,8 +160,12 @@ impl RuleBase {
         attributes.sort_by_key(|group| group.rules.first().and_then(|it| it.position).unwrap_or(usize::MAX));
         Some(Scorecard {
             introduction: guide::introduction(self),
-            positive: self.positive.map(|class| printable(&self.classes[class].name).into()),
-            start,
+            positive: self.scored_class().map(|class| {
+                printable(if self.has_grades() { &self.target } else { &self.classes[class].name }).into()
+            }),
+            start: if self.has_grades() { Vec::new() } else { start },
+            lookup: lookup::rows(self),
+            verdicts: super::reviews(self),
             attributes,
             together,
             scale: scale(self),
@@ -197,7 +208,7 @@ fn rule_entry(base: &Definition, position: usize, rule: &Rule) -> Entry {
 fn per_unit(base: &Definition, rule: &Rule) -> Option<f64> {
     let [only @ Condition { test: Test::Trapezoid(shape), .. }] = &rule.conditions[..] else { return None };
     let (none, all) = ramp(shape).filter(|_| is_gradual(base, only))?;
-    Some(rule.points[base.positive?].value / (all - none).abs()).filter(|slope| slope.is_finite())
+    Some(rule.points[base.scored_class()?].value / (all - none).abs()).filter(|slope| slope.is_finite())
 }
 
 /// Whether a value that the attribute is known to take may match a condition in part.
@@ -244,7 +255,7 @@ fn class_points(base: &Definition, points: &[Points]) -> Vec<ClassPoints> {
 
 fn scale(base: &RuleBase) -> Vec<ScaleStep> {
     let weight = |behind: f64| (-behind / DOUBLING).exp2();
-    if base.mentioned().next().is_none() {
+    if base.mentioned().next().is_none() || base.outcome != Outcome::Classes {
         return Vec::new();
     }
     let Some(class) = base.positive else {

@@ -64,6 +64,8 @@ impl Display for Scorecard {
             write!(out, "\n{}", text.trim_end())?;
         }
         self.write_scale(out)?;
+        self.write_lookup(out)?;
+        write_steps(out, "The given rules, when it was grown", &self.verdicts)?;
         write_steps(out, BY_HAND, &self.method)?;
         write_steps(out, "What the figures mean", &self.notes)
     }
@@ -152,6 +154,23 @@ impl Scorecard {
             lines.push(Line::Prose(across(entry, most)));
         }
         lines.extend(entry.remarks.iter().map(|it| Line::Prose(it.split(' ').map(Into::into).collect())));
+    }
+
+    fn write_lookup(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let Some((_, totals)) = self.lookup.first() else { return Ok(()) };
+        let heading = self.lookup.iter().map(|(heading, _)| length(heading)).max().unwrap_or(0);
+        let step =
+            self.lookup.iter().flat_map(|(_, cells)| cells).map(|cell| length(cell) + GAP).max().unwrap_or(1);
+        let parts = totals.len().div_ceil((WIDTH.saturating_sub(heading) / step).max(1));
+        let each = totals.len().div_ceil(parts.max(1)).max(1);
+        for first in (0..totals.len()).step_by(each) {
+            writeln!(out)?;
+            for (name, cells) in &self.lookup {
+                write!(out, "\n{name:heading$}")?;
+                cells.iter().skip(first).take(each).try_for_each(|cell| write!(out, "{cell:>step$}"))?;
+            }
+        }
+        Ok(())
     }
 
     fn write_scale(&self, out: &mut Formatter<'_>) -> fmt::Result {

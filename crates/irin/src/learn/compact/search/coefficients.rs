@@ -2,10 +2,11 @@
 
 use super::Search;
 use crate::learn::compact::hidden::Hidden;
-use crate::learn::compact::loss::{Loss, Offsets};
+use crate::learn::compact::loss::{Loss, Offsets, Targets};
 use crate::learn::compact::matrix::dot;
 use crate::learn::compact::model::Score;
 use crate::learn::compact::newton::Regression;
+use crate::learn::compact::target::Target;
 use crate::learn::compact::vector::Vector;
 
 /// Passes that bring several scores into agreement.
@@ -15,15 +16,18 @@ const HIDDEN_ROWS: usize = 2047;
 
 impl Search<'_> {
     pub fn fit_coefficients(&mut self) {
-        let passes = if self.scores.len() > 1 { PASSES } else { 1 };
         self.sharpen();
-        self.fit_with_hidden_cells(passes);
-        self.rescale(passes);
+        self.fit_with_hidden_cells();
+        self.rescale();
+    }
+
+    fn passes(&self) -> usize {
+        if self.scores.len() > 1 { PASSES } else { 1 }
     }
 
     /// Fits to the rows together with copies that have cells hidden. That discourages large effects that cancel
     /// each other, which would mislead once one of them is not known.
-    fn fit_with_hidden_cells(&mut self, passes: usize) {
+    fn fit_with_hidden_cells(&mut self) {
         let (cases, kernels) = (self.problem.cases, self.problem.cases.kernels);
         let hidden = Hidden::new(cases, self.weights, &self.scores, HIDDEN_ROWS);
         let weights = self
@@ -37,14 +41,26 @@ impl Search<'_> {
                 .map(|(term, more)| term.as_ref().followed_by(&more))
                 .collect()
         };
-        let mut values: Vec<Vector> =
-            self.scores.iter().map(|it| kernels.combine(&columns(it), &it.coefficients)).collect();
-        for _ in 0..passes {
+        let given: Vec<Vector> =
+            self.given.iter().map(|it| it.values.followed_by(&it.values.take(&hidden.rows))).collect();
+        let with_given = |mut values: Vector, at: usize, sign: f64| {
+            given.get(at).into_iter().for_each(|given| kernels.add_scaled(&mut values, sign, given));
+            values
+        };
+        let whole = |(at, score): (usize, &Score)| {
+            with_given(kernels.combine(&columns(score), &score.coefficients), at, 1.0)
+        };
+        let mut values: Vec<Vector> = self.scores.iter().enumerate().map(whole).collect();
+        for _ in 0..self.passes() {
             let mut offsets = Offsets::new(kernels, &values.iter().collect::<Vec<_>>());
-            for (at, (score, values)) in self.scores.iter_mut().zip(&mut values).enumerate() {
-                let targets = cases.targets(cases.scored[at]);
-                let targets = targets.followed_by(&targets.take(&hidden.rows));
-                let loss = Loss { kernels, targets, weights: &weights, offsets: offsets.next() };
+            for (at, values) in values.iter_mut().enumerate() {
+                let (targets, score) = (self.targets_of(at).extended(&hidden.rows), &mut self.scores[at]);
+                let loss = Loss {
+                    kernels,
+                    targets,
+                    weights: &weights,
+                    offsets: with_given(offsets.next(), at, -1.0),
+                };
                 let regression = Regression {
                     loss: &loss,
                     columns: &columns(score),
@@ -55,7 +71,7 @@ impl Search<'_> {
                     *coefficient *= f64::from(self.problem.trends(at).allow(&term.conjunction, *coefficient));
                 }
                 score.values = kernels.combine(&score.terms, &fit.coefficients);
-                (score.coefficients, *values) = (fit.coefficients, fit.scores);
+                (score.coefficients, *values) = (fit.coefficients, with_given(fit.scores, at, 1.0));
                 offsets.advance(values);
             }
         }
@@ -63,10 +79,10 @@ impl Search<'_> {
 
     /// Scales each score as a whole to the real rows, under a weaker ridge. The one that shared it among its terms
     /// would leave the probabilities too timid.
-    fn rescale(&mut self, passes: usize) {
+    pub fn rescale(&mut self) {
         let share = self.stiffening().powf(-self.problem.constants.loosening);
         let (fitted, mut scales) = (self.scores.clone(), vec![1.0; self.scores.len()]);
-        for _ in 0..passes {
+        for _ in 0..self.passes() {
             self.for_each_score(|search, at, loss| {
                 let Score { terms, mut coefficients, .. } = fitted[at].clone();
                 coefficients[0] = 0.0;
@@ -83,6 +99,11 @@ impl Search<'_> {
                     Score { values: loss.kernels.combine(&terms, &coefficients), terms, coefficients };
             });
         }
+        match self.problem.target {
+            Target::Classes => {}
+            Target::Grades(_) => drop(self.update_intercepts(Some(share))),
+            Target::Numbers(numbers) => self.aim_at_mean(numbers),
+        }
     }
 
     /// The summed log loss on rows with these weights.
@@ -90,8 +111,10 @@ impl Search<'_> {
         let (mut total, several) = (0.0, self.scores.len() > 1);
         self.for_each_score(|search, at, loss| {
             // Among several scores, each row counts once: with that of its own class.
-            let own =
-                if several { loss.kernels.multiply(weights.clone(), &loss.targets) } else { weights.clone() };
+            let own = match &loss.targets {
+                Targets::Shares(shares) if several => loss.kernels.multiply(weights.clone(), shares),
+                _ => weights.clone(),
+            };
             total += Loss { weights: &own, ..loss.clone() }.at(&search.scores[at].values).value;
         });
         total

@@ -9,7 +9,10 @@ mod coefficients;
 mod conditions;
 mod curves;
 mod expansion;
+mod given;
+mod intercepts;
 mod joint;
+mod precision;
 mod profile;
 mod proposals;
 mod prune;
@@ -21,13 +24,17 @@ mod tests;
 mod trends;
 mod visit;
 
+pub use self::intercepts::{Intercepts, grade_probabilities};
+pub use self::precision::{OUTLIER, first_targets as number_targets, fit_precision};
 use self::trends::{Declared, Trends};
 use self::visit::{Memory, Visit};
 use super::cases::Cases;
 use super::constants::Constants;
-use super::loss::{Loss, Offsets};
+use super::given::{GivenScore, GivenTerm};
+use super::loss::{Loss, Offsets, Targets};
 use super::model::{Conjunction, Score};
 use super::prices::Prices;
+use super::target::Target;
 use super::vector::Vector;
 use crate::{Monitor, Result};
 
@@ -38,6 +45,9 @@ const MOST_ROUNDS: usize = 40;
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
     pub cases: &'a Cases,
+    pub target: &'a Target,
+    /// For each score, the terms of the rules to start from. Empty if there are none.
+    pub given: &'a [Vec<GivenTerm>],
     pub constants: &'a Constants,
     pub declared: &'a Declared,
     /// Not counting the start.
@@ -60,9 +70,13 @@ pub struct Change {
 }
 
 pub struct Search<'a> {
-    problem: Problem<'a>,
-    weights: &'a Vector,
+    pub problem: Problem<'a>,
+    pub weights: &'a Vector,
+    /// For grades or a number, the targets with the parameters that are fitted beside the score.
+    pub targets: Option<Targets>,
     pub scores: Vec<Score>,
+    /// What the given rules add to each score, if there are any.
+    pub given: Vec<GivenScore>,
     pub prices: Prices<'a>,
     /// The attributes, most promising first.
     ranking: Vec<usize>,
@@ -77,6 +91,9 @@ impl<'a> Search<'a> {
         let (cases, scores) = (problem.cases, problem.cases.scored.len());
         let total = cases.kernels.dot(weights, &Vector::filled(cases.len(), 1.0));
         let start = |&class: &usize| {
+            if !matches!(problem.target, Target::Classes) {
+                return (Score::constant(cases, 0.0), Memory::new(total * problem.constants.row_size));
+            }
             let own = cases.kernels.dot(weights, &cases.targets(class));
             let (own, others) = (own.max(0.01), (total - own).max(0.01));
             let against = if scores == 1 { others } else { (own + others) / scores as f64 };
@@ -89,7 +106,34 @@ impl<'a> Search<'a> {
             .max(problem.most_rules.unwrap_or(0));
         let (scores, memories) = cases.scored.iter().map(start).unzip();
         let prices = Prices::new(problem.constants, &cases.features, most_rules);
-        Self { problem, weights, scores, prices, ranking: Vec::new(), memories, rounds: 0 }
+        let targets = match problem.target {
+            Target::Classes => None,
+            &Target::Grades(count) => Some(intercepts::first_targets(cases, weights, count)),
+            Target::Numbers(numbers) => Some(precision::first_targets(numbers)),
+        };
+        let stated = |terms: &Vec<GivenTerm>| {
+            GivenScore::new(cases, terms, terms.iter().map(|it| it.stated).collect())
+        };
+        let given = problem.given.iter().map(stated).collect();
+        let mut search = Self {
+            problem,
+            weights,
+            targets,
+            scores,
+            given,
+            prices,
+            ranking: Vec::new(),
+            memories,
+            rounds: 0,
+        };
+        // Only a start for classes alone is right from the first.
+        if problem.target.numbers().is_some() || !problem.given.is_empty() {
+            for _ in 0..2 {
+                search.for_each_score(|search, at, loss| drop(Visit::begin(search, at, loss)));
+                search.update_others(&mut vec![false; cases.scored.len()]);
+            }
+        }
+        search
     }
 
     /// Finds rules for the rows with these weights.
@@ -111,21 +155,27 @@ impl<'a> Search<'a> {
     /// Calls `work` for each score in turn, with its position and its loss given the others.
     pub fn for_each_score(&mut self, mut work: impl FnMut(&mut Self, usize, &Loss<'_>)) {
         let (cases, weights) = (self.problem.cases, self.weights);
-        let mut offsets =
-            Offsets::new(cases.kernels, &self.scores.iter().map(|it| &it.values).collect::<Vec<_>>());
-        for (at, &class) in cases.scored.iter().enumerate() {
-            work(
-                self,
-                at,
-                &Loss {
-                    kernels: cases.kernels,
-                    targets: cases.targets(class),
-                    weights,
-                    offsets: offsets.next(),
-                },
-            );
-            offsets.advance(&self.scores[at].values);
+        let wholes: Vec<_> = (0..self.scores.len()).map(|at| self.whole_score(at)).collect();
+        let mut offsets = Offsets::new(cases.kernels, &wholes.iter().map(|it| &**it).collect::<Vec<_>>());
+        for at in 0..cases.scored.len() {
+            let (targets, mut own) = (self.targets_of(at), offsets.next());
+            self.given
+                .get(at)
+                .into_iter()
+                .for_each(|it| cases.kernels.add_scaled(&mut own, -1.0, &it.values));
+            work(self, at, &Loss { kernels: cases.kernels, targets, weights, offsets: own });
+            offsets.advance(&self.whole_score(at));
         }
+    }
+
+    fn targets_of(&self, score: usize) -> Targets {
+        let cases = self.problem.cases;
+        self.targets.clone().unwrap_or_else(|| Targets::Shares(cases.targets(cases.scored[score])))
+    }
+
+    /// The effective number of the scores' coefficients.
+    pub fn determined(&self) -> f64 {
+        self.memories.iter().map(|it| it.determined).sum()
     }
 
     /// Visits the scores until none changes.
@@ -143,6 +193,7 @@ impl<'a> Search<'a> {
             });
             outcome?;
             self.rounds += 1;
+            self.update_others(&mut active);
             let (ridge_moved, at_rest) = (self.update_ridge(), !active.contains(&true));
             if at_rest && ((thorough && !ridge_moved) || repeated) {
                 break;
@@ -154,6 +205,16 @@ impl<'a> Search<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Fits what the visits hold still, and marks as `active` each score that this has moved much.
+    fn update_others(&mut self, active: &mut [bool]) {
+        active[0] |= match self.problem.target {
+            Target::Classes => false,
+            Target::Grades(_) => self.update_intercepts(Some(1.0)),
+            Target::Numbers(_) => self.update_precision(),
+        };
+        self.update_given(active);
     }
 
     /// The mean size of the scores' classes.
@@ -172,9 +233,8 @@ impl<'a> Search<'a> {
     /// by over a tenth.
     fn update_ridge(&mut self) -> bool {
         let Constants { ridge, ridge_weight, .. } = *self.problem.constants;
-        let determined: f64 = self.memories.iter().map(|it| it.determined).sum();
         let squares: f64 = self.memories.iter().map(|it| it.squares).sum();
-        let new = (self.stiffening() * determined + ridge_weight) / (squares + ridge_weight / ridge);
+        let new = (self.stiffening() * self.determined() + ridge_weight) / (squares + ridge_weight / ridge);
         (std::mem::replace(&mut self.prices.ridge, new) / new).ln().abs() > 0.1
     }
 }

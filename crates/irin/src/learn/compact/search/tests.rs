@@ -40,9 +40,11 @@ fn a_scan_gives_the_gain_of_adding_or_replacing_a_term() {
     search.for_each_score(|search, at, loss| {
         // Other labels move the best thresholds.
         let targets = Vector::from_fn(cases.len(), |row| {
-            if cases.features[0].cells.bins[row] < 20 { 0.5 } else { loss.targets[row] }
+            if cases.features[0].cells.bins[row] < 20 { 0.5 } else { cases.targets(1)[row] }
         });
-        let expansion = Visit::begin(search, at, &Loss { targets, ..loss.clone() }).expand();
+        let expansion =
+            Visit::begin(search, at, &Loss { targets: super::Targets::Shares(targets), ..loss.clone() })
+                .expand();
         let terms: Vec<Conjunction> = expansion.score.terms.iter().map(|it| it.conjunction.clone()).collect();
         let check = |gain: f64, terms: &[Conjunction]| {
             let wanted = direct_gain(&expansion, &search.prices, terms);

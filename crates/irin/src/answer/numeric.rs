@@ -1,0 +1,149 @@
+//! The full answer of a base that predicts a number.
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use super::points::{Total, visit_totals};
+use super::{Flags, WORK};
+use crate::base::{Condition, Quantity};
+use crate::infer::{Input, Inputs, task_rows};
+use crate::{Error, Result, RuleBase, Table};
+
+/// The central 90% of a normal distribution spans this many standard deviations.
+const DEVIATIONS_IN_90: f64 = 3.29;
+
+/// What to ask of a base that predicts a number, besides its estimate.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct NumericQuery {
+    /// The share of outcomes that a prediction interval should hold, between 0 and 1. The default is 0.9.
+    pub coverage: f64,
+    /// A value of the outcome, for the chance of being above it.
+    pub limit: Option<f64>,
+}
+
+impl Default for NumericQuery {
+    fn default() -> Self {
+        Self { coverage: 0.9, limit: None }
+    }
+}
+
+/// One row's answer, in the outcome's own units.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NumericAnswer {
+    /// The mean outcome of such cases.
+    pub estimate: f64,
+    /// The total of the points, from which the estimate follows.
+    pub total: f64,
+    /// Bounds on the estimate: a 90% interval for what the training rows leave uncertain, widened to cover every
+    /// exact value of the imprecise or missing inputs. Only the second part is guaranteed.
+    pub bounds: (f64, f64),
+    /// The prediction interval, which holds the outcome itself in about the share of cases that was asked for. There
+    /// is none if the base does not know its errors.
+    pub interval: Option<(f64, f64)>,
+    /// The chance that the outcome is above the limit, if one was given and the base knows its errors.
+    pub chance_above: Option<f64>,
+    /// Why to be careful.
+    pub flags: Flags,
+}
+
+impl NumericQuery {
+    fn check(&self) -> Result<()> {
+        if !(self.coverage > 0.0 && self.coverage < 1.0) {
+            return Err(Error::setting("coverage", "above 0 and below 1, such as 0.9", self.coverage));
+        }
+        match self.limit {
+            Some(limit) if !limit.is_finite() => Err(Error::setting("limit", "a finite number", limit)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What all the rows' answers share.
+struct Errors<'a> {
+    quantity: &'a Quantity,
+    limit: Option<f64>,
+    /// The errors at the ends of the prediction interval.
+    ends: Option<(f64, f64)>,
+    /// About their standard deviation.
+    deviation: f64,
+}
+
+impl<'a> Errors<'a> {
+    fn new(quantity: &'a Quantity, query: &NumericQuery) -> Self {
+        let central =
+            |share: f64| quantity.error_at(0.5 - share / 2.0).zip(quantity.error_at(0.5 + share / 2.0));
+        let deviation = central(0.9).map_or(0.0, |(low, high)| (high - low) / DEVIATIONS_IN_90);
+        Self { quantity, limit: query.limit, ends: central(query.coverage), deviation }
+    }
+
+    fn answer(&self, total: Total, noise: f64) -> NumericAnswer {
+        let (quantity, (least, most)) = (self.quantity, total.range);
+        // What imprecise inputs leave open adds to the noise, as if the total were spread evenly over its range.
+        let open = (most - least) / 12_f64.sqrt() / self.deviation.max(f64::MIN_POSITIVE);
+        let stretch = noise.hypot(open).min(f64::MAX);
+        let (low, high) = self.ends.map_or((0.0, 0.0), |(low, high)| (low * stretch, high * stretch));
+        let (low, high) =
+            if self.deviation > 0.0 { (low, high) } else { (least - total.value, most - total.value) };
+        let above = |limit: f64| match quantity.never_below {
+            Some(floor) if limit < floor && self.ends.is_some() => Some(1.0),
+            _ => quantity.share_above((quantity.scale.total(limit) - total.value) / stretch),
+        };
+        let estimate = quantity.estimate(total.value);
+        NumericAnswer {
+            estimate,
+            total: total.value,
+            bounds: (
+                quantity.estimate(least - total.doubt.0).min(estimate),
+                quantity.estimate(most + total.doubt.1).max(estimate),
+            ),
+            interval: self
+                .ends
+                .map(|_| (quantity.estimate(total.value + low), quantity.estimate(total.value + high))),
+            chance_above: self.limit.and_then(above),
+            flags: total.flags,
+        }
+    }
+}
+
+impl RuleBase {
+    /// The full answer for each row, from a base that predicts a number. [`estimates`](Self::estimates) is quicker
+    /// where nothing else is wanted.
+    ///
+    /// # Errors
+    /// For a base of classes or grades, a query out of range, and as [`predict`](Self::predict).
+    pub fn numeric_answers(&self, table: &Table<'_>, query: &NumericQuery) -> Result<Vec<NumericAnswer>> {
+        let (Some(quantity), Some(addends)) = (self.quantity(), &self.engine.addends) else {
+            return Err(Error::data("the model predicts classes, so it has no prediction interval"));
+        };
+        query.check()?;
+        let inputs = Inputs::bind_used(&self.attributes, &self.engine.used, table)?;
+        let (errors, rows) =
+            (Errors::new(quantity, query), task_rows(table.rows(), self.rows_per_task() / WORK));
+        let fill = |(index, answers): (usize, &mut [NumericAnswer])| {
+            let (first, count) = (index * rows, answers.len());
+            let mut visit = |row: usize, total: Total| {
+                let noise = quantity.noise_at(total.value, |it| self.noise_match(it, &inputs, row));
+                answers[row - first] = errors.answer(total, noise);
+            };
+            dispatch!(Level::new(), simd => visit_totals(simd, self, addends, &inputs, first..first + count, &mut visit))
+        };
+        let mut answers = vec![NumericAnswer::default(); table.rows()];
+        let finite = match table.rows() <= rows {
+            true => fill((0, &mut answers)),
+            false => answers.par_chunks_mut(rows).enumerate().all(fill),
+        };
+        if !finite {
+            inputs.check_finite(&self.attributes)?;
+        }
+        Ok(answers)
+    }
+
+    pub(crate) fn noise_match(&self, condition: &Condition, inputs: &Inputs<'_>, row: usize) -> f64 {
+        let attribute = &self.attributes[condition.attribute];
+        match inputs.get(row, condition.attribute) {
+            Input::Missing | Input::Unseen => attribute.unknown_match(&condition.test),
+            input => attribute.mean_match(&condition.test, input).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The scores in round points, with their variances.
+
+use super::given::GivenScore;
+use super::loss::Loss;
+use super::matrix::Cholesky;
+use super::model::Term;
+use super::newton::Regression;
+use super::refits::Refit;
+use super::search::Search;
+use super::unseen::jackknife_variance;
+use super::whole::Units;
+use crate::base::Points;
+
+/// The start keeps one more digit if it would be off by more than this share of a step, which for classes is 1.7% of
+/// the odds, and the curvature shows rows enough for that to be noticed.
+const START_ERROR: (f64, f64) = (0.25, 50.0);
+
+/// A score in points.
+pub struct Rounded {
+    /// For each term.
+    pub points: Vec<f64>,
+    /// Their variances, as scores. The start's is that of a typical case, as one that matches nothing may be far from
+    /// any real one.
+    pub variances: Vec<f64>,
+    /// The Hessian's diagonal.
+    pub curvatures: Vec<f64>,
+    /// For each given term.
+    pub given: Vec<Points>,
+    /// Of the Hessian of the terms and then the given ones that may move, with the other classes' scores held still.
+    factor: Cholesky,
+}
+
+impl Rounded {
+    /// The variance of a weighted sum of the terms' coefficients.
+    pub fn variance(&self, mut weights: Vec<f64>) -> f64 {
+        weights.resize(self.curvatures.len(), 0.0);
+        self.factor.variance(weights)
+    }
+}
+
+/// The units that suit a search's scores.
+pub fn units(search: &mut Search<'_>) -> Units {
+    let (cases, mut curvature) = (search.problem.cases, 0.0);
+    if search.targets.is_some() {
+        search.for_each_score(|search, at, loss| {
+            let score = &search.scores[at];
+            curvature = cases.kernels.dot(&loss.at(&score.values).curvature, score.terms[0].as_ref());
+        });
+    }
+    Units::new(search.problem.target, cases.total_weight(), curvature)
+}
+
+/// Rounds the scores in place, each with the others as they then are.
+pub fn round(search: &mut Search<'_>, units: Units, refits: &[Refit]) -> Vec<Rounded> {
+    let given: Vec<Vec<f64>> = (0..search.given.len()).map(|at| round_given(search, at, units)).collect();
+    let mut rounded = Vec::new();
+    search.for_each_score(|search, at, loss| {
+        let points = round_learned(search, at, loss, units);
+        rounded.push(with_variances(
+            search,
+            (at, loss),
+            points,
+            (given.get(at).map_or(&[], |it| it), units),
+            refits,
+        ));
+    });
+    rounded
+}
+
+fn round_given(search: &mut Search<'_>, at: usize, units: Units) -> Vec<f64> {
+    let (cases, terms) = (search.problem.cases, &search.problem.given[at]);
+    let each = terms.iter().zip(&search.given[at].coefficients).map(|(term, coefficient)| {
+        let points = coefficient / units.per_point;
+        // A rule that rounded to nothing would lose its direction.
+        let rounded = units.round(points.abs().max(units.step())).copysign(term.stated);
+        if term.is_fixed() { points } else { rounded }
+    });
+    let points: Vec<f64> = each.collect();
+    let new = GivenScore::new(cases, terms, points.iter().map(|it| it * units.per_point).collect());
+    let lost = cases.kernels.combine(&[&search.given[at].values, &new.values], &[1.0, -1.0]);
+    let score = &mut search.scores[at];
+    score.coefficients[0] += cases.kernels.dot(&lost, &cases.weights) / cases.total_weight();
+    score.values = cases.kernels.combine(&score.terms, &score.coefficients);
+    search.given[at] = new;
+    points
+}
+
+fn round_learned(search: &mut Search<'_>, at: usize, loss: &Loss<'_>, units: Units) -> Vec<f64> {
+    let (score, origin) = (&mut search.scores[at], units.origin * units.per_point);
+    // A term is dropped if it rounds to nothing, or to the other sign, which could break a declared trend.
+    let (ridges, before, curvature, mut points) = loop {
+        let ridges = search.prices.ridges_on(&score.terms);
+        let regression = Regression { loss, columns: &score.terms, ridges: &ridges };
+        let fit = regression.at(score.coefficients.clone());
+        let (sample, mut coefficients) = (regression.sample(&fit), score.coefficients.clone());
+        coefficients[0] += origin;
+        let points = units.round_all(loss.kernels, &sample.hessian, &coefficients);
+        match (1..points.len()).find(|&term| points[term] * score.coefficients[term] <= 0.0) {
+            Some(term) => score.remove(search.problem.cases, term, loss.weights),
+            None => {
+                let before = regression.gradient(&fit)[0];
+                break (ridges, before, sample.hessian[0][0], points);
+            }
+        }
+    };
+    let regression = Regression { loss, columns: &score.terms, ridges: &ridges };
+    let fit_at = |points: &[f64]| {
+        let mut coefficients: Vec<f64> = points.iter().map(|it| it * units.per_point).collect();
+        coefficients[0] -= origin;
+        regression.at(coefficients)
+    };
+    // A number's start was moved off the loss's least on purpose, to aim at the mean.
+    let aim = if search.problem.target.numbers().is_some() { before } else { 0.0 };
+    let error = (regression.gradient(&fit_at(&points))[0] - aim) / curvature / units.per_point / units.step();
+    if error.abs() > START_ERROR.0 && curvature > START_ERROR.1 {
+        points[0] = Units { power: units.power - 1, ..units }
+            .round(points[0] + error.clamp(-2.0, 2.0) * units.step());
+    }
+    let fit = fit_at(&points);
+    (score.coefficients, score.values) = (fit.coefficients, fit.scores);
+    points
+}
+
+fn with_variances(
+    search: &Search<'_>,
+    (at, loss): (usize, &Loss<'_>),
+    points: Vec<f64>,
+    (given_points, units): (&[f64], Units),
+    refits: &[Refit],
+) -> Rounded {
+    let (cases, score, constants) = (search.problem.cases, &search.scores[at], search.problem.constants);
+    let given = search.problem.given.get(at).map_or(&[][..], |terms| terms);
+    let free = || given.iter().filter(|term| !term.is_fixed());
+    let columns: Vec<_> =
+        score.terms.iter().map(Term::as_ref).chain(free().map(|term| &term.matches)).collect();
+    let mut ridges = search.prices.ridges_on(&score.terms);
+    ridges.diagonal.extend(free().map(|term| term.ridge()));
+    let regression = Regression { loss, columns: &columns, ridges: &ridges };
+    let fit = regression.at(score.coefficients.iter().copied().chain(free().map(|_| 0.0)).collect());
+    let sample = regression.sample(&fit);
+
+    let mut variances = sample.factor.variances();
+    let determined: f64 = ridges
+        .diagonal
+        .iter()
+        .zip(&variances)
+        .map(|(ridge, variance)| (1.0 - ridge * variance).max(0.0))
+        .sum();
+    let mean =
+        |term: &Term| term.conjunction.iter().map(|it| cases.features[it.attribute].mean_match(it)).product();
+    let given_means =
+        free().map(|term| cases.kernels.dot(&term.matches, &cases.weights) / cases.total_weight());
+    // The intervals take the conditions as given. The start also carries the doubt in the choice of them.
+    let for_each_coefficient = 1.0 / sample.hessian[0][0];
+    let jackknife =
+        jackknife_variance(refits, at, &search.whole_score(at), &fit.loss.curvature, loss.weights);
+    variances[0] = sample.factor.variance(score.terms.iter().map(mean).chain(given_means).collect())
+        + constants.choice_doubt * (jackknife - determined * for_each_coefficient).max(0.0)
+        + constants.omitted_doubt * for_each_coefficient;
+
+    let mut of_given = variances.split_off(score.terms.len()).into_iter();
+    let with_interval = |(term, &points): (&super::given::GivenTerm, &f64)| match term.is_fixed() {
+        true => Points::exactly(points),
+        false => units.with_interval(points, of_given.next().unwrap_or(0.0)),
+    };
+    Rounded {
+        points,
+        variances,
+        curvatures: (0..columns.len()).map(|at| sample.hessian[at][at]).collect(),
+        given: given.iter().zip(given_points).map(with_interval).collect(),
+        factor: sample.factor,
+    }
+}
