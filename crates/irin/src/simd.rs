@@ -9,6 +9,35 @@ use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u64x8};
 
+/// Runs an expression with the best vector instructions of a level, as `fearless_simd::dispatch!` does.
+///
+/// Each level is a further copy of all the vector code, which is most of the time that this crate takes to compile. So
+/// processors without AVX2 share the baseline, and a build for one processor leaves out the levels below its own.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $work:expr) => {{
+        let (level, best): (fearless_simd::Level, _) = ($level, fearless_simd::Level::new);
+        let level = if cfg!(target_feature = "avx2") { best() } else { level };
+        if let Some(token) = level.as_avx512() {
+            $crate::simd::dispatch!(@with token, $simd => $work)
+        } else if const { !cfg!(target_feature = "avx512vbmi2") } && let Some(token) = level.as_avx2() {
+            $crate::simd::dispatch!(@with token, $simd => $work)
+        } else if const { !cfg!(target_feature = "avx2") } && let Some(token) = level.as_sse2() {
+            $crate::simd::dispatch!(@with token, $simd => $work)
+        } else {
+            unreachable!("this build is for a processor with other vector instructions")
+        }
+    }};
+    (@with $token:ident, $simd:pat => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($token, #[inline(always)] || $work)
+    }};
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use dispatch;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use fearless_simd::dispatch;
+
 /// Rows in a block. Four independent vectors hide the latency of each one's chain of operations.
 pub(crate) const LANES: usize = 32;
 
@@ -277,7 +306,7 @@ fn exp<S: Simd>(x: f64x8<S>) -> f64x8<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::Level;
 
     use super::*;
 

@@ -12,7 +12,7 @@ mod plan;
 mod probe;
 mod survey;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -23,7 +23,7 @@ pub use survey::{AttributeDoubt, RuleDoubt, Survey};
 
 use crate::answer::{Answer, ErrorCosts, alone};
 use crate::infer::Inputs;
-use crate::simd::LANES;
+use crate::simd::{LANES, dispatch};
 use crate::wording::nearest;
 use crate::{Error, Result, RuleBase, Table, wording};
 

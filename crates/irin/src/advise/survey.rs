@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -11,7 +11,7 @@ use super::{Advisor, measurable};
 use crate::answer::Leeway;
 use crate::explain::Heard;
 use crate::infer::{Addends, Block, Inputs, Origin};
-use crate::simd::{LANES, Lanes};
+use crate::simd::{LANES, Lanes, dispatch};
 use crate::{Error, Result, RuleBase, Table, wording};
 
 /// The rows are shared among this many tasks, whose sums are added in order at any thread count.

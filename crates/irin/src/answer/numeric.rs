@@ -1,12 +1,13 @@
 //! The full answer of a base that predicts a number.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::points::{Total, visit_totals};
 use super::{Flags, WORK};
 use crate::base::{Condition, Quantity};
 use crate::infer::{Input, Inputs, task_rows};
+use crate::simd::dispatch;
 use crate::{Error, Result, RuleBase, Table};
 
 /// The central 90% of a normal distribution spans this many standard deviations.

@@ -1,6 +1,6 @@
 //! Answering a run of rows, block by block.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 
 use super::duel::{Duel, Speaker};
@@ -12,7 +12,7 @@ use super::{ErrorCosts, Flag, Flags, points};
 use crate::RuleBase;
 use crate::base::Combination;
 use crate::infer::{Block, Inputs};
-use crate::simd::{LANES, Lanes};
+use crate::simd::{LANES, Lanes, dispatch};
 
 /// Rules are in conflict only if they raise the odds of two classes each by this factor.
 const LEAST_VOICE: f64 = 1.25;

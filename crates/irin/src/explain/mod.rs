@@ -4,7 +4,7 @@ mod heard;
 mod points;
 mod replay;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use serde::Serialize;
 
 pub(crate) use heard::Heard;
@@ -16,6 +16,7 @@ use crate::advise::Probe;
 use crate::answer::{Answer, ErrorCosts, Flag, PerClass, alone};
 use crate::base::{Attribute, Combination, Condition};
 use crate::infer::{Addends, Inputs, Origin};
+use crate::simd::dispatch;
 use crate::{Result, RuleBase, Table, wording};
 
 /// One row's answer, with its reasons. [`sections`](Self::sections) lays it out for reading.

@@ -1,11 +1,11 @@
 //! Totals of points, and plain prediction of a number.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 
 use super::{Addends, Inputs, Matches};
 use crate::base::{NATS_PER_POINT, Quantity, Scale};
-use crate::simd::{LANES, Lanes};
+use crate::simd::{LANES, Lanes, dispatch};
 use crate::{Error, Result, RuleBase, Table};
 
 /// The exponential of this is still finite.

@@ -1,11 +1,11 @@
 //! Plain prediction for whole tables, on as many threads as pay.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::{Block, Inputs};
-use crate::simd::LANES;
+use crate::simd::{LANES, dispatch};
 use crate::{Error, Result, RuleBase, Table};
 
 /// Roughly the conditions and beliefs to evaluate in one task: enough to repay waking a thread.

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 
 use super::{Block, Inputs, Origin};
 use crate::RuleBase;
 use crate::base::Activation;
-use crate::simd::LANES;
+use crate::simd::{LANES, dispatch};
 
 impl RuleBase {
     /// Calls `visit` with a rule's position, one of the `rows`, and how much of the row the rule has: its match

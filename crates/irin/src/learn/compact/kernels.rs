@@ -2,9 +2,10 @@
 //! the same bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, u32x16};
+use fearless_simd::{Level, f32x16, u32x16};
 
 use super::vector::{Chunk, Panel, Vector, WIDTH};
+use crate::simd::dispatch;
 
 /// Terms summed in single precision before the sum moves to double.
 pub const RUN: usize = 256;

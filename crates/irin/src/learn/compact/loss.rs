@@ -6,11 +6,12 @@
 //! - A number has logistic noise. Its loss is one logistic loss for each end of its interval, which for an exact value
 //!   is quadratic near it and linear far off, so outliers have a bounded pull.
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16};
 
 use super::kernels::{Kernels, RUN, exp_of_minus_abs, ln_1p};
 use super::vector::Vector;
+use crate::simd::dispatch;
 
 /// What one score is fitted to.
 #[derive(Debug, Clone)]

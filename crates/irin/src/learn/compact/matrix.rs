@@ -3,10 +3,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use fearless_simd::dispatch;
-
 use super::kernels::Kernels;
 use super::vector::{Panel, Vector, WIDTH};
+use crate::simd::dispatch;
 
 #[derive(Debug, Clone)]
 pub struct Matrix {

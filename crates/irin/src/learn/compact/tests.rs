@@ -21,7 +21,6 @@ fn levels() -> Vec<(Level, bool)> {
     let levels = [
         best.as_avx512().map(|it| (Level::Avx512(it), true)),
         best.as_avx2().map(|it| (Level::Avx2(it), true)),
-        best.as_sse4_2().map(|it| (Level::Sse4_2(it), false)),
         best.as_sse2().map(|it| (Level::Sse2(it), false)),
     ];
     #[cfg(not(target_arch = "x86_64"))]

@@ -14,7 +14,7 @@ mod tape;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use adam::Adam;
 pub(super) use anchor::Anchor;
@@ -25,6 +25,7 @@ pub(super) use space::is_fixed;
 
 use crate::base::Definition;
 use crate::infer::{Engine, Inputs};
+use crate::simd::dispatch;
 use crate::{Error, Monitor, Result};
 
 const MOST_EPOCHS: usize = 1_000_000;

@@ -1,6 +1,6 @@
 //! The gradient against known answers and finite differences, and the projection against random rivals.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rand::prelude::*;
 use rand::rngs::ChaCha8Rng;
 use serde_json::Value as Json;
@@ -11,6 +11,7 @@ use super::{Goal, Gradient};
 use crate::base::{Activation, Attribute, Class, Combination, Condition, Constraint, Rule, Test, Trapezoid};
 use crate::infer::{Block, Engine, Input, Inputs, argmax};
 use crate::learn::Retrain;
+use crate::simd::dispatch;
 use crate::table::Categories;
 use crate::{Column, Dataset, Definition, Learner, RuleBase, Table, Target};
 

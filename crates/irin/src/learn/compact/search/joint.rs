@@ -3,8 +3,8 @@
 //! Sixteen parents are scanned at once, one to a vector lane. The gain here allows only for the parent, so it
 //! serves to make a shortlist, which the stepwise search then judges exactly.
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16};
 
 use super::conditions::offered_knots;
 use super::expansion::Expansion;
@@ -13,6 +13,7 @@ use crate::learn::compact::features::{Feature, Literal, Shape};
 use crate::learn::compact::model::{Conjunction, conjunction};
 use crate::learn::compact::prices::Prices;
 use crate::learn::compact::vector::{Chunk, Panel, WIDTH};
+use crate::simd::dispatch;
 
 /// Beyond this many categories, a joint rule is offered only the sets that are already in use.
 const MOST_CATEGORIES: usize = 32;

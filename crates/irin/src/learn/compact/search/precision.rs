@@ -1,7 +1,7 @@
 //! How closely a number follows its score, which is estimated between visits to the score.
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16};
 
 use super::Search;
 use crate::base::Scale;
@@ -9,6 +9,7 @@ use crate::learn::compact::kernels::{Kernels, exp_of_minus_abs};
 use crate::learn::compact::loss::{Loss, Targets};
 use crate::learn::compact::target::{Numbers, OPEN, SCORE_DEVIATION};
 use crate::learn::compact::vector::Vector;
+use crate::simd::dispatch;
 
 /// The standard deviation of the standard logistic distribution.
 pub const LOGISTIC_DEVIATION: f64 = 1.814;
