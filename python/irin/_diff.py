@@ -23,11 +23,17 @@ class Diff:
     changes: list[dict[str, Any]]
     """Each has `part`, `name`, `field`, `old` and `new`."""
     text: str = field(repr=False)
+    impacts: list[dict[str, Any]] = field(default_factory=list)
+    """For each changed rule, the mean answer of its cases: `name`, `rows`, `outcome`, `old`, `new`, `observed`."""
+    misleading: list[dict[str, Any]] = field(default_factory=list)
+    """The new base's rules that move their cases against the belief or the rate that they state."""
     rows: int | None = None
     scores: dict[str, dict[str, float]] | None = None
     """Under `old` and `new`, if the outcomes were given."""
     flips: list[dict[str, Any]] = field(default_factory=list)
     """Each row whose decision changed: `row`, `old`, `new`, their probabilities, and `actual`."""
+    estimates: dict[str, float] | None = None
+    """For a number: the `rows` whose estimate changed, and the `mean` and `largest` size of that."""
     contradicted: list[dict[str, Any]] = field(default_factory=list)
     """The new base's rules that the outcomes contradict, worst first."""
     unreached: list[str] = field(default_factory=list)

@@ -1,6 +1,6 @@
 //! Comparing two bases.
 
-use irin::diff::{Effect, Report, changes};
+use irin::diff::{Effect, Report};
 use irin::{Dataset, Target};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -52,6 +52,6 @@ fn diff<'py>(
         (None, _) => Ok(None),
     })?;
     effect.iter_mut().flat_map(|effect| &mut effect.flips).for_each(|flip| flip.row -= 1);
-    let report = Report { changes: changes(old, new), effect };
+    let report = Report::with_effect(old, new, effect);
     Ok((plain(py, &report)?, irin_formats::write::diff_text(&report)))
 }

@@ -44,6 +44,7 @@ impl<'py> Settings<'py> {
             error_target: self.get("error_target", NUMBER)?,
             grow: self.get("grow", "True or False")?.unwrap_or_default(),
             caution: self.get("caution", NUMBER)?,
+            overrule: self.get("overrule", "True or False")?.unwrap_or_default(),
         })
     }
 

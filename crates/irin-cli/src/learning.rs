@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use irin::learn::{Detail, Method, Options, Placement, Reason, Trend, Unused};
+use irin::learn::{Detail, Method, Options, Placement, Reason, Unused};
 use irin::{Learner, RuleBase};
 use irin_formats::Training;
 
 use crate::data::{ColumnOptions, DataOptions, load_model};
 use crate::failure::{Failure, Result};
+use crate::knowledge::KnowledgeOptions;
 use crate::output::note;
 use crate::splitting::seen_rows;
 
@@ -38,9 +39,17 @@ pub struct LearningOptions {
     #[arg(long, value_name = "ROWS", allow_negative_numbers = true)]
     caution: Option<f64>,
 
+    /// With --from, let the data give a rule belief in a class that it does not name, or reverse points that were
+    /// set by hand
+    #[arg(long)]
+    overrule: bool,
+
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+
+    #[command(flatten)]
+    knowledge: KnowledgeOptions,
 
     #[command(flatten)]
     compact: CompactOptions,
@@ -76,14 +85,6 @@ struct CompactOptions {
     /// The most attributes in one rule [default: 4]
     #[arg(long, value_name = "N")]
     max_conditions: Option<usize>,
-
-    /// The class's probability may only rise with the column, as in glucose=diabetic
-    #[arg(long, value_name = "COL=CLASS", value_parser = column_and_class)]
-    rising: Vec<(String, String)>,
-
-    /// The class's probability may only fall as the column rises
-    #[arg(long, value_name = "COL=CLASS", value_parser = column_and_class)]
-    falling: Vec<(String, String)>,
 }
 
 #[derive(Debug, Clone, clap::Args)]
@@ -131,11 +132,6 @@ where
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }
 
-fn column_and_class(text: &str) -> std::result::Result<(String, String), &'static str> {
-    let pair = text.split_once('=').map(|(column, class)| (column.into(), class.into()));
-    pair.ok_or("write a column and a class, as in glucose=diabetic")
-}
-
 fn reference_values(text: &str) -> std::result::Result<(String, Vec<f64>), &'static str> {
     let parsed = text.rsplit_once('=').and_then(|(column, values)| {
         Some((
@@ -172,14 +168,22 @@ impl LearningOptions {
     }
 
     fn options(&self) -> Options {
-        let Self { method, max_rules, grow, caution, seed, compact, published, descent, from: _ } =
-            self.clone();
-        let CompactOptions { detail, positive, max_conditions, rising, falling } = compact;
+        let Self {
+            method,
+            max_rules,
+            grow,
+            caution,
+            overrule,
+            seed,
+            knowledge,
+            compact,
+            published,
+            descent,
+            from: _,
+        } = self.clone();
+        let CompactOptions { detail, positive, max_conditions } = compact;
         let PublishedOptions { levels, placement, reference, width } = published;
         let DescentOptions { rate, epochs, error_target } = descent;
-        let trends = [(rising, Trend::Rising), (falling, Trend::Falling)].into_iter();
-        let monotone = trends
-            .flat_map(|(pairs, trend)| pairs.into_iter().map(move |(column, class)| (column, class, trend)));
         Options {
             method,
             seed,
@@ -187,8 +191,8 @@ impl LearningOptions {
             detail,
             positive,
             max_conditions,
-            monotone: monotone.collect(),
-            knowledge: Default::default(),
+            monotone: Vec::new(),
+            knowledge: knowledge.resolve(),
             levels,
             placement,
             reference_values: reference,
@@ -198,6 +202,7 @@ impl LearningOptions {
             error_target,
             grow,
             caution,
+            overrule,
         }
     }
 }
@@ -205,6 +210,8 @@ impl LearningOptions {
 fn misplaced(Unused { option, reason }: Unused) -> Failure {
     let flag = match option {
         "monotone" => "--rising or --falling".into(),
+        "terms" => "--term".into(),
+        "spreads" => "--spread".into(),
         "reference_values" => "--reference".into(),
         _ => format!("--{}", option.replace('_', "-")),
     };

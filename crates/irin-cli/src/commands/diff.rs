@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use irin::RuleBase;
-use irin::diff::{Change, Compared, Effect, Report, changes};
+use irin::diff::{Change, Compared, Effect, Report};
 use irin_formats::write::diff_text;
 
 use crate::data::{DataOptions, load_model};
@@ -31,7 +31,7 @@ impl Diff {
     pub(crate) fn run(self, output: Output) -> Result {
         let (old, new) = (load_model(&self.old)?, load_model(&self.new)?);
         let effect = self.data.as_ref().map(|path| self.effect(&old, &new, path)).transpose()?;
-        print_report(&Report { changes: changes(&old, &new), effect }, output)
+        print_report(&Report::with_effect(&old, &new, effect), output)
     }
 
     fn effect(&self, old: &RuleBase, new: &RuleBase, path: &Path) -> Result<Effect> {
@@ -64,6 +64,12 @@ fn records(report: &Report) -> Vec<Vec<String>> {
         record([change.part, &change.name, &change.field, old, new])
     };
     let mut rows: Vec<_> = report.changes.iter().map(change).collect();
+    rows.extend(report.impacts.iter().map(|it| {
+        record([it.part, &it.name, &format!("mean {}", it.outcome), &it.old.to_string(), &it.new.to_string()])
+    }));
+    rows.extend(
+        report.misleading.iter().map(|it| record(["rule", &it.rule, "misleading", "", &it.to_string()])),
+    );
     if let Some(effect) = &report.effect {
         let scores = effect.scores.iter().flat_map(Compared::named);
         rows.extend(

@@ -1,28 +1,35 @@
 //! `irin edit`.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use irin::RuleBase;
 use irin::diff::Report;
 use irin::edit::Editor;
+use irin::{Definition, RuleBase};
+use irin_formats::Sample;
 
 use super::diff::print_report;
-use crate::data::load_model;
+use crate::data::{DataOptions, load_model};
 use crate::failure::{Failure, Result};
-use crate::models::ModelOutput;
-use crate::output::{Output, note};
+use crate::knowledge::KnowledgeOptions;
+use crate::models::{ModelOutput, needing};
+use crate::output::{Output, note, protect_inputs};
 
-/// Change, add or remove one rule, and keep the file's comments
+/// Change, add or remove one rule, or declare what you know of a column, and keep the file's comments
 #[derive(Debug, clap::Args)]
-#[command(group(clap::ArgGroup::new("conclusion").args(["points", "belief"])))]
+#[command(group(clap::ArgGroup::new("conclusion").args(["points", "belief", "effect", "rate"])))]
 pub(crate) struct Edit {
     /// A model file
     model: PathBuf,
 
     /// The rule's id or, with --not-known, an attribute's name
-    rule: String,
+    #[arg(required_unless_present_any = ["KnowledgeOptions", "forget"])]
+    rule: Option<String>,
+
+    /// A table to solve a rate against, and on which to show what the edit does
+    #[arg(long, value_name = "DATA")]
+    table: Option<PathBuf>,
 
     /// Save to this file, and leave MODEL as it is
     #[arg(short, long, value_name = "FILE")]
@@ -33,22 +40,33 @@ pub(crate) struct Edit {
     force: bool,
 
     /// Add the rule, with the conditions and the points or beliefs given
-    #[arg(long, requires = "conclusion")]
+    #[arg(long, requires_all = ["conclusion", "rule"])]
     add: bool,
 
     /// Remove the rule
-    #[arg(long, conflicts_with_all = ["add", "Changes"])]
+    #[arg(long, requires = "rule", conflicts_with_all = ["add", "Changes"])]
     remove: bool,
 
     /// Set the points that the attribute adds when its value is not known
-    #[arg(long, value_name = "[CLASS=]N", allow_hyphen_values = true, conflicts_with_all = ["add", "remove", "Changes"])]
+    #[arg(long, value_name = "[CLASS=]N", allow_hyphen_values = true, requires = "rule", conflicts_with_all = ["add", "remove", "Changes"])]
     not_known: Vec<Figure>,
+
+    /// Lift what is declared of an attribute: its trend, ordered, terms or possible
+    #[arg(long, value_name = "ATTRIBUTE=KIND")]
+    forget: Vec<String>,
 
     #[command(flatten)]
     changes: Changes,
+
+    #[command(flatten)]
+    knowledge: KnowledgeOptions,
+
+    #[command(flatten)]
+    reading: DataOptions,
 }
 
 #[derive(Debug, clap::Args)]
+#[group(requires = "rule")]
 #[command(next_help_heading = "Changes", about = None, long_about = None)]
 struct Changes {
     /// Set a condition in its printed words, such as "age=at least 60". With no words, take it away
@@ -58,6 +76,15 @@ struct Changes {
     /// Set the points for a class. 10 points double its odds. With two classes, a number alone will do
     #[arg(long, value_name = "[CLASS=]N", allow_hyphen_values = true, conflicts_with_all = ["weight", "reliability"])]
     points: Vec<Figure>,
+
+    /// Set the points in words, such as "doubles the odds" or "died=3 times the odds"
+    #[arg(long, value_name = "[CLASS=]WORDS", allow_hyphen_values = true, conflicts_with_all = ["weight", "reliability"])]
+    effect: Vec<String>,
+
+    /// State the share of the matching cases that are of a class, as in died=40%, or their average. Give --table
+    /// to solve it against
+    #[arg(long, visible_alias = "average", value_name = "[CLASS=]RATE", allow_hyphen_values = true, conflicts_with_all = ["weight", "reliability"])]
+    rate: Option<String>,
 
     /// Hold the points at or above a value, now and in training. -inf lifts the limit
     #[arg(long, value_name = "[CLASS=]N", allow_hyphen_values = true)]
@@ -135,23 +162,48 @@ impl Edit {
         let saved =
             ModelOutput::locked(self.output.as_ref().unwrap_or(&self.model), Some(&self.model), force)?;
         let old = load_model(&self.model)?;
+        let editor = self.editor(&old)?;
+        let sample = self.table.as_ref().map(|path| self.sample(path, &old, &editor)).transpose()?;
         let (new, notices) =
-            self.editor(&old)?.apply_with_notices().map_err(|error| Failure::in_file(&self.model, error))?;
+            editor.apply_against(sample.as_ref().map(Sample::table)).map_err(|it| self.failure(it))?;
+        let effect = sample.map(|sample| sample.effect(&old, &new)).transpose()?;
         notices.iter().for_each(|notice| note(format!("note: {notice}")));
         saved.save(&new)?;
-        print_report(&Report::new(&old, &new), output)
+        print_report(&Report::with_effect(&old, &new, effect), output)
+    }
+
+    fn failure(&self, error: irin::Error) -> Failure {
+        match (&error, &self.table) {
+            (irin::Error::Cell { .. }, Some(table)) => Failure::in_file(table, error),
+            _ => Failure::in_file(&self.model, error),
+        }
+    }
+
+    /// Reads the table, with every column that the model needs before or after the edit.
+    fn sample(&self, path: &Path, old: &RuleBase, editor: &Editor) -> Result<Sample> {
+        protect_inputs(self.output.as_ref().unwrap_or(&self.model), &[path])?;
+        let new = editor.definition().map_err(|error| self.failure(error))?;
+        self.reading.sample(path, &needing(new, new.mentioned().chain(old.mentioned()).map(|(_, it)| it)))
     }
 
     fn editor(&self, base: &RuleBase) -> Result<Editor> {
-        let (id, changes) = (self.rule.as_str(), &self.changes);
-        let mut editor = match (self.add, changes.points.is_empty()) {
-            _ if self.remove => return Ok(base.edit().remove(id)),
+        let mut editor = base.edit();
+        for text in &self.forget {
+            let pair = text
+                .rsplit_once('=')
+                .ok_or_else(|| Failure::usage("write --forget as in --forget age=trend"));
+            editor = pair.map(|(attribute, kind)| editor.forget(attribute, kind))?;
+        }
+        let editor = editor.declare(&self.knowledge.resolve());
+        let (Some(id), changes) = (self.rule.as_deref(), &self.changes) else { return Ok(editor) };
+        let mut editor = match (self.add, !changes.belief.is_empty()) {
+            _ if self.remove => return Ok(editor.remove(id)),
             _ if !self.not_known.is_empty() => {
-                return Ok(base.edit().not_known(id, points(base, &self.not_known)?));
+                return Ok(editor.not_known(id, points(base, &self.not_known)?));
             }
-            (true, true) => base.edit().add(id, [], [], base.median_weight()),
-            (true, false) => base.edit().add_points(id, [], []),
-            (false, _) => base.edit(),
+            (true, true) => editor.add(id, [], [], base.median_weight()),
+            (true, false) => editor.add_points(id, [], []),
+            (false, _) => editor,
         };
         let mut named = HashSet::new();
         for text in &changes.condition {
@@ -183,6 +235,14 @@ impl Edit {
         if !changes.points.is_empty() {
             editor = editor.some_points(id, points(base, &changes.points)?);
         }
+        if !changes.effect.is_empty() {
+            let effects = changes.effect.iter().map(|text| in_words(base, text, Definition::points_in_words));
+            editor = editor.some_points(id, effects.collect::<Result<Vec<_>>>()?);
+        }
+        if let Some(text) = &changes.rate {
+            let (class, rate) = in_words(base, text, Definition::rate_in_words)?;
+            editor = editor.rate(id, class, rate);
+        }
         if !changes.belief.is_empty() {
             editor = editor.some_beliefs(id, degrees(&changes.belief));
         }
@@ -201,6 +261,19 @@ fn split_condition<'t>(base: &RuleBase, text: &'t str) -> Result<(&'t str, &'t s
     let mut splits = text.match_indices('=').map(|(at, _)| (text[..at].trim(), text[at + 1..].trim()));
     let named = splits.clone().find(|(name, _)| base.attributes.iter().any(|it| it.name == *name));
     named.or_else(|| splits.next()).ok_or_else(|| Failure::usage("write --if as in --if \"age=at least 60\""))
+}
+
+/// A class and the figure that some words give it. With no class they are for the positive one.
+fn in_words<'t>(
+    base: &'t RuleBase,
+    text: &'t str,
+    read: fn(&Definition, &str) -> std::result::Result<f64, String>,
+) -> Result<(&'t str, f64)> {
+    let (class, words) = match text.rsplit_once('=') {
+        Some((class, words)) => (class.trim(), words),
+        None => (base.class_for_points()?, text),
+    };
+    Ok((class, read(base, words).map_err(Failure::usage)?))
 }
 
 fn degrees(given: &[Degree]) -> Vec<(&str, f64)> {

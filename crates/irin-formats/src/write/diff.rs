@@ -1,7 +1,7 @@
 //! A comparison of two rule bases, for people.
 
-use irin::diff::{Change, Compared, Effect, Flip, Report};
-use irin::wording::count;
+use irin::diff::{Change, Compared, Effect, Flip, Moved, Report};
+use irin::wording::{count, significant};
 
 use super::aligned_text;
 
@@ -11,6 +11,16 @@ const MOST_FLIPS_SHOWN: usize = 20;
 /// The changes in words and then, if there was data, the scores, the flipped rows and the rules to look at.
 pub fn diff_text(report: &Report) -> String {
     let mut sections = vec![changes_in_words(&report.changes)];
+    if !report.impacts.is_empty() {
+        sections.push(report.impacts.iter().map(|impact| format!("{impact}.\n")).collect());
+    }
+    if !report.misleading.is_empty() {
+        let lines: String = report.misleading.iter().map(|rule| format!("  {rule}\n")).collect();
+        sections.push(format!(
+            "Against its own words:\n{lines}A belief is evidence for one class over the others, and not a risk. \
+             To give the risk of a rule's cases, state a rate, with a table to solve it against.\n"
+        ));
+    }
     sections.extend(report.effect.iter().flat_map(effect_in_words));
     sections.join("\n")
 }
@@ -41,7 +51,8 @@ fn effect_in_words(effect: &Effect) -> Vec<String> {
         let rows: Vec<_> = scores.named().into_iter().map(row).collect();
         sections.push(aligned_text(&["score", "old", "new", "change"], &rows));
     }
-    sections.push(flips_in_words(effect));
+    sections
+        .push(effect.estimates.map_or_else(|| flips_in_words(effect), |it| moved_in_words(it, effect.rows)));
     if !effect.contradicted.is_empty() {
         let lines = effect.contradicted.iter().map(|doubt| format!("  {doubt}\n"));
         sections.push(format!(
@@ -57,6 +68,13 @@ fn effect_in_words(effect: &Effect) -> Vec<String> {
         sections.push(format!("No row reaches {}: {ids}\n", count(effect.unreached.len(), "rule")));
     }
     sections
+}
+
+fn moved_in_words(moved: Moved, rows: usize) -> String {
+    let [mean, largest] = [moved.mean, moved.largest].map(|size| significant(size, 3));
+    let sizes =
+        if moved.rows > 0 { format!(", by {mean} on average and at most {largest}") } else { String::new() };
+    format!("The estimate changed on {} of {}{sizes}.\n", moved.rows, count(rows, "row"))
 }
 
 fn flips_in_words(effect: &Effect) -> String {

@@ -192,6 +192,12 @@ fn rule(base: &Definition, rule: &Rule) -> Result<(), Fault> {
     let supported = rule.support.is_none_or(|it| is_amount(it.rows) && (0.0..=1.0).contains(&it.precision));
     require!(supported, "support", "support must be at least 0 rows, with a precision from 0 to 1");
     check_points::found(rule.found)?;
+    super::stated::check(base, rule)?;
+    require!(
+        !base.has_grades() || rule.conditions.is_empty() || rule.constraints.iter().all(|it| it.class == 1),
+        "constraints",
+        "with grades, limit the step"
+    );
     if base.gives_points() { check_points::rule(base, rule) } else { beliefs(base, rule) }
 }
 

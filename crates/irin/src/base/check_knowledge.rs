@@ -1,7 +1,7 @@
 //! What is declared of an attribute must suit it, and the rules must keep to it.
 
 use super::check::{Fault, require};
-use super::{Attribute, Condition, Definition, Domain, Test};
+use super::{Attribute, Condition, Definition, Domain, Outcome, Test};
 use crate::wording::number;
 
 pub(super) fn attribute(base: &Definition, attribute: &Attribute) -> Result<(), Fault> {
@@ -21,9 +21,14 @@ pub(super) fn attribute(base: &Definition, attribute: &Attribute) -> Result<(), 
             "a trend needs numbers, or categories that are ordered"
         );
         require!(
-            own.class.is_some_and(|class| class < base.classes.len()),
+            base.outcome != Outcome::Classes || own.class.is_some_and(|class| class < base.classes.len()),
             "trend",
             "a trend must name one of the classes"
+        );
+        require!(
+            base.outcome == Outcome::Classes || own.class.is_none(),
+            "trend",
+            "the trend of a number or of grades is of the outcome itself, so name no class"
         );
     }
     let Some(possible) = attribute.possible else { return Ok(()) };

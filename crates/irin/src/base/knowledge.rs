@@ -1,7 +1,10 @@
 //! What an expert knows of an attribute before any row is seen.
 
+use std::str::FromStr;
+
 use super::{Attribute, Definition, Domain};
-use crate::wording::number;
+use crate::Error;
+use crate::wording::{number, parse_range};
 
 /// The way in which an outcome may move as an attribute grows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +62,26 @@ impl Possible {
     }
 }
 
+impl FromStr for Possible {
+    type Err = Error;
+
+    /// Reads its [words](Self::words), or ends such as "0..100" and "0..".
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let typed =
+            |end: &str, open| if end.trim().is_empty() { Some(open) } else { end.trim().parse().ok() };
+        let sharp = |side: Option<(f64, f64)>, open| side.map_or(Some(open), |(a, b)| (a == b).then_some(a));
+        let ends = match (text.split_once(".."), parse_range(text)) {
+            (Some((least, most)), _) => typed(least, f64::NEG_INFINITY).zip(typed(most, f64::INFINITY)),
+            (_, Some(shape)) => sharp(shape.rise, f64::NEG_INFINITY).zip(sharp(shape.fall, f64::INFINITY)),
+            _ => None,
+        };
+        let allowed = "such as 0..120, \"from 0 to 120\" or \"at least 0\"";
+        let (at_least, at_most) =
+            ends.ok_or_else(|| Error::setting("a possible range", allowed, format!("{text:?}")))?;
+        Ok(Self { at_least, at_most })
+    }
+}
+
 /// One exact number that is taken from a [spread](Attribute::spread). Each is an attribute of its own, which is
 /// known by its name, as in `least temperature` and `width of temperature`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,6 +107,11 @@ impl Part {
             Self::Middle => "middle of ",
             Self::Width => "width of ",
         }
+    }
+
+    /// Its name alone, such as "width".
+    pub fn word(self) -> &'static str {
+        self.prefix().split(' ').next().unwrap_or_default()
     }
 
     /// The name of the attribute that holds this part of a spread.

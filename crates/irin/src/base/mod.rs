@@ -13,6 +13,7 @@ mod outcome;
 mod points;
 mod review;
 mod rule;
+mod stated;
 mod trends;
 mod validation;
 
@@ -27,6 +28,7 @@ pub(crate) use points::to_hundredths;
 pub use points::{DOUBLING, Found, Gaps, NATS_PER_POINT, NotKnown, Points};
 pub use review::{Review, Verdict};
 pub use rule::{Constraint, Rule, Support};
+pub use stated::{Stated, StatedKind};
 pub use validation::{
     CalibrationPoint, ClassValidation, NumberValidation, SetThresholds, Validation, ValidationScores,
 };

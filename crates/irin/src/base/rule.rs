@@ -1,6 +1,6 @@
 //! One belief rule.
 
-use super::{Condition, Found, Points};
+use super::{Condition, Found, Points, Stated};
 use crate::infer::argmax;
 
 /// IF all the conditions hold THEN believe the classes to these degrees.
@@ -31,6 +31,8 @@ pub struct Rule {
     pub support: Option<Support>,
     /// How often the refits found it. Inference ignores this.
     pub found: Option<Found>,
+    /// What an expert has said of its cases, in a base that gives points. Inference ignores this.
+    pub stated: Option<Stated>,
     /// Training leaves a locked rule exactly as it is.
     pub locked: bool,
     /// Limits on its beliefs or its points, which must hold and which training keeps.

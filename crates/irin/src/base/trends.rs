@@ -8,8 +8,8 @@
 use super::{Attribute, Condition, Definition, Domain, Rule, Test, Trend};
 use crate::wording::{number, series};
 
-/// A loss of fewer points than this is an error of rounding.
-const TOLERANCE: f64 = 1e-7;
+/// A loss below this share of all that the rules move is an error of rounding.
+const TOLERANCE: f64 = 1e-9;
 
 /// A place where the rules go against a declared trend.
 #[derive(Debug, Clone, PartialEq)]
@@ -81,22 +81,30 @@ impl Definition {
     /// The first place where the rules could go against the trend of the attribute at this position.
     pub(crate) fn breach_of_trend(&self, attribute: usize) -> Option<Breach> {
         let own = self.attributes[attribute].trend?;
-        let class = own.class?;
+        let class = own.class.or(self.scored_class())?;
+        // A number has one total, and grades have one step.
+        let rivals: Vec<Option<usize>> = match own.class {
+            Some(_) => (0..self.classes.len()).filter(|&rival| rival != class).map(Some).collect(),
+            None => vec![None],
+        };
         let (rules, tests) = self.tests_on(attribute);
         let others: Vec<_> = rules.iter().map(|&at| other_conditions(&self.rules[at], attribute)).collect();
         // Each group is known by its first rule.
         let groups: Vec<usize> =
             others.iter().map(|own| others.iter().position(|it| it == own).unwrap_or(0)).collect();
         for step in steps(&self.attributes[attribute], &tests) {
-            for rival in (0..self.classes.len()).filter(|&rival| rival != class) {
+            for rival in &rivals {
                 let gain = |at: usize| {
                     let points = &self.rules[rules[at]].points;
-                    own.trend.sign() * step.changes[at] * (points[class].value - points[rival].value)
+                    own.trend.sign()
+                        * step.changes[at]
+                        * (points[class].value - rival.map_or(0.0, |it| points[it].value))
                 };
                 let mut gains = vec![0.0; rules.len()];
                 (0..rules.len()).for_each(|at| gains[groups[at]] += gain(at));
                 let worst = |at: usize| if others[at].is_empty() { gains[at] } else { gains[at].min(0.0) };
-                if (0..rules.len()).map(worst).sum::<f64>() < -TOLERANCE {
+                let size: f64 = (0..rules.len()).map(|at| gain(at).abs()).sum();
+                if (0..rules.len()).map(worst).sum::<f64>() < -TOLERANCE * size {
                     let against = (0..rules.len()).filter(|&at| gain(at) < 0.0).map(|at| rules[at]);
                     return Some(self.breach(attribute, against.collect(), &step.place));
                 }

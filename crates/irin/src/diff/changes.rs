@@ -6,7 +6,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::Definition;
-use crate::base::{Attribute, Condition, Domain, Points, Rule, Test};
+use crate::base::{Attribute, Condition, Domain, Outcome, Points, Rule, Test};
+use crate::edit::Names;
 use crate::wording::{self, number, printable};
 
 /// One difference between two bases. All its text is safe to send to a terminal.
@@ -124,6 +125,12 @@ fn parts(base: &Definition) -> Vec<Part<'_>> {
     };
     let settings = vec![
         fact("target", &base.target),
+        match &base.outcome {
+            Outcome::Classes => fact("outcome", "classes"),
+            Outcome::Grades => fact("outcome", format!("grades {}", Names::classes(base).all().join(" < "))),
+            Outcome::Number(own) => fact("outcome", format!("a number, on the {} scale", own.scale.name())),
+        },
+        base.quantity().and_then(|own| fact("least estimate", number(own.never_below?))),
         fact("activation", base.activation.name()),
         fact("combination", base.combination.name()),
         base.positive.and_then(|class| fact("positive class", &base.classes[class].name)),
@@ -163,6 +170,7 @@ fn rule_facts(base: &Definition, rule: &Rule) -> Vec<Option<Fact>> {
         fact("weight", number(rule.weight)).filter(|_| !base.gives_points()),
         rule.reliability.and_then(|reliability| fact("reliability", number(reliability))),
         fact("constraint", &limits).filter(|_| !limits.is_empty()),
+        wording::stated(base, rule).and_then(|words| fact("statement", words)),
         fact("lock", "").filter(|_| rule.locked),
         fact("note", &rule.note).filter(|_| !rule.note.is_empty()),
     ]);
@@ -214,6 +222,8 @@ fn attribute_facts(base: &Definition, attribute: &Attribute) -> Vec<Option<Fact>
         facts.push(Some(Fact { field: "when not known".into(), words, identity }));
         facts.push(not_known.gaps.and_then(|_| fact("gaps as evidence", "")));
     }
+    let declared = wording::facts(base, attribute).into_iter().filter(|(kind, _)| *kind != "term");
+    facts.extend(declared.map(|(kind, words)| fact(kind, words)));
     let meaning = |test| wording::test(&Attribute::new("", attribute.domain.clone()), test);
     facts.extend(attribute.terms.iter().map(|term| fact(format!("term {}", term.name), meaning(&term.test))));
     let summary = match &attribute.domain {

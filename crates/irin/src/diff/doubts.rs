@@ -133,6 +133,9 @@ impl Suspect {
     fn mend(&self, base: &RuleBase) -> Result<RuleBase> {
         let mut changed = base.definition().clone();
         changed.rules[self.position] = self.mended.clone();
+        changed.align_all_steps();
+        // What the rows say is tried whether or not a declared trend allows it.
+        changed.attributes.iter_mut().for_each(|attribute| attribute.trend = None);
         RuleBase::new(changed)
     }
 }

@@ -3,14 +3,20 @@
 //! [`changes`] compares the bases themselves, [`flips`] their decisions on a table, and [`Effect`] gathers
 //! all that a table or a data set can say, including the [`doubts`] that it casts on single rules.
 
+mod cases;
 mod changes;
 mod doubts;
+mod impact;
+mod misleading;
 mod suspect_points;
 
 use serde::Serialize;
 
+pub(crate) use cases::{example_case, matching_rows};
 pub use changes::{Change, changes};
 pub use doubts::{Doubt, doubts, unreached};
+pub use impact::{Impact, impacts};
+pub use misleading::{Misleading, misleading};
 
 use crate::evaluate::{NumericScores, Scores, score_numbers, usual_scores};
 use crate::{Dataset, Result, RuleBase, Table, Target};
@@ -20,6 +26,10 @@ use crate::{Dataset, Result, RuleBase, Table, Target};
 pub struct Report {
     /// What differs between the bases.
     pub changes: Vec<Change>,
+    /// What becomes of the cases that each changed rule matches.
+    pub impacts: Vec<Impact>,
+    /// The new base's rules that move their cases against their own words.
+    pub misleading: Vec<Misleading>,
     /// What data says of it, if there was any.
     #[serde(flatten)]
     pub effect: Option<Effect>,
@@ -28,7 +38,20 @@ pub struct Report {
 impl Report {
     /// The comparison of two bases without data.
     pub fn new(old: &RuleBase, new: &RuleBase) -> Self {
-        Self { changes: changes(old, new), effect: None }
+        Self::with_effect(old, new, None)
+    }
+
+    /// The comparison of two bases, with what data says of it if there is any.
+    pub fn with_effect(old: &RuleBase, new: &RuleBase, effect: Option<Effect>) -> Self {
+        let (impacts, misleading) = match &effect {
+            Some(effect) => (effect.impacts.clone(), effect.misleading.clone()),
+            // A made-up case that a base cannot read says nothing of it.
+            None => (
+                impacts(old, new, None, None).unwrap_or_default(),
+                misleading(old, new, None).unwrap_or_default(),
+            ),
+        };
+        Self { changes: changes(old, new), impacts, misleading, effect }
     }
 }
 
@@ -50,7 +73,7 @@ pub struct Flip {
     pub actual: Option<String>,
 }
 
-/// The rows whose decision differs, by name, between two bases.
+/// The rows whose decision differs, by name, between two bases. A number has no decisions.
 ///
 /// # Errors
 /// As for [`RuleBase::predict`].
@@ -58,6 +81,9 @@ pub fn flips(old: &RuleBase, new: &RuleBase, table: &Table<'_>) -> Result<Vec<Fl
     fn decisions<'b>(base: &'b RuleBase, all: &[f64]) -> impl Iterator<Item = (&'b String, f64)> {
         let decided = all.chunks(base.classes.len()).map(|row| (base.error_costs.decide(row), row));
         decided.map(|(class, row)| (&base.classes[class].name, row[class]))
+    }
+    if old.quantity().is_some() && new.quantity().is_some() {
+        return Ok(Vec::new());
     }
     let (before, after) = (old.probabilities(table)?, new.probabilities(table)?);
     let pairs = decisions(old, &before).zip(decisions(new, &after)).zip(1..);
@@ -73,6 +99,31 @@ pub fn flips(old: &RuleBase, new: &RuleBase, table: &Table<'_>) -> Result<Vec<Fl
             })
         };
     Ok(pairs.filter_map(flip).collect())
+}
+
+/// How far a table's estimates differ between two bases.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Moved {
+    /// The rows whose estimate changed.
+    pub rows: usize,
+    /// The mean size of their changes.
+    pub mean: f64,
+    /// The size of the largest.
+    pub largest: f64,
+}
+
+impl Moved {
+    fn between(old: &RuleBase, new: &RuleBase, table: &Table<'_>) -> Result<Option<Self>> {
+        if old.quantity().is_none() || new.quantity().is_none() {
+            return Ok(None);
+        }
+        let pairs = old.estimates(table)?.into_iter().zip(new.estimates(table)?);
+        let differ = pairs.filter(|(old, new)| (new - old).abs() > 1e-12 * old.abs());
+        let sizes: Vec<f64> = differ.map(|(old, new)| (new - old).abs()).collect();
+        let mean = sizes.iter().sum::<f64>() / sizes.len().max(1) as f64;
+        Ok(Some(Self { rows: sizes.len(), mean, largest: sizes.into_iter().fold(0.0, f64::max) }))
+    }
 }
 
 /// The scores of two bases on the same rows.
@@ -116,10 +167,19 @@ pub struct Effect {
     pub scores: Option<Compared>,
     /// The rows whose decision changed.
     pub flips: Vec<Flip>,
+    /// How far the estimates changed, if both bases predict a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimates: Option<Moved>,
     /// The new base's rules that the data contradicts, worst first. Empty unless the outcomes are known.
     pub contradicted: Vec<Doubt>,
     /// The ids of the new base's rules that match no row.
     pub unreached: Vec<String>,
+    /// What becomes of the rows that each changed rule matches. A [`Report`] gives these itself.
+    #[serde(skip)]
+    pub impacts: Vec<Impact>,
+    /// The new base's rules that move these rows against their own words. A [`Report`] gives these itself.
+    #[serde(skip)]
+    pub misleading: Vec<Misleading>,
 }
 
 impl Effect {
@@ -128,8 +188,23 @@ impl Effect {
     /// # Errors
     /// As for [`RuleBase::predict`].
     pub fn on_table(old: &RuleBase, new: &RuleBase, table: &Table<'_>) -> Result<Self> {
+        Self::on_rows(old, new, table, None)
+    }
+
+    fn on_rows(old: &RuleBase, new: &RuleBase, table: &Table<'_>, target: Option<&Target>) -> Result<Self> {
+        let (impacts, misleading) =
+            (impacts(old, new, Some(table), target)?, misleading(old, new, Some(table))?);
         let (flips, unreached) = (flips(old, new, table)?, unreached(new, table)?);
-        Ok(Self { rows: table.rows(), scores: None, flips, contradicted: Vec::new(), unreached })
+        Ok(Self {
+            rows: table.rows(),
+            scores: None,
+            flips,
+            estimates: Moved::between(old, new, table)?,
+            contradicted: Vec::new(),
+            unreached,
+            impacts,
+            misleading,
+        })
     }
 
     /// The effect on cases with known outcomes.
@@ -137,7 +212,7 @@ impl Effect {
     /// # Errors
     /// As for [`score`] or, with a numeric target, [`score_numbers`].
     pub fn on_data(old: &RuleBase, new: &RuleBase, data: &Dataset<'_>) -> Result<Self> {
-        let mut effect = Self::on_table(old, new, data.table())?;
+        let mut effect = Self::on_rows(old, new, data.table(), Some(data.target()))?;
         effect.scores = Some(match data.target() {
             Target::Classes(labels) => {
                 effect

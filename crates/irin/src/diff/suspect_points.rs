@@ -63,7 +63,10 @@ pub(super) fn by_class(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Suspec
             let changes = best.points.iter().zip(&rule.points).map(|(new, old)| new - old.value);
             argmax(&excess.zip(changes).map(|(excess, change)| excess * change).collect::<Vec<_>>())
         });
-        let (name, points) = (&base.classes[class].name, rule.points[class].value);
+        let is_step = base.has_grades() && !rule.conditions.is_empty();
+        let class = if is_step { classes - 1 } else { class };
+        let (name, points) = (&base.classes[class].name, rule.points[if is_step { 1 } else { class }].value);
+        let subject = if is_step { "each higher grade" } else { name };
         let rows: f64 = tallies.iter().map(|it| it.observed).sum();
         let [observed, expected] =
             [tallies[class].observed, tallies[class].expected].map(|it| percent(it / rows));
@@ -74,7 +77,7 @@ pub(super) fn by_class(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Suspec
             against: best.gain,
             mended: with_points(rule, best.points),
             says: format!(
-                "{} {noun} {} {name}",
+                "{} {noun} {} {subject}",
                 number(points.abs()),
                 if points < 0.0 { "against" } else { "for" }
             ),
@@ -116,15 +119,17 @@ pub(super) fn by_number(base: &RuleBase, table: &Table<'_>, targets: &[f64]) -> 
         tally.expected += matched * predicted[row].expected;
     })?;
     let suspect = |(position, (rule, (rows, tally))): (usize, (&Rule, (f64, Tally)))| {
-        let tilt: f64 =
-            rule.points.iter().zip(&utilities).map(|(points, it)| points.value * (it - middle)).sum();
+        let tilt: f64 = match base.quantity() {
+            Some(_) => rule.points[0].value * f64::from(!rule.conditions.is_empty()),
+            None => rule.points.iter().zip(&utilities).map(|(points, it)| points.value * (it - middle)).sum(),
+        };
         let excess = tally.observed - tally.expected;
         let [observed, expected] = [tally.observed, tally.expected].map(|sum| significant(sum / rows, 3));
         (tilt * excess < 0.0).then(|| Suspect {
             position,
             rows,
             against: excess * excess / rows,
-            mended: with_points(rule, vec![0.0; utilities.len()]),
+            mended: with_points(rule, vec![0.0; base.classes.len()]),
             says: if tilt > 0.0 { "higher" } else { "lower" }.into(),
             found: format!("average {observed}, where the model expects {expected}"),
         })

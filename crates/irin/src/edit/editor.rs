@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::typed_beliefs::TypedBeliefs;
-use super::{Names, Threshold, points, stale};
+use super::{Names, Threshold, points, rate, stale};
 use crate::base::{Combination, Constraint, Points, Rule, SUM_TOLERANCE, Test, to_hundredths};
 use crate::model_file::condition_from_text;
-use crate::{Definition, Error, Result, RuleBase, wording};
+use crate::{Definition, Error, Result, RuleBase, Table, wording};
 
 /// What is wrong with an edit.
 pub(super) type Outcome<T = ()> = Result<T, String>;
@@ -31,6 +31,8 @@ pub(super) struct Draft {
     pub typed: BTreeMap<String, TypedBeliefs>,
     /// The [`stale::usual_points`] before the edit.
     pub usual: Vec<Option<Vec<f64>>>,
+    /// The ids of the rules for which this edit has stated a rate.
+    pub rates: Vec<String>,
     /// For each attribute, whether a rule mentioned it before the edit.
     in_a_rule: Vec<bool>,
 }
@@ -40,7 +42,13 @@ impl RuleBase {
     pub fn edit(&self) -> Editor {
         let (usual, in_a_rule) = (stale::usual_points(self), stale::in_a_rule(self));
         Editor {
-            draft: Ok(Draft { base: self.definition().clone(), typed: BTreeMap::new(), usual, in_a_rule }),
+            draft: Ok(Draft {
+                base: self.definition().clone(),
+                typed: BTreeMap::new(),
+                usual,
+                rates: Vec::new(),
+                in_a_rule,
+            }),
         }
     }
 }
@@ -55,20 +63,54 @@ impl Editor {
         self.apply_with_notices().map(|(base, _)| base)
     }
 
-    /// As [`apply`](Self::apply), with a sentence for each rule whose beliefs, weight or limits became points.
+    /// As [`apply`](Self::apply), with a sentence for each rule whose beliefs, weight, limits or rate became points.
     ///
     /// # Errors
     /// As for [`apply`](Self::apply).
     pub fn apply_with_notices(self) -> Result<(RuleBase, Vec<String>)> {
-        let Draft { base, typed, usual, in_a_rule } = self.draft?;
-        let base = stale::follow_usual_points(RuleBase::new(base)?, &usual, &in_a_rule)?;
+        self.apply_against(None)
+    }
+
+    /// As [`apply_with_notices`](Self::apply_with_notices), and solves each [rate](Self::rate) that this edit states
+    /// against the table, if there is one.
+    ///
+    /// # Errors
+    /// As for [`apply`](Self::apply) and [`RuleBase::predict`], and for such a rule that matches no row.
+    pub fn apply_against(self, table: Option<&Table<'_>>) -> Result<(RuleBase, Vec<String>)> {
+        let Draft { base, typed, usual, rates, in_a_rule } = self.draft?;
+        let mut base = RuleBase::new(base)?.into_definition();
+        stale::follow_usual_points(&mut base, &usual, &in_a_rule);
+        for position in 0..base.rules.len() {
+            let rule = &base.rules[position];
+            let beliefs = typed.get(&rule.id).into_iter().flat_map(|typed| typed.beliefs.iter().enumerate());
+            let contrary =
+                base.contrary_belief(rule, beliefs.filter_map(|(class, it)| Some((class, (*it)?))));
+            base.rules[position].stated = contrary.or(rule.stated);
+        }
+        let stated = |&at: &usize| rates.contains(&base.rules[at].id) && base.rules[at].rate().is_some();
+        let stated: Vec<usize> = (0..base.rules.len()).filter(stated).collect();
+        let (base, solved) = rate::solve(RuleBase::new(base)?, &stated, table, true)?;
         let notice = |rule: &Rule| {
             let limits = rule.constrained_classes().map(|class| wording::constraint(&base, rule, class));
             let said: Vec<_> = [wording::conclusion(&base, rule)].into_iter().chain(limits).collect();
-            format!("this model's rules give points, so rule {:?} now reads: {}", rule.id, said.join("; "))
+            let warning = wording::contrary(&base, rule).map(|it| format!(". {it}")).unwrap_or_default();
+            format!(
+                "this model's rules give points, so rule {:?} now reads: {}{warning}",
+                rule.id,
+                said.join("; ")
+            )
         };
-        let notices = base.rules.iter().filter(|rule| typed.contains_key(&rule.id)).map(notice).collect();
+        let notices =
+            base.rules.iter().filter(|rule| typed.contains_key(&rule.id)).map(notice).chain(solved).collect();
         Ok((base, notices))
+    }
+
+    /// The definition as it now stands, which has not been checked.
+    ///
+    /// # Errors
+    /// [`Error::Edit`], if a change has failed.
+    pub fn definition(&self) -> Result<&Definition> {
+        self.draft.as_ref().map(|draft| &draft.base).map_err(Clone::clone)
     }
 
     /// Sets a rule's belief in one class. Its other beliefs and its ignorance share what is left in their
@@ -294,6 +336,7 @@ impl Editor {
     fn typed(self, id: &str, change: impl FnOnce(&Definition, &mut TypedBeliefs) -> Outcome) -> Self {
         self.change(|Draft { base, typed, .. }| {
             change_rule(base, id, |base, rule| {
+                require_classes(base)?;
                 let typed = typed.entry(id.into()).or_insert_with(|| TypedBeliefs::of(rule));
                 change(base, typed)?;
                 points::set_values(&mut rule.points, &points::restated(base, typed.points()?));
@@ -304,6 +347,8 @@ impl Editor {
 
     /// Changes a rule in terms of beliefs, which earns it a notice if it gives points.
     fn rule_with_notice(self, id: &str, change: impl FnOnce(&Definition, &mut Rule) -> Outcome) -> Self {
+        let change =
+            |base: &Definition, rule: &mut Rule| require_classes(base).and_then(|()| change(base, rule));
         self.rule(id, change).change(|Draft { base, typed, .. }| {
             let rule = base.rules.iter().find(|rule| rule.id == id && base.gives_points());
             typed.extend(rule.map(|rule| (id.into(), TypedBeliefs::of(rule))));
@@ -354,8 +399,18 @@ fn change_rule(
     let (old, mut new) = (&base.rules[position], base.rules[position].clone());
     change(base, &mut new).map_err(|problem| format!("rule {id:?}: {problem}"))?;
     stale::drop_measurements(base, old, &mut new);
+    if !new.conditions.is_empty() && !old.conditions.is_empty() {
+        base.align_steps(&mut new.points);
+    }
     base.rules[position] = new;
     Ok(())
+}
+
+fn require_classes(base: &Definition) -> Outcome {
+    match base.outcome {
+        crate::base::Outcome::Classes => Ok(()),
+        _ => Err("a number or a grade takes no beliefs or weight; give points, an effect or a rate".into()),
+    }
 }
 
 fn type_beliefs<'n>(

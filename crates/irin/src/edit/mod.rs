@@ -20,14 +20,20 @@
 
 mod beliefs;
 mod editor;
+mod effect;
+mod knowledge;
 mod names;
 mod points;
+mod rate;
 mod stale;
 mod threshold;
 mod typed_beliefs;
 
 pub(crate) use beliefs::tidy;
 pub use editor::Editor;
+pub(crate) use effect::is_effect;
 pub(crate) use names::Names;
-pub(crate) use stale::{after_hand_edits, is_same_training};
+pub use points::STEP;
+pub(crate) use rate::solve as solve_rates;
+pub(crate) use stale::{after_hand_edits, follow_rules, follow_usual_points, is_same_training, usual_points};
 pub use threshold::Threshold;

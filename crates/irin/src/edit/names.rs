@@ -27,6 +27,16 @@ impl<'n> Names<'n> {
         Self::new("a class", base.classes.iter().map(|class| &*class.name).collect())
     }
 
+    /// The classes, and with grades also the step, whose position is that of the second grade.
+    pub fn figures(base: &'n Definition) -> Self {
+        let mut names = Self::classes(base);
+        if base.has_grades() && names.get(super::STEP).is_none() {
+            names.positions.insert(super::STEP, 1);
+            names.names.push(super::STEP);
+        }
+        names
+    }
+
     pub fn attributes(base: &'n Definition) -> Self {
         Self::new("a declared attribute", base.attributes.iter().map(|attribute| &*attribute.name).collect())
     }
@@ -61,10 +71,12 @@ impl<'n> Names<'n> {
 
     /// The declared spelling of a name, which may be in another letter case if that leaves no doubt.
     pub fn in_any_case(&self, name: &str) -> Result<&'n str, String> {
-        self.find(name).map(|position| self.names[position]).or_else(|problem| {
-            let mut alike = self.names.iter().filter(|own| own.to_lowercase() == name.to_lowercase());
-            alike.next().filter(|_| alike.next().is_none()).copied().ok_or(problem)
-        })
+        self.find(name).and_then(|_| Ok(*self.positions.get_key_value(name).ok_or("")?.0)).or_else(
+            |problem| {
+                let mut alike = self.names.iter().filter(|own| own.to_lowercase() == name.to_lowercase());
+                alike.next().filter(|_| alike.next().is_none()).copied().ok_or(problem)
+            },
+        )
     }
 
     pub fn all(&self) -> &[&'n str] {

@@ -15,6 +15,10 @@ pub(super) fn drop_measurements(base: &Definition, old: &Rule, new: &mut Rule) {
     if new.found == old.found && !(same_rows && same_direction) {
         new.found = None;
     }
+    if new.stated == old.stated && new.points.iter().zip(&old.points).any(|(new, old)| new.value != old.value)
+    {
+        new.stated = None;
+    }
     for (new, old) in new.points.iter_mut().zip(&old.points) {
         if (!same_rows || new.value != old.value) && (new.lower, new.upper) == (old.lower, old.upper) {
             *new = Points::exactly(new.value);
@@ -23,7 +27,7 @@ pub(super) fn drop_measurements(base: &Definition, old: &Rule, new: &mut Rule) {
 }
 
 /// For each attribute whose points for "not known" stand for a usual value, what its own rules give that value.
-pub(super) fn usual_points(base: &Definition) -> Vec<Option<Vec<f64>>> {
+pub(crate) fn usual_points(base: &Definition) -> Vec<Option<Vec<f64>>> {
     let follows = |attribute: &Attribute| attribute.not_known.as_ref().is_some_and(|it| it.gaps.is_none());
     let usual = |(position, attribute)| follows(attribute).then(|| base.usual_points(position));
     base.attributes.iter().enumerate().map(usual).collect()
@@ -31,30 +35,30 @@ pub(super) fn usual_points(base: &Definition) -> Vec<Option<Vec<f64>>> {
 
 /// Moves each attribute's points for "not known" as far as its [`usual_points`] have moved since `before`. One
 /// whose last rule has gone loses them, so that tables no longer need its column.
-pub(super) fn follow_usual_points(
-    base: RuleBase,
+pub(crate) fn follow_usual_points(
+    base: &mut Definition,
     before: &[Option<Vec<f64>>],
     was_in_a_rule: &[bool],
-) -> Result<RuleBase> {
-    if before.iter().all(Option::is_none) {
-        return Ok(base);
-    }
-    let mut base = base.into_definition();
-    let is_in_a_rule = in_a_rule(&base);
+) {
+    let is_in_a_rule = in_a_rule(base);
     for (position, before) in before.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_ref()?))) {
         let after = base.usual_points(position);
+        // Rounding each end keeps whole points whole, and many small edits add up to one large one.
+        let shift = |(before, after): (&f64, f64)| base.round_points(after) - base.round_points(*before);
+        let shifts: Vec<f64> = before.iter().zip(after).map(shift).collect();
         let not_known = &mut base.attributes[position].not_known;
         not_known.take_if(|_| was_in_a_rule[position] && !is_in_a_rule[position]);
         let points = not_known.iter_mut().flat_map(|it| &mut it.points);
-        for (points, (before, after)) in points.zip(before.iter().zip(after)) {
-            // Rounding each end keeps whole points whole, and many small edits add up to one large one.
-            let shift = after.round() - before.round();
-            if shift != 0.0 {
-                *points = Points::exactly(super::tidy(points.value + shift));
-            }
+        for (points, shift) in points.zip(shifts).filter(|it| it.1 != 0.0) {
+            *points = Points::exactly(super::tidy(points.value + shift));
         }
     }
-    RuleBase::new(base)
+    base.align_all_steps();
+}
+
+/// [`follow_usual_points`] from one valid definition to another with the same attributes.
+pub(crate) fn follow_rules(old: &Definition, new: &mut Definition) {
+    follow_usual_points(new, &usual_points(old), &in_a_rule(old));
 }
 
 /// For each attribute, whether a rule has a condition on it.
@@ -84,5 +88,6 @@ pub(crate) fn after_hand_edits(old: &Definition, new: RuleBase) -> Result<RuleBa
     for rule in &mut new.rules {
         ids.get(&rule.id).into_iter().for_each(|position| drop_measurements(old, &old.rules[position], rule));
     }
-    follow_usual_points(RuleBase::new(new)?, &before, &in_a_rule(old))
+    follow_usual_points(&mut new, &before, &in_a_rule(old));
+    RuleBase::new(new)
 }

@@ -1,7 +1,12 @@
 //! What an expert knows of the columns, by name, on its way into a definition.
 
+use std::collections::BTreeSet;
+
 use super::describe::domain;
-use crate::base::{Attribute, Definition, Domain, Monotone, NamedCondition, Possible, Test, Trend};
+use crate::base::{
+    Attribute, Definition, Domain, Monotone, NamedCondition, NoiseSource, Outcome, Part, Possible, Test,
+    Trend,
+};
 use crate::edit::Names;
 use crate::infer::Inputs;
 use crate::model_file::{condition_from_text, test_text};
@@ -11,7 +16,7 @@ use crate::{Column, Dataset, Error, Result};
 #[derive(Debug, Clone, PartialEq)]
 pub enum Fact {
     /// As it grows, the probability of a class only rises or only falls. With no class, the trend is of the positive
-    /// one, or of an outcome that is a number or a grade.
+    /// one of a model that exists, or of an outcome that is a number or a grade.
     Trend(Option<String>, Trend),
     /// Its categories, from the lowest to the highest.
     Ordered(Vec<String>),
@@ -39,6 +44,8 @@ pub enum Fact {
 pub struct Knowledge {
     /// Each column's name with a fact about it.
     pub facts: Vec<(String, Fact)>,
+    /// Every column that holds an interval in training is a [spread](Fact::Spread).
+    pub all_spreads: bool,
 }
 
 impl Knowledge {
@@ -53,6 +60,7 @@ impl Knowledge {
     #[must_use]
     pub fn and(mut self, other: Self) -> Self {
         self.facts.extend(other.facts);
+        self.all_spreads |= other.all_spreads;
         self
     }
 
@@ -75,16 +83,25 @@ impl Knowledge {
             let own = own.into_iter().flatten().chain(attribute.terms.iter().map(term));
             facts.extend(own.map(|fact| (attribute.name.clone(), fact)));
         }
-        Self { facts }
+        Self { facts, all_spreads: false }
     }
 
     /// Whether there are no facts.
     pub fn is_empty(&self) -> bool {
-        self.facts.is_empty()
+        self.facts.is_empty() && !self.all_spreads
+    }
+
+    /// The name of the option for each kind of fact that it has.
+    pub(super) fn options(&self) -> Vec<&'static str> {
+        let facts = self.facts.iter().map(|(_, fact)| fact).chain(self.all_spreads.then_some(&Fact::Spread));
+        facts.map(Fact::option).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Writes the facts into a definition, in place of any of the same kind that it has. Its rules keep their meaning.
     pub(crate) fn declare(&self, base: &mut Definition) -> Result<()> {
+        if self.all_spreads {
+            return Err(Error::setting("spreads", "named one by one for a model that exists", "all"));
+        }
         for (at, (column, fact)) in self.facts.iter().enumerate() {
             let clashes = |(earlier, other): &(String, Fact)| earlier == column && fact.clashes_with(other);
             if self.facts[..at].iter().any(clashes) {
@@ -114,7 +131,27 @@ impl Knowledge {
     /// As [`declare`](Self::declare), for a definition that is to learn from `data`. Every cell must be possible, and
     /// new parts of spreads get their training distribution. A learner then needs nothing but the definition.
     pub(crate) fn declare_for(&self, base: &mut Definition, data: &Dataset<'_>) -> Result<()> {
-        for (column, fact) in &self.facts {
+        let mut facts = self.facts.clone();
+        for (name, column) in
+            data.table().names().iter().zip(data.table().columns()).filter(|_| self.all_spreads)
+        {
+            let has_intervals =
+                (0..column.len()).any(|row| matches!(column.value(row), crate::Value::Interval(..)));
+            facts.extend(has_intervals.then(|| (name.clone(), Fact::Spread)));
+        }
+        for (column, fact) in &facts {
+            // The positive class is by default the rarer one, which may differ from one fold of the rows to the next.
+            if matches!(fact, Fact::Trend(None, _)) && base.positive.is_some() && base.rules.is_empty() {
+                let allowed = format!("given with a class, one of {:?}", Names::classes(base).all());
+                return Err(Error::setting("a trend", allowed, format!("only {column:?}")));
+            }
+            let mut parts =
+                Part::ALL.into_iter().filter(|_| *fact == Fact::Spread).map(|part| part.name_in(column));
+            if let Some(taken) = parts.find(|name| data.table().names().contains(name)) {
+                return Err(Error::data(format!(
+                    "a part of the spread {column:?} needs the name {taken:?}; rename that column"
+                )));
+            }
             let numeric =
                 |it: &&mut Attribute| it.name == *column && matches!(it.domain, Domain::Numeric { .. });
             // Categories such as the stages 1 to 4 are read as numbers unless they are declared.
@@ -122,10 +159,8 @@ impl Knowledge {
                 own.domain = numbered_categories(data, column)?;
             }
         }
-        self.declare(base)?;
-        let present = |it: &Attribute| it.has_knowledge() && data.table().names().contains(&it.name);
-        let checked: Vec<bool> = base.attributes.iter().map(present).collect();
-        let inputs = Inputs::bind_used(&base.attributes, &checked, data.table())?;
+        Self { facts, all_spreads: false }.declare(base)?;
+        let inputs = check_cells(base, data)?;
         for position in 0..base.attributes.len() {
             if base.part_of(position).is_some() && !base.attributes[position].has_distribution() {
                 let column = inputs.exact_numbers(position);
@@ -134,6 +169,13 @@ impl Knowledge {
         }
         base.check_attributes()
     }
+}
+
+/// Reads the cells of every column of which something is declared, whether or not a rule uses it.
+pub(super) fn check_cells<'t>(base: &Definition, data: &'t Dataset<'t>) -> Result<Inputs<'t>> {
+    let present = |it: &Attribute| it.has_knowledge() && data.table().names().contains(&it.name);
+    let checked: Vec<bool> = base.attributes.iter().map(present).collect();
+    Inputs::bind_used(&base.attributes, &checked, data.table())
 }
 
 /// The domain of a column of numbers that stand for categories.
@@ -179,7 +221,10 @@ impl Fact {
                     let setting = "the class of a monotone attribute";
                     classes.get(class).ok_or_else(|| Error::setting(setting, allowed(), format!("{class:?}")))
                 };
-                let class = class.as_ref().map(find).transpose()?.or(base.positive);
+                // A number's one class only names it.
+                let class =
+                    class.as_ref().filter(|&name| base.outcome == Outcome::Classes || *name != base.target);
+                let class = class.map(find).transpose()?.or(base.positive);
                 base.attributes[position].trend = Some(Monotone { class, trend: *trend });
             }
             Self::Ordered(order) => put_in_order(base, position, order)?,
@@ -219,7 +264,13 @@ fn put_in_order(base: &mut Definition, position: usize, order: &[String]) -> Res
     attribute.ordered = true;
     let conditions = base.rules.iter_mut().flat_map(|rule| &mut rule.conditions);
     let tests = conditions.filter(|it| it.attribute == position).map(|it| &mut it.test);
-    for test in tests.chain(attribute.terms.iter_mut().map(|term| &mut term.test)) {
+    let noise =
+        if let Outcome::Number(quantity) = &mut base.outcome { &mut quantity.noise[..] } else { &mut [] };
+    let noise = noise.iter_mut().filter_map(|factor| match &mut factor.source {
+        NoiseSource::Input(condition) if condition.attribute == position => Some(&mut condition.test),
+        _ => None,
+    });
+    for test in tests.chain(noise).chain(attribute.terms.iter_mut().map(|term| &mut term.test)) {
         match test {
             Test::Categories(members) => members.iter_mut().for_each(|member| *member = places[*member]),
             Test::Likeness { lower, upper } => {

@@ -7,6 +7,7 @@ mod options;
 mod published;
 mod retrain;
 mod rounding;
+mod stated;
 mod support;
 mod tune;
 

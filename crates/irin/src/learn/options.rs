@@ -95,6 +95,8 @@ pub struct Options {
     pub grow: bool,
     /// [`Retrain::caution`].
     pub caution: Option<f64>,
+    /// [`Retrain::overrule`].
+    pub overrule: bool,
 }
 
 /// An option that was given, and that the chosen way of learning does not read.
@@ -126,7 +128,7 @@ impl Options {
         const PUBLISHED: &[Method] = &[Method::Published];
         const BOTH: &[Method] = &[Method::Compact, Method::Published];
         // Each option, whether it was given, the methods that read it, and whether retraining does.
-        let options: [(_, _, &[Method], _); 13] = [
+        let options: [(_, _, &[Method], _); 14] = [
             ("method", self.method.is_some(), BOTH, false),
             ("max_rules", self.max_rules.is_some(), BOTH, false),
             ("detail", self.detail.is_some(), COMPACT, false),
@@ -140,6 +142,7 @@ impl Options {
             ("epochs", self.epochs.is_some(), PUBLISHED, true),
             ("error_target", self.error_target.is_some(), PUBLISHED, true),
             ("caution", self.caution.is_some(), &[], true),
+            ("overrule", self.overrule, &[], true),
         ];
         // Growing reads the options of the compact method.
         let grows = self.grow && has_start;
@@ -150,10 +153,8 @@ impl Options {
             None => Some(if grows { Reason::Grows } else { Reason::NeedsStart }),
             Some(&owner) => (!methods.contains(&method)).then_some(Reason::NeedsMethod(owner)),
         };
-        let mut kinds: Vec<_> = self.all_knowledge().facts.iter().map(|(_, fact)| fact.option()).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
-        let knowledge = kinds.into_iter().map(|option| (option, true, COMPACT, true));
+        let knowledge =
+            self.all_knowledge().options().into_iter().map(|option| (option, true, COMPACT, true));
         let given = options.into_iter().chain(knowledge).filter(|&(_, given, ..)| given);
         given
             .filter_map(|(option, _, methods, retraining)| {
@@ -211,7 +212,7 @@ impl Options {
     }
 
     fn retrain(&self, start: &RuleBase) -> Retrain {
-        let mut settings = set(Retrain::from(start), self.caution, Retrain::caution);
+        let mut settings = set(Retrain::from(start).overrule(self.overrule), self.caution, Retrain::caution);
         settings = set(settings, self.rate, Retrain::rate);
         settings = set(settings, self.epochs, Retrain::epochs);
         set(settings, self.error_target, Retrain::error_target).knowledge(self.all_knowledge())

@@ -5,7 +5,7 @@ use super::syntax::{string, table};
 use crate::Definition;
 use crate::base::{Attribute, Monotone, Possible, Trend};
 use crate::edit::Names;
-use crate::wording::{exact, parse_range};
+use crate::wording::exact;
 
 pub(super) const KEYS: [&str; 4] = ["trend", "ordered", "possible", "spread"];
 
@@ -33,18 +33,8 @@ fn possible(node: &Node<'_>) -> Read<Possible> {
     if node.is_list() {
         return node.pair(Node::number).map(|(at_least, at_most)| Possible { at_least, at_most });
     }
-    let words = node.text().ok().and_then(possible_from_text);
+    let words = node.text().ok().and_then(|words| words.parse().ok());
     words.ok_or_else(|| node.expected(r#"two numbers in brackets, or words such as "at least 0""#))
-}
-
-/// The range in words such as "from 0 to 100", "at least 0" and "at most 1".
-pub(crate) fn possible_from_text(text: &str) -> Option<Possible> {
-    let shape = parse_range(text)?;
-    let sharp = |side: Option<(f64, f64)>, open| side.map_or(Some(open), |(a, b)| (a == b).then_some(a));
-    Some(Possible {
-        at_least: sharp(shape.rise, f64::NEG_INFINITY)?,
-        at_most: sharp(shape.fall, f64::INFINITY)?,
-    })
 }
 
 /// Each key that an attribute needs, with its value.

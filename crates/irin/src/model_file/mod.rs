@@ -25,6 +25,7 @@
 //! # Ok::<(), irin::Error>(())
 //! ```
 
+mod as_saved;
 mod comments;
 mod knowledge;
 mod node;
@@ -36,6 +37,7 @@ mod read_rule;
 mod records;
 mod reviews;
 pub mod sheet;
+mod stated;
 mod syntax;
 mod write;
 

@@ -7,10 +7,8 @@ use super::write::condition;
 use crate::Definition;
 use crate::base::{NoiseFactor, NoiseSource, Outcome, Quantity, Scale};
 use crate::edit::Names;
+pub(super) use crate::edit::STEP;
 use crate::wording::exact;
-
-/// The key under which a rule of grades gives its one figure.
-pub(super) const STEP: &str = "step";
 
 /// The outcome, without the noise factors, which need the attributes.
 pub(super) fn read(outcome: &Node<'_>) -> Read<Outcome> {

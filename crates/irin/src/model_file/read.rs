@@ -5,9 +5,9 @@ use toml_edit::{Document, TomlError};
 use super::node::{Fault, Lines, Node, Read};
 use super::read_condition::ConditionReader;
 use super::read_rule::RuleReader;
-use super::{FORMAT, ModelFile, Notice, knowledge, outcome, read_points, records, reviews};
+use super::{FORMAT, ModelFile, Notice, as_saved, knowledge, outcome, read_points, records, reviews};
 use crate::base::{Activation, Attribute, Class, Combination, Domain, Level, Outcome, TrainedOn};
-use crate::edit::Names;
+use crate::edit::{Names, solve_rates};
 use crate::wording::printable;
 use crate::{Definition, Error, Place, Result, RuleBase, limits};
 
@@ -56,8 +56,7 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
 
     let mut reader = RuleReader::new(&definition);
     let read = rules.iter().map(|rule| reader.rule(rule)).collect::<Read<_>>().map_err(located)?;
-    let notice = |notice: Fault| Notice { line: lines.at(notice.offset), change: notice.problem };
-    let notices = reader.notices.into_iter().chain(notices).map(notice).collect();
+    notices.splice(..0, reader.notices);
     definition.rules = read;
     if let Some(format) =
         root.get("format").filter(|it| it.number().is_ok_and(|it| it < definition.format() as f64))
@@ -65,13 +64,22 @@ pub(super) fn model_file(text: &str) -> Result<ModelFile> {
         let problem = "points, terms, found, positive, shares, error_costs, validation and knowledge about attributes need format = 2";
         return Err(located(format.fault(problem)));
     }
-    match RuleBase::new(definition) {
-        Ok(base) => Ok(ModelFile { base, notices }),
-        Err(Error::Definition { place, field, problem }) => {
-            Err(located(locate(&root, place, field).unwrap_or(root).fault(problem)))
+    let on_its_line = |error| match error {
+        Error::Definition { place, field, problem } => {
+            located(locate(&root, place, field).unwrap_or(root).fault(problem))
         }
-        Err(other) => Err(other),
-    }
+        other => other,
+    };
+    let base = RuleBase::new(definition).map_err(on_its_line)?;
+    let attributes = root.entries_of("attributes", "").map_err(located)?;
+    let base = as_saved::follow(base, &attributes, &mut notices).map_err(located)?;
+    let unsolved: Vec<usize> = (0..rules.len())
+        .filter(|&at| base.rules[at].rate().is_some() && rules[at].get("then").is_none())
+        .collect();
+    let (base, estimates) = solve_rates(base, &unsolved, None, false).map_err(on_its_line)?;
+    notices.extend(unsolved.iter().zip(estimates).map(|(&at, estimate)| rules[at].fault(estimate)));
+    let notice = |notice: Fault| Notice { line: lines.at(notice.offset), change: notice.problem };
+    Ok(ModelFile { base, notices: notices.into_iter().map(notice).collect() })
 }
 
 /// How many intervals the rules will hold. A short file can ask for many, since it leaves out the zeros.
@@ -194,7 +202,7 @@ fn trained_on(node: &Node<'_>) -> Read<TrainedOn> {
 }
 
 fn attribute(node: &Node<'_>) -> Read<Attribute> {
-    let keys = [&NUMERIC_KEYS[..], &ATTRIBUTE_KEYS, &knowledge::KEYS].concat();
+    let keys = [&NUMERIC_KEYS[..], &ATTRIBUTE_KEYS, &knowledge::KEYS, &[as_saved::KEY]].concat();
     node.only(&format!("the attribute {:?}", node.name), &keys)?;
     let domain = if let Some(categories) = node.get("categories") {
         if let Some(stray) = NUMERIC_KEYS.iter().find_map(|key| node.get(key)) {

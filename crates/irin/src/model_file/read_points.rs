@@ -26,6 +26,8 @@ pub(super) fn points(
         points[place(&entry)?] = if entry.is_list() {
             let (lower, upper) = entry.pair(Node::number)?;
             Points { value: lower.midpoint(upper), lower, upper }
+        } else if let Ok(words) = entry.text() {
+            Points::exactly(base.points_in_words(words).map_err(|problem| entry.fault(problem))?)
         } else {
             Points::exactly(entry.number()?)
         };

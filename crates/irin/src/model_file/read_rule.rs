@@ -12,6 +12,8 @@ use crate::wording::{self, number};
 const KEYS: &[&str] = &[
     "if",
     "then",
+    "rate",
+    "typed_belief",
     "interval",
     "others_at_most",
     "constraints",
@@ -64,6 +66,7 @@ impl<'b> RuleReader<'b> {
             support: node.optional("support", support)?,
             locked: node.optional("locked", Node::flag)?.unwrap_or_default(),
             found: node.optional("found", read_points::found)?,
+            stated: super::stated::read(self.base, node)?,
             note: node.optional("note", Node::text)?.unwrap_or_default().into(),
             ..Rule::new(node.name, conditions, Vec::new(), weight)
         };
@@ -72,12 +75,20 @@ impl<'b> RuleReader<'b> {
             self.points(node, &mut rule)?;
             return Ok(rule);
         }
+        if self.base.outcome != Outcome::Classes {
+            return Err(node.fault(
+                "a number or a grade takes no weight or reliability; give points, an effect or a rate",
+            ));
+        }
         self.all_beliefs(node, &mut rule)?;
         if self.base.gives_points() {
             let then = node.get("then").unwrap_or(*node);
+            let beliefs = rule.belief.clone();
             rule.convert_to_points().map_err(|problem| then.fault(problem))?;
             let points = self.restated(&mut rule);
-            self.notices.push(then.fault(format!("its beliefs and weight become points: {points}")));
+            rule.stated = rule.stated.or(self.base.contrary_belief(&rule, beliefs.into_iter().enumerate()));
+            let warning = wording::contrary(self.base, &rule).map(|it| format!(". {it}")).unwrap_or_default();
+            self.notices.push(then.fault(format!("its beliefs and weight become points: {points}{warning}")));
         }
         Ok(rule)
     }
@@ -92,16 +103,24 @@ impl<'b> RuleReader<'b> {
         if let Some(stray) = node.get("others_at_most") {
             return Err(stray.fault("points have no others_at_most; give each class an interval"));
         }
-        let then = node.required("then", "{ good = 12 }")?;
-        rule.points =
-            read_points::points((self.base, &self.classes), &then, node.get("interval"), &mut self.notices)?;
+        let unsolved = node.get("rate").filter(|_| node.get("then").is_none());
+        let then = unsolved.map_or_else(|| node.required("then", "{ good = 12 }"), Ok)?;
+        rule.points = match unsolved {
+            Some(_) => self.base.blank_rule("").points,
+            None => read_points::points(
+                (self.base, &self.classes),
+                &then,
+                node.get("interval"),
+                &mut self.notices,
+            )?,
+        };
         let mut given = rule.points.iter().filter(|points| points.value != 0.0).peekable();
         if self.base.outcome == Outcome::Classes
             && given.peek().is_some()
             && given.all(|points| is_belief(points.value))
         {
             self.notices
-                .push(then.fault("these are read as points; if they are beliefs, give the rule a weight"));
+                .push(then.fault("these are read as points; if they are beliefs, give the rule a weight, and if they are the share of these cases, write rate in place of then"));
         }
         let Some(limits) = node.get("constraints") else { return Ok(()) };
         for entry in limits.entries("{ good = { at_least = 0 } }")? {
@@ -117,6 +136,9 @@ impl<'b> RuleReader<'b> {
             }
         }
         if rule.meet_point_limits().map_err(|problem| limits.fault(problem))? {
+            if !rule.conditions.is_empty() {
+                self.base.align_steps(&mut rule.points);
+            }
             let points = self.restated(rule);
             self.notices.push(limits.fault(format!("to meet its constraints it now reads {points}")));
         }
@@ -203,7 +225,7 @@ impl<'b> RuleReader<'b> {
         read: fn(&Node<'d>) -> Read<f64>,
         free: (f64, f64),
     ) -> Read<Constraint> {
-        let class = self.classes.of_key(entry)?;
+        let class = Names::figures(self.base).of_key(entry)?;
         entry.only("a constraint", &["at_least", "at_most"])?;
         let at_least = entry.optional("at_least", read)?.unwrap_or(free.0);
         Ok(Constraint { class, at_least, at_most: entry.optional("at_most", read)?.unwrap_or(free.1) })

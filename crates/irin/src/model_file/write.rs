@@ -49,11 +49,10 @@ pub(super) fn model_file(base: &Definition, order: Order) -> String {
     if let Some(tables) = earlier_tables(base) {
         page.set("earlier_tables", tables);
     }
-    let (before, after) =
-        base.attributes.split_at(if order == Order::RulesFirst { 0 } else { base.attributes.len() });
-    before.iter().for_each(|own| attribute(&mut page, base, own));
+    let before = if order == Order::RulesFirst { 0 } else { base.attributes.len() };
+    (0..before).for_each(|position| attribute(&mut page, base, position));
     base.rules.iter().for_each(|own| rule(&mut page, base, own));
-    after.iter().for_each(|own| attribute(&mut page, base, own));
+    (before..base.attributes.len()).for_each(|position| attribute(&mut page, base, position));
     reading(&mut page, &base.reading);
     for ((path, _), entries) in records::TABLES.into_iter().zip(records::entries(base)) {
         if !entries.is_empty() {
@@ -89,8 +88,12 @@ fn rule(page: &mut Page, base: &Definition, rule: &Rule) {
         let (least, most) = rule.limits(class);
         let ends = [("at_least", least, least > free.0), ("at_most", most, most < free.1)];
         let stated = ends.into_iter().filter(|end| end.2).map(|(name, end, _)| (name, exact(end)));
-        (base.classes[class].name.as_str(), table(stated))
+        let is_step = base.has_grades() && !rule.conditions.is_empty();
+        (if is_step { STEP } else { base.classes[class].name.as_str() }, table(stated))
     });
+    if let Some(stated) = rule.stated {
+        page.set(stated.kind.key(), super::stated::written(base, stated));
+    }
     page.entries("constraints", limits.collect());
     page.number("weight", Some(rule.weight).filter(|&weight| weight != 1.0));
     page.number("reliability", rule.reliability);
@@ -213,7 +216,8 @@ fn thresholds(shape: &Trapezoid) -> Vec<(&'static str, String)> {
     fields
 }
 
-fn attribute(page: &mut Page, base: &Definition, attribute: &Attribute) {
+fn attribute(page: &mut Page, base: &Definition, position: usize) {
+    let attribute = &base.attributes[position];
     page.header(&format!("attributes.{}", key(&attribute.name)));
     page.number("importance", attribute.importance);
     page.number("weight", Some(attribute.weight).filter(|&weight| weight != 1.0));
@@ -221,6 +225,7 @@ fn attribute(page: &mut Page, base: &Definition, attribute: &Attribute) {
     super::knowledge::written(base, attribute).into_iter().for_each(|(name, value)| page.set(name, value));
     if let Some(not_known) = &attribute.not_known {
         points(page, base, ["not_known", "not_known_interval"], &not_known.points);
+        page.entries(super::as_saved::KEY, super::as_saved::entries(base, position));
         if let Some(gaps) = not_known.gaps {
             let refits = gaps.found.map(|own| ("found", found(own)));
             page.set("gaps", table([("rows", exact(gaps.rows))].into_iter().chain(refits)));

@@ -7,6 +7,7 @@ mod advice;
 mod answer;
 mod conditions;
 mod explanation;
+mod knowledge;
 mod page;
 mod parse;
 mod points;
@@ -22,6 +23,8 @@ pub(crate) use advice::{advice_summary, survey_summary};
 pub use answer::{Section, input, verdict};
 pub use conditions::{brief_phrase, condition, not_known, phrase, test, whole_condition};
 pub(crate) use explanation::explanation_summary;
+pub(crate) use knowledge::{contrary, facts};
+pub use knowledge::{knowledge, stated};
 pub use page::{Listing, method, scales};
 pub(crate) use parse::{Series, parse_range, parse_series};
 pub use points::{class_points, interval, refits};
@@ -29,7 +32,7 @@ pub use reviews::{review, reviews};
 pub(crate) use rules::constraint;
 pub use rules::{conclusion, premise, rule, standing};
 pub use scorecard::{
-    AttributeEntries, ClassPoints, Clause, Entry, LookupRow, ScaleStep, Scorecard, outcome, row_count,
+    AttributeEntries, ClassPoints, Clause, Entry, LookupRow, ScaleStep, Scorecard, chance, outcome, row_count,
 };
 pub use text::{
     count, exact, is_unprintable, nearest, number, percent, printable, series, signed, significant,

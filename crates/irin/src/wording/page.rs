@@ -51,12 +51,17 @@ pub(super) fn write_steps(out: &mut Formatter<'_>, heading: &str, steps: &[Strin
 /// A heading over names, with what is said of each.
 pub type Listing<'b> = (&'static str, Vec<(&'b String, String)>);
 
-/// The utilities, levels and attribute weights that a base has, which its rules do not repeat.
+/// The knowledge, utilities, levels and attribute weights that a base has, which its rules do not repeat.
 pub fn scales(base: &Definition) -> Vec<Listing<'_>> {
-    [utilities(base), levels(base), weights(base)]
-        .into_iter()
-        .filter(|(_, entries)| !entries.is_empty())
-        .collect()
+    [
+        ("Declared, and kept by training and edits", super::knowledge(base)),
+        utilities(base),
+        levels(base),
+        weights(base),
+    ]
+    .into_iter()
+    .filter(|(_, entries)| !entries.is_empty())
+    .collect()
 }
 
 fn listing<'b>(heading: &'static str, entries: impl Iterator<Item = (&'b String, String)>) -> Listing<'b> {

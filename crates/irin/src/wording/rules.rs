@@ -132,10 +132,10 @@ pub fn standing(base: &Definition, rule: &Rule) -> String {
     parts.join("; ")
 }
 
-/// What training may not change: its constraints, and then its lock.
+/// What the expert has laid down: a stated figure, its constraints, and then its lock.
 pub(super) fn restrictions(base: &Definition, rule: &Rule) -> impl Iterator<Item = String> {
     let limits = rule.constrained_classes().map(|class| constraint(base, rule, class));
-    limits.chain(rule.locked.then(|| "locked".into()))
+    super::stated(base, rule).into_iter().chain(limits).chain(rule.locked.then(|| "locked".into()))
 }
 
 /// A rule's limits on one class, as in "good must be at least 0.8".
@@ -146,5 +146,6 @@ pub(crate) fn constraint(base: &Definition, rule: &Rule, class: usize) -> String
         (0.0, most) => format!("at most {}", number(most)),
         (least, most) => format!("from {} to {}", number(least), number(most)),
     };
-    format!("{} must be {limits}", printable(&base.classes[class].name))
+    let is_step = base.has_grades() && !rule.conditions.is_empty();
+    format!("{} must be {limits}", printable(if is_step { "the step" } else { &base.classes[class].name }))
 }

@@ -9,11 +9,13 @@ use crate::{Error, Result, RuleBase};
 ///
 /// Beliefs and weights move to fit the data, at a price of `caution` for each unit of squared distance from
 /// where they began. Conditions, reliabilities, ids, notes and locked rules stay as they are, and constraints
-/// hold exactly. The target may be numeric if the classes carry utilities. Nothing is random.
+/// and declared trends hold exactly. A stated rate is solved against the rows, and holds if its rule is locked.
+/// The target may be numeric if the classes carry utilities. Nothing is random.
 ///
 /// | Setting | Default | Allowed |
 /// |---|---|---|
 /// | [`caution`](Self::caution) | 3 | 0 to a billion |
+/// | [`overrule`](Self::overrule) | no | |
 /// | [`rate`](Self::rate) | 0.03 | above 0, up to 1 |
 /// | [`epochs`](Self::epochs) | 200 | 0 to 1,000,000 |
 /// | [`error_target`](Self::error_target) | 0 | at least 0 |
@@ -46,11 +48,18 @@ pub struct Retrain {
     pub(super) caution: f64,
     pub(super) descent: Descent,
     pub(super) knowledge: Knowledge,
+    pub(super) overrule: bool,
 }
 
 impl From<RuleBase> for Retrain {
     fn from(base: RuleBase) -> Self {
-        Self { base, caution: 3.0, descent: Descent::default(), knowledge: Knowledge::default() }
+        Self {
+            base,
+            caution: 3.0,
+            descent: Descent::default(),
+            knowledge: Knowledge::default(),
+            overrule: false,
+        }
     }
 }
 
@@ -66,6 +75,13 @@ impl Retrain {
     #[must_use]
     pub fn caution(self, caution: f64) -> Self {
         Self { caution, ..self }
+    }
+
+    /// Lets the data change what a rule says: give it belief in a class that it does not name, or reverse points that
+    /// were set by hand. By default it does neither.
+    #[must_use]
+    pub fn overrule(self, overrule: bool) -> Self {
+        Self { overrule, ..self }
     }
 
     /// Adds to what the base declares of its columns. Its rules must already keep to that.

@@ -1,7 +1,7 @@
 //! A rule base as the cells of a spreadsheet, and back.
 //!
 //! The rules come first, one to a row. After them are the sections `[classes]`, `[attributes]`, `[levels]`,
-//! `[categories]`, `[terms]`, `[not known]`, `[gaps]`, `[shares]` and `[settings]`, so that the sheet holds all that
+//! `[categories]`, `[terms]`, `[knowledge]`, `[not known]`, `[gaps]`, `[shares]` and `[settings]`, so that the sheet holds all that
 //! a model file does, except comments.
 //! Reading and writing the file itself is left to `irin-formats`.
 
@@ -31,12 +31,13 @@ pub enum Cell {
 }
 
 /// The title and the headings of each section that follows the rules.
-const SECTIONS: [(&str, &[&str]); 9] = [
+const SECTIONS: [(&str, &[&str]); 10] = [
     ("[classes]", &["class", "utility"]),
     ("[attributes]", &["attribute", "weight", "cost", "importance", "range", "quantiles"]),
     ("[levels]", &["attribute", "level", "value"]),
     ("[categories]", &["attribute", "category", "share"]),
     ("[terms]", &["attribute", "term", "condition"]),
+    ("[knowledge]", &["attribute", "trend", "class", "ordered", "possible", "spread"]),
     ("[not known]", &["attribute", "class", "points", "interval"]),
     ("[gaps]", &["attribute", "rows", "found"]),
     ("[shares]", &["class", "share"]),

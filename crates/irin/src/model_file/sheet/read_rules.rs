@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::{Row, decode};
 use crate::base::Rule;
-use crate::edit::Names;
+use crate::edit::{Names, is_effect};
 use crate::model_file::syntax::{key, string, structure};
 use crate::model_file::{Notice, write};
 use crate::wording::exact;
@@ -36,10 +36,12 @@ const WORDS: [(&str, &str, Kind); 10] = [
 ];
 
 /// Headings that go on with a name, with the parts of the path before and after it.
-const PREFIXES: [(&str, &str, &str); 6] = [
+const PREFIXES: [(&str, &str, &str); 8] = [
     ("if ", "if", ""),
     ("then ", "then", ""),
     ("points ", "then", ""),
+    ("rate ", "rate", ""),
+    ("typed belief ", "typed_belief", ""),
     ("interval ", "interval", ""),
     ("at least ", "constraints", ".at_least"),
     ("at most ", "constraints", ".at_most"),
@@ -70,14 +72,16 @@ pub(super) fn read(
     header: &Row<'_>,
     rows: &[Row<'_>],
 ) -> Result<Vec<Notice>> {
-    let (attributes, classes) = (Names::attributes(frame), Names::classes(frame));
+    let (attributes, classes) = (Names::attributes(frame), Names::figures(frame));
     let (mut columns, mut notices) = (Vec::new(), Vec::new());
     for (position, heading) in header.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty()) {
         let meaning = match meaning(heading, &attributes, &classes, frame.gives_points()) {
             Ok(None) | Err(_) if heading.eq_ignore_ascii_case("points") && frame.gives_points() => {
                 let unclear = || header.fault("say whose points these are, as in \"points good\"");
-                let class = &frame.classes[frame.positive.ok_or_else(unclear)?];
-                Some((format!("then.{}", key(&class.name)), Kind::Figure))
+                Some((
+                    format!("then.{}", key(frame.class_for_points().map_err(|_| unclear())?)),
+                    Kind::Figure,
+                ))
             }
             meaning => meaning.map_err(|problem| header.fault(problem))?,
         };
@@ -120,7 +124,14 @@ fn meaning(
             if table == "if" { (attributes, Kind::Condition) } else { (classes, Kind::Figure) };
         names.in_any_case(&decode(name)).map(|name| (format!("{table}.{}{ending}", key(name)), kind))
     };
-    for (prefix, table, ending) in PREFIXES.into_iter().filter(|it| gives_points || it.0 != "points ") {
+    // An attribute such as "rate of flow" keeps its name as a heading.
+    if let (true, Ok(found)) = (lower.starts_with("rate "), named(("if", ""), heading)) {
+        return Ok(Some(found));
+    }
+    for (prefix, table, ending) in PREFIXES
+        .into_iter()
+        .filter(|it| gives_points || !["points ", "rate ", "typed belief "].contains(&it.0))
+    {
         if let Some((_, name)) =
             heading.split_at_checked(prefix.len()).filter(|it| it.0.eq_ignore_ascii_case(prefix))
         {
@@ -177,6 +188,7 @@ fn rule<'b>(
             Kind::Id | Kind::Order => continue,
             Kind::Condition if structure(cell).is_some() => cell.into(),
             Kind::Condition | Kind::Text => string(&decode(cell)),
+            Kind::Figure if is_in_words(&column.path, cell) => string(cell),
             Kind::Figure => draft.figure(row, header.cell(column.position), cell)?,
             Kind::Found => draft.found(row, cell)?,
             Kind::Flag => {
@@ -189,7 +201,7 @@ fn rule<'b>(
         drop_stale_intervals(&mut fields, base, old);
     }
     fields.iter().for_each(|(path, value)| draft.push(row.line, &format!("{rule}.{path}"), value));
-    if !filled.iter().any(|column| column.path.starts_with("then.")) {
+    if !filled.iter().any(|column| column.path.starts_with("then.") || column.path.starts_with("rate.")) {
         if !columns.iter().any(|column| column.path.starts_with("then.")) {
             return Err(header.fault("no column holds beliefs or points; head each with a class, as in \"then good\" or \"points good\""));
         }
@@ -198,10 +210,18 @@ fn rule<'b>(
     Ok(())
 }
 
+/// Whether a cell gives an effect or a rate in words, which the model file's reader understands.
+fn is_in_words(path: &str, cell: &str) -> bool {
+    let has_letters = cell.contains(char::is_alphabetic) && cell.parse::<f64>().is_err();
+    (path.starts_with("then.") && has_letters && is_effect(cell))
+        || (path.starts_with("rate.") && (has_letters || cell.ends_with('%')))
+}
+
 /// Leaves out each interval that was left as it was beside new points, before the reader slides it after them.
 fn drop_stale_intervals(fields: &mut Vec<(&str, String)>, base: &Definition, old: &Rule) {
-    for (class, points) in base.classes.iter().zip(&old.points).filter(|(_, it)| it.lower < it.upper) {
-        let [then, interval] = ["then", "interval"].map(|table| format!("{table}.{}", key(&class.name)));
+    let figures = base.figures(&old.points).into_iter().map(|(name, class)| (name, old.points[class]));
+    for (name, points) in figures.filter(|(_, it)| it.lower < it.upper) {
+        let [then, interval] = ["then", "interval"].map(|table| format!("{table}.{}", key(name)));
         let value = fields.iter().find(|field| field.0 == then).map_or("0", |field| &field.1);
         if value != exact(points.value) {
             let stale = (interval.as_str(), write::ends(points.lower, points.upper));
@@ -210,7 +230,7 @@ fn drop_stale_intervals(fields: &mut Vec<(&str, String)>, base: &Definition, old
     }
 }
 
-fn flag(cell: &str) -> Option<&'static str> {
+pub(super) fn flag(cell: &str) -> Option<&'static str> {
     match cell.to_lowercase().as_str() {
         "yes" | "y" | "true" | "x" | "1" => Some("true"),
         "no" | "n" | "false" | "0" => Some("false"),

@@ -66,6 +66,7 @@ impl Reader<'_, '_> {
             "[categories]" => self.member(row, &format!("{attribute}.categories"), headings, 1),
             "[attributes]" => self.attribute(row, &attribute, headings),
             "[terms]" => self.term(row, &attribute),
+            "[knowledge]" => self.knowledge(row, &attribute),
             "[not known]" => self.not_known(row, &attribute),
             "[gaps]" => self.gaps(row, &attribute),
             "[shares]" => self.figure(row, &format!("shares.{}", key(&decode(row.cell(0)))), "share", 1),
@@ -115,6 +116,28 @@ impl Reader<'_, '_> {
             &format!("{attribute}.terms.{}", key(&decode(row.cell(1)))),
             &text_or_structure(row.cell(2)),
         )
+    }
+
+    fn knowledge(&mut self, row: &Row<'_>, attribute: &str) -> Result<()> {
+        let trend = string(&row.cell(1).to_lowercase());
+        match (row.cell(1), row.cell(2)) {
+            ("", "") => {}
+            (_, "") => self.draft.set(row, &format!("{attribute}.trend"), &trend)?,
+            (_, class) => {
+                self.draft.set(row, &format!("{attribute}.trend.{}", key(&decode(class))), &trend)?
+            }
+        }
+        for (name, cell) in
+            [("ordered", row.cell(3)), ("spread", row.cell(5))].into_iter().filter(|it| !it.1.is_empty())
+        {
+            let set = super::read_rules::flag(cell)
+                .ok_or_else(|| row.fault(format!("{name} must be yes or no, not {cell:?}")))?;
+            self.draft.set(row, &format!("{attribute}.{name}"), set)?;
+        }
+        match row.cell(4) {
+            "" => Ok(()),
+            cell => self.draft.set(row, &format!("{attribute}.possible"), &text_or_structure(cell)),
+        }
     }
 
     fn not_known(&mut self, row: &Row<'_>, attribute: &str) -> Result<()> {

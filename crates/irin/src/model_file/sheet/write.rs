@@ -2,7 +2,8 @@
 
 use super::{Cell, SECTIONS, WEIGHT, decode, encode};
 use crate::Definition;
-use crate::base::{Attribute, Combination, Condition, Domain, Found, Points, Rule};
+use crate::base::{Attribute, Combination, Condition, Domain, Found, Points, Rule, StatedKind};
+use crate::edit::STEP;
 use crate::model_file::syntax::{list, string};
 use crate::model_file::{condition_from_text, records, write};
 use crate::wording::{self, exact};
@@ -32,6 +33,7 @@ pub fn declaration_rows(base: &Definition) -> Vec<Vec<Cell>> {
         levels,
         categories,
         terms(base),
+        knowledge(base),
         not_known(base),
         gaps(base),
         shares.collect(),
@@ -100,12 +102,23 @@ pub fn rule_rows(base: &Definition) -> Vec<Vec<Cell>> {
                 .map_or(Cell::Empty, |it| condition(base, it))
         });
     }
-    for (class, name) in
-        classes().filter(|(class, _)| gives_points && base.classes_with_points().contains(class))
-    {
-        column(format!("points {name}"), true, &|rule| {
-            number(Some(rule.points[class].value).filter(|&it| it != 0.0 || base.positive.is_some()))
+    // With grades, a rule fills in the step or else each grade.
+    let figures = || base.has_grades().then(|| (1, STEP.into())).into_iter().chain(classes());
+    let has = |rule: &Rule, name: &str| {
+        !gives_points || base.figures(&rule.points).iter().any(|(own, _)| encode(own) == name)
+    };
+    for (class, name) in figures().filter(|_| gives_points) {
+        let always = base.scored_class().is_some();
+        column(format!("points {name}"), !always, &|rule| {
+            number(Some(rule.points[class].value).filter(|&it| has(rule, &name) && (it != 0.0 || always)))
         });
+    }
+    for (kind, heading) in [(StatedKind::Rate, "rate"), (StatedKind::Belief, "typed belief")] {
+        for (class, name) in classes() {
+            column(format!("{heading} {name}"), false, &|rule| {
+                number(rule.stated.filter(|it| (it.kind, it.class) == (kind, class)).map(|it| it.value))
+            });
+        }
     }
     for (class, name) in classes().filter(|_| !gives_points) {
         column(format!("then {name}"), true, &|rule| {
@@ -122,16 +135,18 @@ pub fn rule_rows(base: &Definition) -> Vec<Vec<Cell>> {
     }
     column("locked".into(), true, &|rule| if rule.locked { text("yes") } else { Cell::Empty });
     column("note".into(), true, &|rule| if rule.note.is_empty() { Cell::Empty } else { text(&rule.note) });
-    for (class, name) in classes() {
+    for (class, name) in figures() {
+        let limited = |rule: &Rule| !base.has_grades() || (name == STEP) != rule.conditions.is_empty();
         column(format!("at least {name}"), false, &|rule| {
-            number(Some(rule.limits(class).0).filter(|&it| it > least))
+            number(Some(rule.limits(class).0).filter(|&it| it > least && limited(rule)))
         });
         column(format!("at most {name}"), false, &|rule| {
-            number(Some(rule.limits(class).1).filter(|&it| it < most))
+            number(Some(rule.limits(class).1).filter(|&it| it < most && limited(rule)))
         });
     }
-    for (class, name) in classes().filter(|_| !ends) {
+    for (class, name) in figures().filter(|_| !ends) {
         column(format!("interval {name}"), false, &|rule| match rule.points.get(class) {
+            Some(_) if !has(rule, &name) => Cell::Empty,
             Some(&points) => points_interval(points),
             None if rule.lower[class] == rule.upper[class] => Cell::Empty,
             None => interval(rule.lower[class], rule.upper[class]),
@@ -189,17 +204,33 @@ fn terms(base: &Definition) -> Vec<Vec<Cell>> {
         .collect()
 }
 
+fn knowledge(base: &Definition) -> Vec<Vec<Cell>> {
+    let flag = |set: bool| if set { text("yes") } else { Cell::Empty };
+    let row = |own: &Attribute| {
+        let class = own.trend.and_then(|it| it.class).map(|class| text(&base.classes[class].name));
+        let end = |end: f64| if end.is_finite() { exact(end) } else { String::new() };
+        let possible =
+            own.possible.map(|it| Cell::Text(format!("{}..{}", end(it.at_least), end(it.at_most))));
+        let [trend, class, possible] =
+            [own.trend.map(|it| text(it.trend.name())), class, possible].map(|it| it.unwrap_or(Cell::Empty));
+        vec![text(&own.name), trend, class, flag(own.ordered), possible, flag(own.spread)]
+    };
+    base.attributes.iter().map(row).filter(|row| row[1..].iter().any(|cell| *cell != Cell::Empty)).collect()
+}
+
 fn not_known(base: &Definition) -> Vec<Vec<Cell>> {
     let mut rows = Vec::new();
     for attribute in &base.attributes {
         let Some(not_known) = &attribute.not_known else { continue };
         // Points that are all 0 still take the place of the attribute's rules, so they need a row.
-        let stated = not_known.points.iter().all(|it| it.is_zero()).then(|| base.positive.unwrap_or(0));
-        let given =
-            not_known.points.iter().enumerate().filter(|&(class, it)| !it.is_zero() || stated == Some(class));
-        rows.extend(given.map(|(class, &points)| {
-            let class = text(&base.classes[class].name);
-            vec![text(&attribute.name), class, Cell::Number(points.value), points_interval(points)]
+        let (figures, all_zero) =
+            (base.figures(&not_known.points), not_known.points.iter().all(|it| it.is_zero()));
+        let given = figures
+            .iter()
+            .filter(|it| !not_known.points[it.1].is_zero() || (all_zero && it.1 == figures[0].1));
+        rows.extend(given.map(|&(name, class)| {
+            let points = not_known.points[class];
+            vec![text(&attribute.name), text(name), Cell::Number(points.value), points_interval(points)]
         }));
     }
     rows

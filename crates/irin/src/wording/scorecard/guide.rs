@@ -15,7 +15,7 @@ use crate::{Column, Definition, RuleBase, Table};
 const MOST_LISTED: usize = 8;
 
 /// A probability as a percentage, with a decimal where a whole one would hide much.
-pub(super) fn chance(probability: f64) -> String {
+pub fn chance(probability: f64) -> String {
     match probability.min(1.0 - probability) {
         ..0.0005 => (if probability < 0.5 { "<0.1%" } else { ">99.9%" }).into(),
         ..0.0995 => format!("{:.1}%", 100.0 * probability),

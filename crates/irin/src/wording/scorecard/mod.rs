@@ -7,7 +7,7 @@ mod text;
 use std::collections::HashMap;
 
 pub(super) use guide::method;
-pub use guide::outcome;
+pub use guide::{chance, outcome};
 pub use lookup::LookupRow;
 use serde::Serialize;
 pub use text::row_count;
