@@ -2,6 +2,7 @@
 
 import html
 import operator
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -44,6 +45,8 @@ class Answer:
     """Whether each class is the prediction or might overtake it."""
     flags: dict[str, NDArray[np.bool_]]
     """For each reason to be careful, such as "out_of_range", the rows that have it."""
+    unfamiliar: dict[str, NDArray[np.bool_]]
+    """For each column with a value out of range or of an unseen category, the rows that have one."""
     utility: Floats | None = None
     """The expected utility, where the classes carry utilities."""
     utility_lower: Floats | None = None
@@ -83,20 +86,14 @@ class Answering:
     def _errors(self, costs: ErrorCosts) -> Errors:
         if costs is None:
             return []
-        if isinstance(costs, Mapping):
-            amounts = _numbers("error_costs", list(costs.values()), (len(costs),))
-            return [(*_error(key), cost) for key, cost in zip(costs, amounts, strict=True)]
-        count = len(self._answerer()[1])
-        cells = _numbers("error_costs", costs, (count, count))
-        places = np.argsort(self._class_order() or range(count))
-        return [cells[actual * count + decided] for actual in places for decided in places]
+        return read_error_costs(costs, self._class_order() or list(range(len(self._answerer()[1]))))
 
     def infer(self, X: Data, *, error_costs: ErrorCosts = None) -> Answer:
         """The full answer for each row: probabilities with guaranteed bounds, ignorance and flags.
 
         `error_costs` makes the decision the one of least expected cost. `{"sick": 5}` says that missing a
         sick case costs 5, and `{("sick", "well"): 5}` that taking it for a well one does. Others cost 1.
-        A matrix gives every cost, with a row for each actual class.
+        A matrix gives every cost, with a row for each actual class. By default they are the model's own.
         """
         table, (base, labels, n_jobs) = self._table(X), self._answerer()
         fields = _native.infer(base, table, self._errors(error_costs), n_jobs)
@@ -108,6 +105,21 @@ class Answering:
         """The label of least expected cost for each row, as in `infer` but at the speed of `predict`."""
         table, (base, labels, n_jobs) = self._table(X), self._answerer()
         return labels.take(_native.decide(base, table, self._errors(error_costs), n_jobs))
+
+    def predict_set(self, X: Data, coverage: float = 0.9, *, by_class: bool = False) -> NDArray[np.bool_]:
+        """Whether each class is in each row's prediction set, as rows by classes.
+
+        Over cases like those of the saved score, about this share of the sets hold the right class. With
+        `by_class` that holds within each class, so that a rare one is not the one left out. The most probable
+        class is always in the set. It warns if the rules have changed since they were scored.
+        """
+        table, (base, _, n_jobs) = self._table(X), self._answerer()
+        [share] = _numbers("coverage", coverage, ())
+        members = _native.prediction_sets(base, table, share, bool(by_class), n_jobs)
+        if _native.validation_is_stale(base):
+            remedy = "score them on new rows with RuleBase.validate"
+            warnings.warn(f"the rules have changed, so the sets may cover less; {remedy}", stacklevel=2)
+        return members[:, order] if (order := self._class_order()) else members
 
     def explain(self, X: Data, row: int = 0, *, error_costs: ErrorCosts = None) -> Account:
         """Why the row at this position gets its answer. Print it, or read its fields, such as `rules`."""
@@ -143,6 +155,17 @@ class Answering:
         return Account(
             *_native.survey(base, table, _terms(base, costs, None, self._errors(error_costs)), n_jobs)
         )
+
+
+def read_error_costs(costs: ErrorCosts, order: list[int]) -> Errors:
+    """Costs for the native module. `order` gives each class of a matrix its position in the rules."""
+    if costs is None:
+        return []
+    if isinstance(costs, Mapping):
+        amounts = _numbers("error_costs", list(costs.values()), (len(costs),))
+        return [(*_error(key), cost) for key, cost in zip(costs, amounts, strict=True)]
+    cells, places = _numbers("error_costs", costs, (len(order), len(order))), np.argsort(order)
+    return [cells[actual * len(order) + decided] for actual in places for decided in places]
 
 
 def _position(row: int, table: Table) -> int:

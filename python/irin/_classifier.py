@@ -12,10 +12,12 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from irin import _native
-from irin._answer import Answering
+from irin._answer import Answering, ErrorCosts, read_error_costs
 from irin._columns import ColumnReader
 from irin._labels import Labels, are_positions, read_labels, sorted_labels
+from irin._records import Record
 from irin._rule_base import RuleBase, is_plain_matrix
+from irin._scores import read_groups
 from irin._settings import learning_settings, retraining_settings
 from irin._tables import (
     Frame,
@@ -49,6 +51,9 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         `RAYON_NUM_THREADS` or `OMP_NUM_THREADS` is set, as it is in joblib's and Dask's worker processes.
     class_weight : dict or "balanced", optional
         Multiplies the weight of each class's rows.
+    error_costs : dict or array, optional
+        What errors cost, as in `{"sick": 5}`; see `infer`. They are saved in the model, and `predict`
+        gives the label of least expected cost. Unlike `class_weight`, they leave the probabilities true.
     detail : {"short", "standard", "full"}, default="standard"
         Compact method: a score of about six rules, the usual page, or the most accurate rules.
     positive : label, optional
@@ -83,6 +88,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         The rules. Assign an edited base here to predict with it.
     classes_ : ndarray
         The labels, sorted. Every result for each class is in this order, whatever the model file's own.
+    validation_ : dict
+        The score on unseen rows that is saved in the model, as `RuleBase.validation` gives it.
     feature_importances_ : ndarray
         Compact method: each column's share of how far shuffling it moved the training rows' probabilities.
     n_features_in_ : int
@@ -118,6 +125,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         n_jobs: int | None = None,
         *,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        error_costs: ErrorCosts = None,
         detail: Literal["short", "standard", "full"] = "standard",
         positive: object = None,
         max_conditions: int | None = None,
@@ -137,6 +145,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.class_weight = class_weight
+        self.error_costs = error_costs
         self.detail = detail
         self.positive = positive
         self.max_conditions = max_conditions
@@ -151,11 +160,14 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         self.start = start
         self.caution = caution
 
-    def fit(self, X: Data, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: Data, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Self:
         """Learns the rules. Ctrl-C stops it, and a fit that fails leaves the estimator as it was.
 
         `sample_weight` says how much each row counts against the others, or counts identical cases. Weight
-        zero changes nothing.
+        zero changes nothing. Rows with the same value in `groups`, such as one patient's, stay on one side of
+        every split, so that the saved score is one on new patients.
         """
         table = as_table(X)
         shape = rows, width = shape_of(table)
@@ -166,17 +178,23 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         names = own_names or default_names(width)
         if self.start is not None:
             labels = read_labels(y, sample_weight, self.class_weight, rows, names)
-            return self._adopt(*self._retrain(X, labels), named=own_names is not None)
+            return self._adopt(
+                *self._with_costs(*self._retrain(X, labels, groups)), named=own_names is not None
+            )
         cells = read_in_order(table, [ColumnReader(name) for name in names])
         labels = read_labels(y, sample_weight, self.class_weight, rows, names)
         settings = learning_settings(self.get_params(deep=False), names)
-        native = _native.fit(cells, labels.native(), settings, labels.reading(), self.n_jobs)
+        native = _native.fit(
+            cells, labels.native(), settings, labels.reading(), read_groups(groups, rows), self.n_jobs
+        )
         base = RuleBase(native)
         notice_doubtful_text(table, base._readers)
-        return self._adopt(base, labels.classes, labels.native()[1], named=own_names is not None)
+        return self._adopt(
+            *self._with_costs(base, labels.classes, labels.native()[1]), named=own_names is not None
+        )
 
     def predict(self, X: Data) -> NDArray[Any]:
-        """The most probable label, for each row."""
+        """Each row's most probable label or, if the model has error costs, the one of least expected cost."""
         table = self._table(X)
         base, labels, n_jobs = self._answerer()
         return labels.take(base.predict(table, n_jobs))
@@ -186,6 +204,12 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         table = self._table(X)
         probabilities = self.rule_base_._native.probabilities(table, self.n_jobs)
         return probabilities.take(order, axis=1) if (order := self._class_order()) else probabilities
+
+    @property
+    def validation_(self) -> Record | None:
+        """The saved score on unseen rows."""
+        check_is_fitted(self)
+        return self.rule_base_.validation
 
     @property
     def feature_importances_(self) -> Floats:
@@ -221,7 +245,9 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         named = base.attributes != default_names(len(base.attributes))
         return cls()._adopt(base, *sorted_labels(base.classes, base._native.reading), named=named)
 
-    def _retrain(self, X: Data, labels: Labels) -> tuple[RuleBase, NDArray[Any], list[str]]:
+    def _retrain(
+        self, X: Data, labels: Labels, groups: ArrayLike | None
+    ) -> tuple[RuleBase, NDArray[Any], list[str]]:
         """What `start` learns from these rows, its sorted labels, and their classes' names."""
         if not isinstance(self.start, RuleBase):
             raise SettingError(f"start must be None or a RuleBase, as from RuleBase.load, not {self.start!r}")
@@ -232,10 +258,21 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
             message = f"y holds 0 to {len(names) - 1}, which are taken for start's sorted classes, {names}"
             warnings.warn(message, stacklevel=3)
         settings = retraining_settings(self.get_params(deep=False), self.start.attributes)
-        base = self.start.retrain(X, np.array(names).take(labels.codes), labels.weights, **settings)
+        base = self.start.retrain(
+            X, np.array(names).take(labels.codes), labels.weights, groups=groups, **settings
+        )
         if sorted(names) == sorted(base.classes):
             return base, labels.classes, names
         return base, *sorted_labels(base.classes, labels.reading() or base._native.reading)
+
+    def _with_costs(
+        self, base: RuleBase, classes: NDArray[Any], names: list[str]
+    ) -> tuple[RuleBase, NDArray[Any], list[str]]:
+        """The same base, labels and names of classes, with `error_costs` saved in the base."""
+        if self.error_costs is not None:
+            errors = read_error_costs(self.error_costs, [base.classes.index(name) for name in names])
+            base._replace(_native.with_error_costs(base._native, errors))
+        return base, classes, names
 
     def _adopt(self, base: RuleBase, classes: NDArray[Any], names: list[str], *, named: bool) -> Self:
         self.rule_base_, self.classes_, self.n_features_in_ = base, classes, len(base.attributes)

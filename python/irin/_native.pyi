@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from irin._records import Record
-from irin._types import Column, Errors, Floats, Outcomes, Reading, Table, Terms
+from irin._types import Column, Errors, Floats, Groups, Outcomes, Reading, Table, Terms
 
 __version__: str
 
@@ -56,17 +56,33 @@ def widened(numbers: NDArray[np.float32]) -> Floats: ...
 
 # Learning
 def fit(
-    table: Table, outcomes: Outcomes, settings: dict[str, Any], reading: Reading, n_jobs: int | None
+    table: Table,
+    outcomes: Outcomes,
+    settings: dict[str, Any],
+    reading: Reading,
+    groups: Groups,
+    n_jobs: int | None,
 ) -> Base: ...
 def unused_options(settings: dict[str, Any], has_start: bool) -> list[str]: ...
 def retrain(
     base: Base,
     table: Table,
     known: Floats | list[str],
-    weights: Floats | None,
+    weights_and_groups: tuple[Floats | None, Groups],
     settings: dict[str, Any],
     n_jobs: int | None,
 ) -> Base: ...
+
+# Saved scores and costs
+def validation_is_stale(base: Base) -> bool: ...
+def validate(
+    base: Base, table: Table, known: Floats | list[str], groups: Groups, n_jobs: int | None
+) -> Base: ...
+def prediction_sets(
+    base: Base, table: Table, coverage: float, by_class: bool, n_jobs: int | None
+) -> NDArray[np.bool_]: ...
+def error_costs(base: Base) -> list[tuple[str, str | None, float]]: ...
+def with_error_costs(base: Base, errors: Errors) -> Base: ...
 
 # Assessments
 @final

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from irin import _native
-from irin._answer import Answering
+from irin._answer import Answering, ErrorCosts
 from irin._chain import Utility
 from irin._columns import ColumnReader
 from irin._diff import Diff, diff, read_outcomes
 from irin._editing import Editing
 from irin._records import Record
+from irin._scores import read_groups, saved_score
 from irin._tables import Frame, as_table, names_of, read_in_order, shape_of
 from irin._types import Data, Floats, Table
 from irin.errors import DataError
@@ -115,6 +116,33 @@ class RuleBase(Answering, Editing):
         return self._native.scorecard()
 
     @property
+    def validation(self) -> Record | None:
+        """Its saved score on unseen rows, if any, with fields such as `accuracy` and `baseline_accuracy`.
+
+        `stale` is true if the rules have changed since it was measured.
+        """
+        return saved_score(self._native)
+
+    @property
+    def error_costs(self) -> dict[str | tuple[str, str], float]:
+        """Its saved costs of missing a class, or of an (actual, decided) pair. Other errors cost 1."""
+        entries = _native.error_costs(self._native)
+        return {actual if taken is None else (actual, taken): cost for actual, taken, cost in entries}
+
+    def set_error_costs(self, error_costs: ErrorCosts) -> None:
+        """Saves costs, as `infer` takes them, for every decision and export to follow. None removes them."""
+        self._replace(_native.with_error_costs(self._native, self._errors(error_costs)))
+
+    def validate(
+        self, X: Data, y: ArrayLike, groups: ArrayLike | None = None, *, n_jobs: int | None = None
+    ) -> Self:
+        """A copy whose saved score and prediction sets rest on these rows, which must be new to it."""
+        table, scored = self._table(X), self.copy()
+        grouped = read_groups(groups, table[2])
+        scored._replace(_native.validate(self._native, table, read_outcomes(self, y), grouped, n_jobs))
+        return scored
+
+    @property
     def attributes(self) -> list[str]:
         """The attributes' names, in the order of an unnamed table's columns."""
         return list(self._names)
@@ -134,7 +162,7 @@ class RuleBase(Answering, Editing):
         return self._native.probabilities(self._table(X), n_jobs)
 
     def predict(self, X: Data, *, n_jobs: int | None = None) -> NDArray[np.str_]:
-        """The name of the most probable class, for each row."""
+        """The name of each row's most probable class or, with `error_costs`, of the least costly."""
         return np.array(self.classes).take(self._native.predict(self._table(X), n_jobs))
 
     def predict_utility(self, X: Data, *, n_jobs: int | None = None) -> Utility:
@@ -155,6 +183,7 @@ class RuleBase(Answering, Editing):
         y: ArrayLike,
         sample_weight: ArrayLike | None = None,
         *,
+        groups: ArrayLike | None = None,
         caution: float | None = None,
         rate: float | None = None,
         epochs: int | None = None,
@@ -170,7 +199,9 @@ class RuleBase(Answering, Editing):
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64).ravel()
         settings = {"caution": caution, "rate": rate, "epochs": epochs, "error_target": error_target}
         table, known = self._table(X), read_outcomes(self, y)
-        native = _native.retrain(self._native, table, known, weights, settings, n_jobs)
+        native = _native.retrain(
+            self._native, table, known, (weights, read_groups(groups, table[2])), settings, n_jobs
+        )
         retrained = type(self)(native, self._source)
         retrained._saved = self._saved
         return retrained

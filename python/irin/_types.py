@@ -19,6 +19,9 @@ Table: TypeAlias = tuple[list[str] | None, Floats | list[Column] | tuple[object,
 Outcomes: TypeAlias = tuple[str, list[str], NDArray[np.uint32], Floats | None]
 """The target's name, the classes' names, each row's class, and each row's weight."""
 
+Groups: TypeAlias = NDArray[np.uint32] | None
+"""A number for each row's group, if the rows have groups."""
+
 Reading: TypeAlias = list[tuple[str, list[str]]]
 """What a model file keeps of how its training data were read."""
 

@@ -71,9 +71,11 @@ def _answer(
     rows: pd.DataFrame, base: RuleBase, labels: pd.Index, inputs: dict[Any, str], keep: list[str]
 ) -> pd.DataFrame:
     cases = rows[list(inputs)].rename(columns=inputs)
-    probabilities = base.predict_proba(cases if inputs else cases.assign(_=0))
+    table = base._table(cases if inputs else cases.assign(_=0))
+    probabilities = base._native.probabilities(table, None)
+    decided = base._native.predict(table, None) if base.error_costs else probabilities.argmax(axis=1)
     answers = {f"probability_{name}": it for name, it in zip(base.classes, probabilities.T, strict=True)}
-    answers = {"prediction": labels.take(probabilities.argmax(axis=1)), **answers}
+    answers = {"prediction": labels.take(decided), **answers}
     if taken := [name for name in keep if name in answers]:
         raise DataError(f"the column {taken[0]!r} cannot be kept, as the answers have one of that name")
     return rows[keep].assign(**answers)

@@ -1,5 +1,7 @@
 //! Full answers, explanations and advice.
 
+use std::collections::BTreeMap;
+
 use irin::advise::Advisor;
 use irin::answer::{ErrorCosts, Flag};
 use irin::wording::Section;
@@ -7,7 +9,7 @@ use irin::{RuleBase, Utility};
 use irin_formats::write::sections_text;
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyDict};
 use serde::Serialize;
 
 use crate::base::Base;
@@ -27,13 +29,13 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// The costs of errors: entries by name, of which there may be none, or a flat matrix.
 #[derive(FromPyObject)]
-enum Errors {
+pub enum Errors {
     Named(Vec<(String, Option<String>, f64)>),
     Matrix(Vec<f64>),
 }
 
 impl Errors {
-    fn costs(self, base: &RuleBase) -> irin::Result<ErrorCosts> {
+    pub fn costs(self, base: &RuleBase) -> irin::Result<ErrorCosts> {
         match self {
             Self::Named(entries) => ErrorCosts::from_names(
                 base,
@@ -102,6 +104,12 @@ fn infer<'py>(
         )?;
     }
     fields.set_item("flags", flags)?;
+    let mut unfamiliar = BTreeMap::<usize, Vec<bool>>::new();
+    for &(row, attribute) in &answers.unfamiliar {
+        unfamiliar.entry(attribute).or_insert_with(|| vec![false; rows])[row] = true;
+    }
+    let named = unfamiliar.into_iter().map(|(at, rows)| (&base.attributes[at].name, rows.into_pyarray(py)));
+    fields.set_item("unfamiliar", named.into_py_dict(py)?)?;
     fields.set_item("prediction", positions(py, answers.prediction))?;
     fields.set_item("probability", matrix(py, answers.probability, rows, classes)?)?;
     fields.set_item("belief", matrix(py, answers.belief, rows, classes)?)?;

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use irin::base::Domain;
-use irin::infer::argmax;
 use irin::{ModelFile, RuleBase, Table};
 use irin_formats::{Layout, SaveLock, export, onnx, overwrite, rule_sheet};
 use numpy::{PyArray1, PyArray2};
@@ -178,7 +177,7 @@ impl Base {
         filled(py, [table.rows(), self.0.classes.len()], |out| self.fill(py, &table, n_jobs, out))
     }
 
-    /// For each row, the position of the most probable class.
+    /// For each row, the position of the class to decide on.
     fn predict<'py>(
         &self,
         py: Python<'py>,
@@ -189,7 +188,10 @@ impl Base {
         let classes = self.0.classes.len();
         let mut probabilities = vec![0.0; table.rows() * classes];
         self.fill(py, &table, n_jobs, &mut probabilities)?;
-        Ok(PyArray1::from_iter(py, probabilities.chunks_exact(classes).map(|row| argmax(row).cast_signed())))
+        Ok(PyArray1::from_iter(
+            py,
+            probabilities.chunks_exact(classes).map(|row| self.0.error_costs.decide(row).cast_signed()),
+        ))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Learning a rule base.
 
+use irin::evaluate::fit_validated;
 use irin::table::Categories;
 use irin::{Dataset, Definition, RuleBase, Target};
 use numpy::PyReadonlyArray1;
@@ -9,6 +10,7 @@ use crate::base::Base;
 use crate::convert::row_major;
 use crate::error::Result;
 use crate::options::Settings;
+use crate::scores::{Groups, grouped};
 use crate::table::Cells;
 use crate::threads::Jobs;
 
@@ -41,12 +43,14 @@ fn fit(
     outcomes: Outcomes<'_>,
     settings: Settings<'_>,
     reading: Vec<(String, Vec<String>)>,
+    groups: Groups<'_>,
     n_jobs: Jobs,
 ) -> Result<Base> {
-    let learner = settings.options()?.learner(None)?;
-    let data = outcomes.dataset(table.table()?)?;
+    let options = settings.options()?;
+    let learner = options.learner(None)?;
+    let data = grouped(outcomes.dataset(table.table()?)?, groups)?;
     let base = n_jobs.run_with(py, |monitor| {
-        let base = learner.fit_with(&data, monitor)?;
+        let base = fit_validated(&*learner, None, &data, options.seed, monitor)?;
         if reading.is_empty() {
             Ok(base)
         } else {

@@ -21,6 +21,7 @@ mod evidence;
 mod learn;
 mod options;
 mod retrain;
+mod scores;
 mod table;
 mod threads;
 
@@ -46,5 +47,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     learn::register(module)?;
     options::register(module)?;
     retrain::register(module)?;
+    scores::register(module)?;
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Going on learning from a rule base.
 
 use irin::Dataset;
+use irin::evaluate::fit_validated;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
@@ -8,6 +9,7 @@ use crate::base::Base;
 use crate::diff::Known;
 use crate::error::Result;
 use crate::options::Settings;
+use crate::scores::{Groups, grouped};
 use crate::table::Cells;
 use crate::threads::Jobs;
 
@@ -21,15 +23,15 @@ fn retrain(
     base: &Base,
     table: Cells<'_>,
     known: Known<'_>,
-    weights: Option<PyReadonlyArray1<'_, f64>>,
+    weights_and_groups: (Option<PyReadonlyArray1<'_, f64>>, Groups<'_>),
     settings: Settings<'_>,
     n_jobs: Jobs,
 ) -> Result<Base> {
-    let base = &base.0;
+    let (base, (weights, groups)) = (&base.0, weights_and_groups);
     let learner = settings.options()?.learner(Some(base))?;
-    let mut data = Dataset::new(table.table_for(base)?, "y", known.target())?;
+    let mut data = grouped(Dataset::new(table.table_for(base)?, "y", known.target())?, groups)?;
     if let Some(weights) = weights {
         data = data.with_weights(weights.as_array().to_vec())?;
     }
-    Ok(Base(n_jobs.run_with(py, |monitor| learner.fit_with(&data, monitor))?))
+    Ok(Base(n_jobs.run_with(py, |monitor| fit_validated(&*learner, Some(base), &data, 0, monitor))?))
 }

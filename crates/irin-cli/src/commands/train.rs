@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use irin::evaluate::{CrossValidation, fit_validated, score_numbers, usual_scores};
-use irin::wording::significant;
+use irin::wording::{saved_score, significant};
 use irin::{Dataset, Learner, RuleBase, Target};
 
 use super::rules::print_rules;
@@ -83,6 +83,9 @@ impl Train {
             saved.save(&base)?;
         }
         note("");
+        if output.format() != Format::Table {
+            saved_score(&base).sentences.iter().for_each(note);
+        }
         print_rules(&base, output)?;
         if self.evaluate {
             let line =
