@@ -23,10 +23,10 @@ pub(crate) struct SubjectFiles {
     pub data: Option<PathBuf>,
 
     #[command(flatten)]
-    grading: Grading,
+    pub grading: Grading,
 
     #[command(flatten)]
-    reading: DataOptions,
+    pub reading: DataOptions,
 }
 
 pub(crate) enum Subject {

@@ -1,99 +1,61 @@
-// Posts forms and buttons to the server, and puts the pieces of page that come back in their places.
-// Nothing is calculated here.
+// Turns what the user does with forms and buttons into requests. Nothing is calculated here.
 
-const editor = document.getElementById("editor");
-const waiting = [];
-let busy = false;
-let opener = null;
+import { fieldsOf, isBusy, send, stop } from "./exchange.js";
+import { undoCase } from "./case.js";
+import "./curves.js";
 
-// Requests go one at a time. While one is out, only the newest text of a form is worth sending next.
-function send(action, form, button) {
-  const fields = form ? Object.fromEntries(new FormData(form)) : {};
+function command(action, form, button) {
+  const fields = form ? fieldsOf(form) : {};
   if (button?.name) fields[button.name] = button.value;
-  const last = waiting.at(-1);
-  if (form && last?.form === form && last.action === action) waiting.pop();
-  waiting.push({ action, fields, form });
-  if (!busy) drain();
-}
-
-async function drain() {
-  busy = true;
-  document.body.setAttribute("aria-busy", "true");
-  while (waiting.length > 0) {
-    const { action, fields, form } = waiting.shift();
-    const reply = await post(action, fields);
-    complain(reply.refusal, form);
-    if (reply.revision != null) document.body.dataset.revision = reply.revision;
-    if (!reply.refusal) show(reply.regions);
-    // Whatever was waiting names parts of a page that has now been replaced.
-    if (reply.regions?.main != null) waiting.length = 0;
-  }
-  busy = false;
-  document.body.removeAttribute("aria-busy");
-}
-
-async function post(action, fields) {
-  const request = { page: location.pathname, revision: Number(document.body.dataset.revision), fields };
-  try {
-    const headers = { "Content-Type": "application/json" };
-    const response = await fetch(`/actions/${action}`, { method: "POST", headers, body: JSON.stringify(request) });
-    return response.ok ? await response.json() : { refusal: { problem: await response.text() } };
-  } catch {
-    return { refusal: { problem: "The workbench does not answer. Is irin serve still running?" } };
-  }
-}
-
-function complain(refusal, form) {
-  const general = document.getElementById("problem");
-  general.textContent = "";
-  (form?.querySelector("[role=alert]") ?? general).textContent = refusal?.problem ?? "";
-  for (const field of form?.elements ?? []) {
-    field.ariaInvalid = field.name && field.name === refusal?.field ? "true" : null;
-  }
-}
-
-function show(regions) {
-  const focused = editor.open ? opener : document.activeElement;
-  for (const [id, html] of Object.entries(regions)) {
-    const region = document.getElementById(id);
-    if (region) region.innerHTML = html;
-  }
-  if (regions.editor) {
-    opener = focused;
-    editor.showModal();
-  } else if (regions.editor === "") {
-    editor.close();
-  }
-  if (!editor.open && !focused.isConnected) refocus(focused);
-}
-
-// A control that was drawn again keeps the keyboard's place.
-function refocus(old) {
-  const same = (control) =>
-    control.dataset.action === old.dataset.action && control.name === old.name &&
-    (control.tagName !== "BUTTON" || control.value === old.value);
-  const twin = [...document.querySelectorAll("button, input")].find(same);
-  (twin ?? document.getElementById("main")).focus({ preventScroll: true });
+  send({ action, fields, form, source: button?.id || button || form, once: action !== "undo" });
 }
 
 document.addEventListener("input", ({ target }) => {
   if (target.type === "range") target.nextElementSibling.value = target.value;
   if (target.previousElementSibling?.type === "range") target.previousElementSibling.value = target.value;
-  if (target.form?.dataset.live) send(target.form.dataset.live, target.form);
+  const { form } = target;
+  if (!form?.dataset.live) return;
+  const changed = target.dataset.for ?? target.name;
+  send({ action: form.dataset.live, fields: { ...fieldsOf(form), changed }, form, source: form, stream: changed });
+});
+
+// These forms are too slow to follow each keystroke.
+document.addEventListener("change", ({ target: { form } }) => {
+  const action = form?.dataset.change;
+  if (action) send({ action, fields: fieldsOf(form), form, source: form, stream: action, redrawsItself: true });
 });
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  send(event.target.dataset.action, event.target);
+  command(event.target.dataset.action, event.target);
 });
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("button[data-action]");
-  if (!button) return;
+  const button = event.target.closest("button");
+  const action = button?.dataset.action;
+  // The second click of a double click lands on whatever the first has brought under the pointer.
+  if (button && event.detail > 1 && action !== "undo") return event.preventDefault();
+  if (!action) return;
   event.preventDefault();
-  if (button.dataset.action === "cancel") editor.close();
-  else if (button.ariaDisabled !== "true") send(button.dataset.action, button.form, button);
+  if (action === "cancel") button.closest("dialog").close();
+  else if (action === "stop") stop();
+  else if (action === "undo" && undoCase()) return;
+  // A reply that is on its way may enable the button.
+  else if (button.ariaDisabled !== "true" || isBusy()) command(action, button.form, button);
 });
+
+// A file may be dropped anywhere on a page that takes one. On any other, the browser must not open it instead.
+for (const type of ["dragover", "drop"]) {
+  document.addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    const input = document.querySelector("input[type=file]");
+    if (!input) event.dataTransfer.dropEffect = "none";
+    if (!input || type !== "drop") return;
+    input.files = event.dataTransfer.files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+}
 
 // The browser's cache of pages would show an older version than the server holds.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

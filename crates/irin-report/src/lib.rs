@@ -30,4 +30,4 @@ mod workbench;
 pub use assessment::wording as assessment_wording;
 pub use figure::{DrawError, Figure};
 pub use report::Report;
-pub use workbench::{Server, SourceFile, Workbench};
+pub use workbench::{Predict, Server, SourceFile, TableFile, Workbench};

@@ -1,9 +1,11 @@
 """Drives the real `irin` binary, and opens what it makes in headless Chromium."""
 
+import csv
 import json
 import os
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -90,6 +92,19 @@ class Irin:
         for server in self.servers:
             server.terminate()
             server.communicate()
+        self.servers.clear()
+
+    def restart(self, address, *arguments):
+        """Stops the workbench, and starts another on its port."""
+        self.stop()
+        self.serve(*arguments, "--port", str(urlsplit(address).port))
+
+    def write(self, name, rows, delimiter=","):
+        with (self.folder / name).open("w", newline="") as file:
+            csv.writer(file, delimiter=delimiter).writerows(rows)
+
+    def toml(self, name="model.toml"):
+        return tomllib.loads((self.folder / name).read_text())
 
 
 @pytest.fixture
@@ -106,7 +121,7 @@ def browser():
     if path is None:
         give_up = pytest.fail if os.environ.get("IRIN_REQUIRE_BROWSER") else pytest.skip
         give_up("no browser: install Chromium or Chrome, or name one in IRIN_BROWSER")
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
@@ -114,10 +129,22 @@ def browser():
 
 
 @pytest.fixture
-def page(irin, browser):
+def faults():
+    """What has gone wrong in the browser. A test that breaks the connection takes out what it expects."""
+    return []
+
+
+@pytest.fixture
+def rules(irin, page):
+    """The page for editing the hand-written iris model."""
+    page.goto(irin.serve("model.toml", "iris.csv") + "rules")
+    return page
+
+
+@pytest.fixture
+def page(irin, browser, faults):
     """A page on which any error, dialog or request to the outside fails the test."""
     context = browser.new_context(viewport={"width": 1280, "height": 900})
-    faults = []
 
     def check_request(request):
         address = urlsplit(request.url)

@@ -3,18 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .reading import enter, overflows, press, rows, share
-
-
-def assert_shows(page, answer):
-    expect(page.locator(".decision .class")).to_have_text(answer["prediction"])
-    expect(page.locator(".decision .badge")).to_have_text("✓ Settled" if answer["settled"] else "Not settled")
-    shown = rows(page, "classes")
-    assert [row[0] for row in shown] == list(answer["probability"])
-    for name, _, probability, bounds in shown:
-        ends = bounds.split(" to ")
-        expected = [answer[field][name] for field in ["probability", "lower", "upper"]]
-        assert list(map(share, [probability, ends[0], ends[-1]])) == pytest.approx(expected, abs=0.0051)
+from .reading import assert_shows, enter, overflows, press, rows, share
 
 
 def test_numbers_ranges_and_blanks_get_the_engines_answer(irin, page):

@@ -1,17 +1,9 @@
 import re
 import tomllib
 
-import pytest
 from playwright.sync_api import expect
 
-from .reading import enter, press, rows, settle
-
-
-@pytest.fixture
-def rules(irin, page):
-    """The page for editing the hand-written iris model."""
-    page.goto(irin.serve("model.toml", "iris.csv") + "rules")
-    return page
+from .reading import download, enter, press, rows
 
 
 def saved_rules(irin, name="model.toml"):
@@ -36,7 +28,7 @@ def test_an_edit_shows_what_diff_finds_and_is_saved_with_the_comments(irin, rule
     diff = irin.json("diff", "old.toml", "model.toml", "iris.csv")
     assert {change["name"] for change in diff["changes"]} == {"R3"}
     assert scores[0][:3] == ["Accuracy", *(f"{diff['scores'][it]['accuracy']:.3f}" for it in ["old", "new"])]
-    assert [int(row[0]) for row in flips] == [flip["row"] for flip in diff["flips"]][:12] != []
+    assert [int(row[0]) for row in flips] == [flip["row"] for flip in diff["flips"]] != []
     text = (irin.folder / "model.toml").read_text()
     assert "# Checked against the herbarium's key." in text
     assert "# The small ones." in text
@@ -140,10 +132,9 @@ def test_a_change_made_meanwhile_is_not_overwritten_and_the_edits_can_be_kept(ir
     expect(rules.get_by_role("alert")).to_contain_text("something else has changed model.toml")
     assert (irin.folder / "model.toml").read_text() == theirs
 
-    with rules.expect_download() as download:
-        rules.get_by_role("link", name="Download a copy").click()
-    assert download.value.suggested_filename == "model-edited.toml"
-    download.value.save_as(irin.folder / "copy.toml")
+    copy = download(rules, "Download a copy")
+    assert copy.suggested_filename == "model-edited.toml"
+    copy.save_as(irin.folder / "copy.toml")
     assert list(saved_rules(irin, "copy.toml")) == ["R1", "R2"]
 
 
@@ -152,7 +143,5 @@ def test_a_tab_that_is_out_of_date_cannot_edit(rules):
     other.goto(rules.url)
     press(other, "Delete R1")
     press(rules, "Delete R1")
-    expect(rules.get_by_role("alert")).to_contain_text("changed in another tab")
-    rules.reload()
-    settle(rules)
+    expect(rules.get_by_role("alert")).to_contain_text("a change in another tab")
     expect(rules.locator(".rule h3")).to_have_text(["R2", "R3"])

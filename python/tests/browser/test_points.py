@@ -53,10 +53,12 @@ def test_a_case_adds_up_to_its_probability(irin, page):
     page.goto(irin.serve("points.toml"))
     enter(page, "glucose", "130")
     enter(page, "body mass", "45")
+    page.get_by_text("Rule by rule").click()
     *added, total = rows(page, "firings")
     assert {row[0]: row[4] for row in added if row[0] in {"R1", "R3"}} == {"R1": "+27.5", "R3": "+31.0"}
     assert "insulin not known" in [row[1] for row in added]
     assert sum(number(row[4]) for row in added) == pytest.approx(number(total[4]), abs=0.11)
+    assert [rows(page, "waterfall")[-1][3], rows(page, "waterfall")[0][0]] == [total[4], "Start"]
     risk = share(rows(page, "classes")[1][2])
     assert risk == pytest.approx(1 / (1 + 2 ** (-number(total[4]) / 10)), abs=0.007)
 

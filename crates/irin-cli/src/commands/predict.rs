@@ -41,35 +41,47 @@ impl Predict {
             protect_inputs_and_models(path, &[&self.model, &self.data])?;
         }
         let base = load_model(&self.model)?;
-        let predictor = self.answers.predictor(&base)?;
-        // A full answer flags a strange value even in a column that no rule uses.
-        let open = if self.answers.plain { CaseReader::open } else { CaseReader::open_whole };
-        let mut reader = open(&self.data, &self.reading.resolve(), &base)?;
-        reader.find_carried_types(format)?;
-        let mut writer = TableWriter::create(path)?;
-        // A bar would be drawn across rows that go to the same terminal.
-        let progress = (path.is_some() || !io::stdout().is_terminal()).then(|| Progress::new("Predicting"));
-        while let Some(batches) = reader.map_next(|batch| {
-            let answers = predictor.answer(&batch.table).map_err(|error| batch.locate(error))?;
-            let mut records = answers.records(format == TableFormat::Aligned);
-            let numbers =
-                (format == TableFormat::Aligned).then(|| ("row", Values::Counting(batch.first_row() + 1)));
-            records.carry(numbers.into_iter().chain(batch.carried(format)));
-            Ok(format.encode(&records))
-        })? {
-            batches.into_iter().try_for_each(|batch| writer.write(batch))?;
-            if let (Some(progress), Some(fraction)) = (&progress, reader.fraction_read()) {
-                progress.show(fraction);
-            }
-        }
-        drop(progress);
-        let rows = writer.finish()?;
-        note_remarks(&self.data, &reader.remarks());
+        let (rows, remarks) =
+            write_answers(&base, &self.answers, (&self.data, &self.reading.resolve()), path, format)?;
+        note_remarks(&self.data, &remarks);
         if let Some(path) = path {
             note(format!("Wrote {} to {}", count(rows, "prediction"), path.display()));
         }
         Ok(())
     }
+}
+
+/// Streams a table's answers to a file or to standard output. Gives the number of rows, and the reader's guesses.
+pub(super) fn write_answers(
+    base: &irin::RuleBase,
+    options: &PredictionOptions,
+    (data, reading): (&Path, &irin_formats::ReadOptions),
+    path: Option<&Path>,
+    format: TableFormat,
+) -> Result<(usize, Vec<String>)> {
+    let predictor = options.predictor(base)?;
+    // A full answer flags a strange value even in a column that no rule uses.
+    let open = if options.plain { CaseReader::open } else { CaseReader::open_whole };
+    let mut reader = open(data, reading, base)?;
+    reader.find_carried_types(format)?;
+    let mut writer = TableWriter::create(path)?;
+    // A bar would be drawn across rows that go to the same terminal.
+    let progress = (path.is_some() || !io::stdout().is_terminal()).then(|| Progress::new("Predicting"));
+    while let Some(batches) = reader.map_next(|batch| {
+        let answers = predictor.answer(&batch.table).map_err(|error| batch.locate(error))?;
+        let mut records = answers.records(format == TableFormat::Aligned);
+        let numbers =
+            (format == TableFormat::Aligned).then(|| ("row", Values::Counting(batch.first_row() + 1)));
+        records.carry(numbers.into_iter().chain(batch.carried(format)));
+        Ok(format.encode(&records))
+    })? {
+        batches.into_iter().try_for_each(|batch| writer.write(batch))?;
+        if let (Some(progress), Some(fraction)) = (&progress, reader.fraction_read()) {
+            progress.show(fraction);
+        }
+    }
+    drop(progress);
+    Ok((writer.finish()?, reader.remarks()))
 }
 
 /// The format that the file's extension or `--format` names. They must not disagree.

@@ -25,7 +25,8 @@ pub(crate) struct Curves<'b> {
     base: &'b RuleBase,
     effects: Vec<Effect<'b>>,
     distributions: Vec<Distribution>,
-    up: Scale,
+    /// The scale of points. It may be replaced, to keep it still while a handle is dragged.
+    pub up: Scale,
 }
 
 /// How far from a plot's top some points are drawn.

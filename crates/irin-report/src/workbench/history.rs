@@ -48,6 +48,22 @@ impl<T: Clone> History<T> {
         self.revision += 1;
     }
 
+    /// The version to which a change to `subject` applies: the one before its step, if that step is still open.
+    pub fn before(&self, subject: &str) -> &T {
+        self.past.back().filter(|_| self.is_open(subject)).unwrap_or(&self.current)
+    }
+
+    /// Takes back the last step, if it is still open for `subject`.
+    pub fn abandon(&mut self, subject: &str) {
+        if self.is_open(subject) {
+            self.undo();
+        }
+    }
+
+    fn is_open(&self, subject: &str) -> bool {
+        self.open_step.as_deref() == Some(subject)
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -1,21 +1,24 @@
-//! The workbench: a local server for trying cases, editing rules and exploring an assessment.
+//! The workbench: a local server for training a model, trying cases, editing rules and exploring an assessment.
 //!
-//! The server holds all the state and draws every page. The page's script only posts a form's fields to an
-//! action, and puts the pieces of page that come back in their places.
+//! The server holds the documents and draws every page. The page's script posts a form's fields to an action, and
+//! puts the pieces of page that come back in their places. Only the case being tried belongs to the tab.
+//!
+//! Each request says which document and which revision of it its page shows. [`site`] refuses a page of another
+//! document, and [`session`] a change that was asked of an older revision.
 
 mod assessment;
-mod case;
-mod effect;
 mod exchange;
 mod file;
 mod guard;
 mod history;
+mod job;
 mod model;
-mod points_form;
 mod routes;
-mod rule_form;
 mod session;
-mod sum;
+mod site;
+mod studio;
+mod table_file;
+mod text;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
@@ -28,8 +31,11 @@ use irin_formats::Sample;
 
 pub use file::SourceFile;
 use session::Session;
+pub use studio::Predict;
+use studio::Studio;
+pub use table_file::TableFile;
 
-/// A model or an assessment, ready to be served.
+/// A model, a table or an assessment, ready to be served.
 #[derive(Debug)]
 pub struct Workbench(Router);
 
@@ -42,9 +48,19 @@ pub struct Server {
 }
 
 impl Workbench {
-    /// For trying cases on a model and editing its rules. Edits are scored on the sample, if there is one.
-    pub fn model(base: RuleBase, sample: Option<Sample>, file: SourceFile) -> Self {
-        Self(routes::router(Session::new(model::ModelBench::new(sample), base, file)))
+    /// For trying cases on a model and editing its rules. Edits are scored on the table, if there is one.
+    pub fn model(
+        base: RuleBase,
+        file: SourceFile,
+        table: Option<(TableFile, Sample)>,
+        predict: Predict,
+    ) -> Self {
+        Self(routes::router(Studio::with_model(base, file, table, predict)))
+    }
+
+    /// For training a model on this table or, with none, on one that the user will upload.
+    pub fn table(table: Option<TableFile>, predict: Predict) -> Self {
+        Self(routes::router(Studio::new(table, predict)))
     }
 
     /// For exploring an assessment.
@@ -72,8 +88,8 @@ impl Server {
 
     /// Answers requests until the process ends.
     ///
-    /// They are answered in turn on the calling thread. There is one user and one document, so each would wait
-    /// for the one before in any case, and the engine's work stays in the caller's thread pool.
+    /// They are answered in turn on the calling thread. There is one user, so each would wait for the one before
+    /// in any case. Training runs beside them, on as many threads as the caller's pool has.
     ///
     /// # Errors
     /// The system's refusal to watch the port.

@@ -1,18 +1,19 @@
 //! The workbench for an assessment: a form for each criterion, beside the results that they move.
 
+mod form;
+
 use std::collections::HashMap;
 
 use askama::Template;
-use irin::Value;
 use irin::wording::exact;
 use irin_evidence::assessment::{
-    self, AlternativeOutcome, Criterion, CriterionOutcome, Definition, Document, Edit, Expert, Judgement,
+    self, AlternativeOutcome, Criterion, CriterionOutcome, Definition, Document, Judgement,
 };
-use irin_formats::{cell, parse_judgement};
 
-use super::exchange::{DECIMAL, Outcome, Refusal, Reply, Request};
+use super::exchange::{Outcome, Redraw, Refusal, Reply, Request};
 use super::history::History;
 use super::session::Bench;
+use super::text::key;
 use crate::assessment::{
     beliefs, disagreement, first_witness, indented, questions, ranking, sources, title, weights, wording,
 };
@@ -33,8 +34,8 @@ struct Page<'d> {
 
 /// The form for a criterion, or for one expert's opinion on it.
 struct Row<'d> {
-    position: usize,
-    expert: Option<usize>,
+    criterion: String,
+    expert: Option<String>,
     name: String,
     label: Html,
     /// The weight and the end of its slider. An opinion has none.
@@ -49,8 +50,6 @@ struct Row<'d> {
 impl Bench for AssessmentBench {
     type Document = Document;
 
-    const TABS: &[(&str, &str)] = &[];
-
     fn title(document: &Document) -> String {
         title(document.assessment().definition())
     }
@@ -59,8 +58,12 @@ impl Bench for AssessmentBench {
         history.current().assessment().definition() != history.saved().assessment().definition()
     }
 
-    fn text(document: &Document, _original: Option<&str>) -> Outcome<String> {
+    fn text(document: &Document) -> Outcome<String> {
         Ok(document.text().into())
+    }
+
+    fn parse(text: &str) -> Outcome<Document> {
+        Ok(Document::parse(text)?)
     }
 
     fn page(&self, history: &History<Document>, path: &str) -> Option<Html> {
@@ -75,30 +78,26 @@ impl Bench for AssessmentBench {
         }))
     }
 
-    fn act(
-        &self,
-        history: &mut History<Document>,
-        action: &str,
-        request: &Request,
-    ) -> Outcome<Option<Reply>> {
-        let unknown = || Refusal::new("there is no such action");
+    fn act(&self, history: &mut History<Document>, action: &str, request: &Request) -> Outcome {
         let chosen = chosen(history.current().assessment().definition(), &request.page);
-        let chosen = chosen.filter(|_| action == "criterion").ok_or_else(unknown)?;
-        let edits = edits(history.current().assessment().definition(), chosen, request)?;
-        if let Some(first) = edits.first() {
-            let mut document = history.current().clone();
-            edits.iter().try_for_each(|edit| document.edit(edit))?;
-            let (criterion, expert) = (request.text("criterion"), request.text("expert"));
-            history.push(
-                document,
-                Some(format!("{chosen} {criterion} {expert} {:?}", std::mem::discriminant(first))),
-            );
+        let chosen = chosen.filter(|_| action == "criterion").ok_or_else(Refusal::unknown_action)?;
+        let field = request.text("changed");
+        let subject = format!("{chosen} {} {} {field}", request.text("criterion"), request.text("expert"));
+        let mut reply = Reply::redrawing(Redraw::Toolbar);
+        match form::edited(history.current(), chosen, request) {
+            Ok(Some(document)) => history.push(document, Some(subject)),
+            Ok(None) => {}
+            // The keystrokes on the way to a value that is refused, such as 1,04 before 1,040, were never meant.
+            Err(refusal) => {
+                history.abandon(&subject);
+                reply = reply.refusing(refusal);
+            }
         }
         // The forms stay as they are, since one of them is being typed in.
-        let view = View::new(history, &request.page).ok_or_else(unknown)?;
-        let reply = Reply::default().with("results", view.results(history)).with("glance", view.glance());
+        let view = View::new(history, &request.page).ok_or_else(Refusal::unknown_action)?;
+        let reply = reply.with("results", view.results(history)).with("glance", view.glance());
         let rows = view.rows().into_iter().enumerate();
-        Ok(Some(rows.fold(reply, |reply, (place, row)| reply.with(format!("derived-{place}"), row.derived))))
+        Ok(rows.fold(reply, |reply, (place, row)| reply.with(format!("derived-{place}"), row.derived)))
     }
 }
 
@@ -164,7 +163,7 @@ impl<'d> View<'d> {
             let typed = Some(judgement).filter(|_| outcome.leaf && outcome.opinions.is_empty());
             let (single, beliefs) = typed.map(|it| fields(definition, criterion, it)).unwrap_or_default();
             rows.push(Row {
-                position,
+                criterion: key(&criterion.name),
                 expert: None,
                 name: criterion.name.clone(),
                 label: indented(outcome),
@@ -174,18 +173,15 @@ impl<'d> View<'d> {
                 beliefs,
                 derived: derived(if typed.is_some() { &[] } else { &outcome.beliefs }, outcome.ignorance),
             });
-            let opinions = definition
-                .experts
-                .iter()
-                .enumerate()
-                .filter_map(|(at, it)| Some((at, it, judgement.opinion_of(&it.name)?)));
-            for ((expert, own, opinion), combined) in opinions.zip(&outcome.opinions) {
+            let opinions =
+                definition.experts.iter().filter_map(|it| Some((it, judgement.opinion_of(&it.name)?)));
+            for ((own, opinion), combined) in opinions.zip(&outcome.opinions) {
                 let (single, beliefs) = fields(definition, criterion, opinion);
                 let below =
                     CriterionOutcome { name: own.name.clone(), depth: outcome.depth + 1, ..outcome.clone() };
                 rows.push(Row {
-                    position,
-                    expert: Some(expert),
+                    criterion: key(&criterion.name),
+                    expert: Some(key(&own.name)),
                     name: format!("{} by {}", criterion.name, own.name),
                     label: indented(&below),
                     weight: None,
@@ -235,68 +231,4 @@ fn belief_texts<'d>(definition: &'d Definition, judgement: &Judgement) -> Vec<(&
         _ => String::new(),
     };
     definition.grades.iter().enumerate().map(|(grade, own)| (own.name.as_str(), text(grade))).collect()
-}
-
-/// The edits by which a row's form differs from the definition.
-fn edits(definition: &Definition, chosen: usize, request: &Request) -> Outcome<Vec<Edit>> {
-    let (position, old) = request.item("criterion", &definition.criteria)?;
-    let (criterion, alternative) = (|| old.name.clone(), || definition.alternatives[chosen].name.clone());
-    let (known, mut edits) = (&definition.alternatives[chosen].judgements[position], Vec::new());
-    let (reliability, value) = (request.optional("reliability")?, judgement(definition, old, request)?);
-    if !request.text("expert").is_empty() {
-        let (_, own @ Expert { name, .. }) = request.item("expert", &definition.experts)?;
-        if reliability != own.reliability_for(&old.name) {
-            edits.push(Edit::ExpertReliability {
-                expert: name.clone(),
-                criterion: Some(criterion()),
-                value: reliability,
-            });
-        }
-        if Some(&value) != known.opinion_of(name) {
-            edits.push(Edit::Opinion {
-                alternative: alternative(),
-                criterion: criterion(),
-                expert: name.clone(),
-                value,
-            });
-        }
-        return Ok(edits);
-    }
-    let weight = request.number("weight")?;
-    if weight != old.weight {
-        edits.push(Edit::Weight { criterion: criterion(), value: weight });
-    }
-    if reliability != old.reliability {
-        edits.push(Edit::Reliability { criterion: criterion(), value: reliability });
-    }
-    if value != *known && known.opinions().is_empty() {
-        edits.push(Edit::Judgement { alternative: alternative(), criterion: criterion(), value });
-    }
-    Ok(edits)
-}
-
-fn judgement(definition: &Definition, criterion: &Criterion, request: &Request) -> Outcome<Judgement> {
-    let single = request.text("measurement");
-    if !single.is_empty() {
-        let judgement = parse_judgement(single, &definition.grades, criterion.references.is_some(), DECIMAL);
-        return judgement.map_err(|problem| Refusal::of("measurement", problem));
-    }
-    let beliefs = (0..definition.grades.len())
-        .map(|grade| Ok(ends(request, &format!("belief-{grade}"))?.unwrap_or_default()));
-    let (lower, upper): (Vec<f64>, Vec<f64>) = beliefs.collect::<Outcome<_>>()?;
-    let blank = lower.iter().chain(&upper).all(|&end| end == 0.0);
-    Ok(if blank { Judgement::Unknown } else { Judgement::Beliefs { lower, upper } })
-}
-
-/// The ends of the number or the interval in a field, unless it is blank.
-fn ends(request: &Request, field: &str) -> Outcome<Option<(f64, f64)>> {
-    match cell::parse(request.text(field), DECIMAL).map_err(|error| Refusal::of(field, error))? {
-        Value::Missing => Ok(None),
-        Value::Number(number) => Ok(Some((number, number))),
-        Value::Interval(lower, upper) => Ok(Some((lower, upper))),
-        _ => Err(Refusal::of(
-            field,
-            format!("{:?} is not a number or a range such as 0.2 to 0.4", request.text(field)),
-        )),
-    }
 }

@@ -2,16 +2,13 @@
 
 use irin::RuleBase;
 use irin::explain::{Explanation, Firing, Totals};
-use irin::wording::{count, outcome, percent};
+use irin::wording::{outcome, percent};
 
 use crate::draw::{self, Colour};
 use crate::html::Html;
 use crate::model::premise_in_words;
 use crate::table::{Holds, Table, cells};
 use crate::words::signed;
-
-/// The rules after these are summed in one row.
-const MOST_RULES: usize = 20;
 
 /// What each rule adds for the positive class or, with more classes, for the prediction and its nearest rival.
 pub(super) fn sum(base: &RuleBase, explanation: &Explanation, totals: &Totals) -> Html {
@@ -22,8 +19,7 @@ pub(super) fn sum(base: &RuleBase, explanation: &Explanation, totals: &Totals) -
     let added = |firing: &Firing, class: usize| firing.points.as_ref().map_or(0.0, |points| points[class]);
     let counts =
         |firing: &&Firing| shown.len() == 1 || shown.iter().any(|&class| added(firing, class) != 0.0);
-    let counted: Vec<&Firing> = explanation.rules.iter().filter(counts).collect();
-    let (listed, rest) = counted.split_at(counted.len().min(MOST_RULES));
+    let listed: Vec<&Firing> = explanation.rules.iter().filter(counts).collect();
 
     // The start is no effect of anything, so it has no bar.
     let lead = |firing: &Firing| {
@@ -51,10 +47,6 @@ pub(super) fn sum(base: &RuleBase, explanation: &Explanation, totals: &Totals) -
     };
     let summed = |title: Html, figures| [cells!["", title, "", ""], figures].concat();
     let mut rows: Vec<_> = listed.iter().map(row).collect();
-    if !rest.is_empty() {
-        let sums = figures("span", &|class| rest.iter().map(|firing| added(firing, class)).sum());
-        rows.push(summed(count(rest.len(), "more rule").into(), sums));
-    }
     rows.push(summed(Html::tag("b", "", "Total"), figures("b", &|class| totals.total[class])));
 
     let names: Vec<&str> = shown.iter().map(|&class| base.classes[class].name.as_str()).collect();

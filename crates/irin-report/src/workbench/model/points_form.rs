@@ -6,9 +6,10 @@ use irin::base::{Points, Rule};
 use irin::edit::Editor;
 use irin::wording::exact;
 
-use super::exchange::{Outcome, Request};
 use crate::html::Html;
 use crate::model::class_name;
+use crate::workbench::exchange::{Outcome, Refusal, Request};
+use crate::workbench::text::{fingerprint, key};
 
 #[derive(Template)]
 #[template(path = "workbench/points_fields.html")]
@@ -21,7 +22,8 @@ struct Fields<'b> {
 #[derive(Template)]
 #[template(path = "workbench/not_known_form.html")]
 struct NotKnownForm<'b> {
-    position: usize,
+    key: String,
+    seen: String,
     name: &'b str,
     fields: Html,
     preview: Html,
@@ -70,6 +72,10 @@ pub(super) fn with_points(
     request: &Request,
 ) -> Outcome<Editor> {
     let mut editor = editor.some_points(&rule.id, typed_points(base, &rule.points, request)?);
+    if let Err(error @ irin::Error::Edit { .. }) = editor.clone().apply() {
+        let limited = rule.constraints.first().map_or(0, |limit| limit.class);
+        return Err(Refusal::of(&format!("points-{limited}"), super::rule_form::in_form_terms(&error)));
+    }
     for class in base.classes_with_points().filter(|_| has_intervals(base, rule, is_new)) {
         let [points, lower, upper] = ["points", "lower", "upper"].map(|part| format!("{part}-{class}"));
         if texts(rule.points[class])[1..] != [request.text(&lower), request.text(&upper)] {
@@ -85,11 +91,20 @@ pub(super) fn with_points(
 /// The form for the points of the attribute at this position when its value is not known.
 pub(super) fn not_known_form(base: &RuleBase, position: usize, preview: Html) -> Html {
     let fields = fields(base, &base.not_known_points(position), false);
-    Html::of(&NotKnownForm { position, name: &base.attributes[position].name, fields, preview })
+    let name = &base.attributes[position].name;
+    Html::of(&NotKnownForm { key: key(name), seen: seen(base, position), name, fields, preview })
+}
+
+/// What that form shows, so that a change to it meanwhile can be told.
+fn seen(base: &RuleBase, position: usize) -> String {
+    fingerprint((base.not_known_points(position), &base.classes))
 }
 
 /// The base with that form's edits.
 pub(super) fn apply_not_known(base: &RuleBase, position: usize, request: &Request) -> Outcome<RuleBase> {
+    if request.text("seen") != seen(base, position) {
+        return Err(super::rule_form::changed_meanwhile(&base.attributes[position].name));
+    }
     match typed_points(base, &base.not_known_points(position), request)? {
         typed if typed.is_empty() => Ok(base.clone()),
         typed => Ok(base.edit().not_known(&base.attributes[position].name, typed).apply()?),

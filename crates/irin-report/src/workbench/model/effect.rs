@@ -2,23 +2,43 @@
 
 use irin::RuleBase;
 use irin::diff::{self, Change, Compared, Effect, Flip};
-use irin::wording::{count, percent};
+use irin::wording::{SavedScore, count, percent, saved_score};
 use irin_formats::Sample;
 
 use crate::html::Html;
 use crate::model::provenance;
 use crate::table::{Holds, Table, cells};
 use crate::words::{capitalised, fixed, names_or_count, signed};
+use crate::workbench::text::first_and_rest;
 
-const MOST_FLIPS: usize = 12;
-const MOST_CHANGES: usize = 12;
+/// How many items of a list are shown before the rest, which are folded.
+const FIRST: usize = 12;
+/// A longer list of flipped rows would make each edit slow to draw.
+const MOST_FLIPS: usize = 5_000;
+
+/// A model's saved score on unseen rows, or why it has none that holds.
+pub(in crate::workbench) fn score(base: &RuleBase) -> Html {
+    let SavedScore { figures, sentences, .. } = saved_score(base);
+    let Some((first, rest)) = sentences.split_first() else {
+        return Html::aside("It has no score on unseen rows, because it was not learned from a table.");
+    };
+    match figures.first() {
+        _ if base.validation_is_stale() => Html::notice(first, rest.join(" ")),
+        Some((label, figure)) => {
+            Html::tag("p", "score", Html::tag("b", "", figure) + " " + *label)
+                + Html::aside(sentences.join(" "))
+        }
+        None => Html::aside(sentences.join(" ")),
+    }
+}
 
 /// One sentence, and the whole panel.
 pub(super) fn since_saving(saved: &RuleBase, now: &RuleBase, sample: Option<&Sample>) -> (String, Html) {
-    let changes = diff::changes(saved, now);
     let (glance, findings) = match sample.map(|sample| (sample, sample.effect(saved, now))) {
         Some((sample, Ok(effect))) => {
-            let scores = effect.scores.map(|it| Html::part("Scores", scores(&it) + provenance(now, sample)));
+            let scores = effect
+                .scores
+                .map(|it| Html::part("Scores on the table", scores(&it) + provenance(now, sample)));
             (summary(&effect), Html::from(scores) + (saved != now).then(|| flips(&effect)) + doubts(&effect))
         }
         Some((_, Err(error))) => {
@@ -26,14 +46,15 @@ pub(super) fn since_saving(saved: &RuleBase, now: &RuleBase, sample: Option<&Sam
         }
         None => (
             String::new(),
-            Html::aside("Start the workbench with a table to score your edits and to retrain."),
+            Html::aside("Add a table on the page for data, to score your edits and to retrain."),
         ),
     };
     (
         if saved == now { String::new() } else { glance },
-        Html::tag("h2", "", "Before and after")
+        Html::tag("div", "part", Html::tag("h2", "", "On unseen rows") + score(now))
+            + Html::tag("h2", "", "Before and after")
             + findings
-            + Html::part("Changes since saving", listed(&changes)),
+            + Html::part("Changes since saving", listed(saved, now)),
     )
 }
 
@@ -44,8 +65,9 @@ pub(super) fn in_brief(old: &RuleBase, new: &RuleBase, sample: &Sample) -> Strin
 
 fn summary(effect: &Effect) -> String {
     let first = effect.scores.and_then(|scores| scores.named().first().copied());
-    let score = first
-        .map(|(name, old, new)| format!("{} {} → {}. ", capitalised(name), fixed(old, 3), fixed(new, 3)));
+    let score = first.map(|(name, old, new)| {
+        format!("{} on the table {} → {}. ", capitalised(name), fixed(old, 3), fixed(new, 3))
+    });
     score.unwrap_or_default() + &flips_in_words(effect)
 }
 
@@ -92,36 +114,39 @@ fn flips(effect: &Effect) -> Html {
             actual
         ]
     };
-    let table = effect.flips.first().map(|first| {
-        let table = Table::new("Row").class("flips").columns(Holds::Text, ["Saved", "Now"]);
-        table
-            .columns(Holds::Text, first.actual.as_ref().map(|_| "Actual"))
-            .rows(effect.flips.iter().take(MOST_FLIPS).map(row))
+    let (listed, unlisted) = effect.flips.split_at(effect.flips.len().min(MOST_FLIPS));
+    let table = listed.first().map(|first| {
+        first_and_rest("more-flips", listed, FIRST, |flips| {
+            let table = Table::new("Row").class("flips").columns(Holds::Text, ["Saved", "Now"]);
+            table.columns(Holds::Text, first.actual.as_ref().map(|_| "Actual")).rows(flips.iter().map(row))
+        })
     });
-    Html::part(
-        "Flipped rows",
-        Html::aside(flips_in_words(effect)) + table + others(effect.flips.len(), MOST_FLIPS),
-    )
+    let unlisted = (!unlisted.is_empty())
+        .then(|| Html::aside(format!("To see the other {}, score the table as new cases.", unlisted.len())));
+    Html::part("Flipped rows", Html::aside(flips_in_words(effect)) + table + unlisted)
 }
 
 fn doubts(effect: &Effect) -> Option<Html> {
     let unreached = (!effect.unreached.is_empty())
         .then(|| format!("No row reaches {}.", names_or_count(&effect.unreached, "rule")));
-    let doubts: Vec<_> =
-        effect.contradicted.iter().take(MOST_CHANGES).map(|it| format!("{it}.")).chain(unreached).collect();
-    (!doubts.is_empty()).then(|| Html::part("What the data questions", Html::list("plain", doubts)))
+    let doubts: Vec<_> = effect.contradicted.iter().map(|it| format!("{it}.")).chain(unreached).collect();
+    let list = || first_and_rest("more-doubts", &doubts, FIRST, |doubts| Html::list("plain", doubts));
+    (!doubts.is_empty()).then(|| Html::part("What the data questions", list()))
 }
 
-fn listed(changes: &[Change]) -> Html {
-    if changes.is_empty() {
-        return Html::aside("None.");
-    }
+fn listed(saved: &RuleBase, now: &RuleBase) -> Html {
     let item =
         |change: &Change| Html::tag("b", "", capitalised(&change.subject())) + " " + change.description();
-    Html::list("plain changes", changes.iter().take(MOST_CHANGES).map(item))
-        + others(changes.len(), MOST_CHANGES)
-}
-
-fn others(all: usize, shown: usize) -> Option<Html> {
-    (all > shown).then(|| Html::aside(format!("And {} more.", all - shown)))
+    let mut items: Vec<Html> = diff::changes(saved, now).iter().map(item).collect();
+    // The comparison leaves out what only describes the training rows, but saving would replace that too.
+    if saved.trained_on != now.trained_on || (items.is_empty() && saved != now) {
+        let rows = now.trained_on.map_or_else(|| "other rows".into(), |it| count(it.rows, "row"));
+        let said =
+            format!(" each rule's support, and the other figures that were measured, now come from {rows}");
+        items.insert(0, Html::tag("b", "", "Training") + said);
+    }
+    if items.is_empty() {
+        return Html::aside("None.");
+    }
+    first_and_rest("more-changes", &items, FIRST, |items| Html::list("plain changes", items.to_vec()))
 }
