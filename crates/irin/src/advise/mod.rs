@@ -6,22 +6,28 @@
 //!
 //! Where a gap is itself evidence, filling it moves the answer whatever it shows, and that is no information. So in a
 //! base that gives points the divergence is from the mean of the new probabilities.
+//!
+//! For a base that predicts a number, see [`NumericMeasurement::gain`].
 
+mod numeric;
 mod outcomes;
 mod plan;
 mod probe;
 mod survey;
+mod trials;
 
 use fearless_simd::{Level, Simd};
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use numeric::{NumericAdvice, NumericMeasurement, NumericSurvey};
 pub use plan::Plan;
 pub(crate) use probe::Probe;
 use probe::{Effect, measurable};
 pub use survey::{AttributeDoubt, RuleDoubt, Survey};
+pub(crate) use trials::Trials;
 
-use crate::answer::{Answer, ErrorCosts, alone};
+use crate::answer::{Answer, ErrorCosts, NumericQuery, alone};
 use crate::infer::Inputs;
 use crate::simd::{LANES, dispatch};
 use crate::wording::nearest;
@@ -34,12 +40,14 @@ use crate::{Error, Result, RuleBase, Table, wording};
 /// | [`cost`](Self::cost) | the attribute's own, or else 1 | above 0 |
 /// | [`budget`](Self::budget) | none, and so no plan | at least 0 |
 /// | [`error_costs`](Self::error_costs) | the base's own | |
+/// | [`query`](Self::query) | 90% intervals, and no limit | |
 #[derive(Debug, Clone)]
 pub struct Advisor<'b> {
     base: &'b RuleBase,
     costs: Vec<(String, f64)>,
     budget: Option<f64>,
     error_costs: ErrorCosts,
+    query: NumericQuery,
 }
 
 /// What to measure for one row. [`sections`](Self::sections) lays it out for reading.
@@ -83,7 +91,13 @@ pub struct Measurement {
 impl<'b> Advisor<'b> {
     /// An advisor with the default settings.
     pub fn new(base: &'b RuleBase) -> Self {
-        Self { base, costs: Vec::new(), budget: None, error_costs: base.error_costs.clone() }
+        Self {
+            base,
+            costs: Vec::new(),
+            budget: None,
+            error_costs: base.error_costs.clone(),
+            query: NumericQuery::default(),
+        }
     }
 
     /// Sets what one attribute costs to measure.
@@ -103,6 +117,12 @@ impl<'b> Advisor<'b> {
     #[must_use]
     pub fn error_costs(self, error_costs: ErrorCosts) -> Self {
         Self { error_costs: error_costs.or_saved(self.base).clone(), ..self }
+    }
+
+    /// For a base that predicts a number, sets the interval to be narrowed and any limit to be decided.
+    #[must_use]
+    pub fn query(self, query: NumericQuery) -> Self {
+        Self { query, ..self }
     }
 
     /// Advises on one row, counted from 0.
@@ -126,9 +146,7 @@ impl<'b> Advisor<'b> {
     /// # Errors
     /// As [`advise`](Self::advise).
     pub fn advise_each(&self, table: &Table<'_>, rows: &[usize]) -> Result<Vec<(usize, Advice)>> {
-        // Gathered first, so that the error reported does not depend on which thread met one first.
-        let advice: Vec<_> = rows.par_iter().map(|&row| Ok((row, self.advise(table, row)?))).collect();
-        advice.into_iter().collect()
+        for_each(rows, |row| self.advise(table, row))
     }
 
     /// Row after row, each attribute's expected gain for its cost. It is 0 where the value is exact.
@@ -139,6 +157,12 @@ impl<'b> Advisor<'b> {
         let (costs, inputs) = (self.check()?, self.bind(table)?);
         let (rows, width) = (self.rows_per_task(), costs.len());
         let mut gains = vec![0.0; table.rows() * width];
+        if self.base.quantity().is_some() {
+            for (row, attribute, effect) in self.numeric_effects(table)? {
+                gains[row * width + attribute] = effect.gain / costs[attribute];
+            }
+            return Ok(gains);
+        }
         gains.par_chunks_mut(rows * width.max(1)).enumerate().for_each(|(task, gains)| {
             let first = task * rows;
             self.estimate(&inputs, first..first + gains.len() / width, |row, attribute, effect| {
@@ -154,6 +178,7 @@ impl<'b> Advisor<'b> {
     /// A setting out of range, or a cost for an unknown attribute.
     pub fn check(&self) -> Result<Vec<f64>> {
         self.error_costs.check(self.base)?;
+        self.query.check()?;
         if let Some(budget) = self.budget.filter(|budget| !(0.0..f64::INFINITY).contains(budget)) {
             return Err(Error::setting("budget", "a finite number of at least 0", budget));
         }
@@ -232,6 +257,13 @@ impl<'b> Advisor<'b> {
             }
         }
         measurements.sort_by(|a, b| b.gain_per_cost.total_cmp(&a.gain_per_cost));
-        Ok((measurements, self.budget.map(|budget| plan::plan(loaded, costs, budget)).transpose()?))
+        Ok((measurements, self.budget.map(|budget| plan::for_classes(loaded, costs, budget)).transpose()?))
     }
+}
+
+/// Does `work` for each row, on every thread.
+fn for_each<T: Send>(rows: &[usize], work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<(usize, T)>> {
+    // Gathered first, so that the error reported does not depend on which thread met one first.
+    let results: Vec<_> = rows.par_iter().map(|&row| Ok((row, work(row)?))).collect();
+    results.into_iter().collect()
 }

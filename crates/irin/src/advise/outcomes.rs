@@ -1,6 +1,6 @@
 //! What measuring an imprecise input might show.
 
-use crate::base::{Attribute, Domain};
+use crate::base::{Attribute, Domain, unassigned};
 use crate::infer::{Feed, Input};
 use crate::simd::LANES;
 
@@ -37,6 +37,12 @@ pub(super) fn likely(attribute: &Attribute, feed: &Feed, input: Input<'_>, outco
     }
     let total: f64 = outcomes.iter().map(|(_, chance)| chance).sum();
     outcomes.iter_mut().for_each(|(_, chance)| *chance /= total);
+}
+
+/// The degrees of a belief once its unassigned part has taken a value.
+pub(super) fn resolved(known: &[f64], value: Input<'static>) -> impl Iterator<Item = f64> {
+    let share = move |level| if value == Input::Level(level) { unassigned(known) } else { 0.0 };
+    known.iter().enumerate().map(move |(level, degree)| degree + share(level))
 }
 
 /// Adds, with no chance, the numbers at which an answer is most likely to be extreme: the ends of the input's

@@ -3,10 +3,9 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::outcomes::{Outcome, add_extremes, likely};
+use super::outcomes::{Outcome, add_extremes, likely, resolved};
 use crate::RuleBase;
 use crate::answer::ErrorCosts;
-use crate::base::unassigned;
 use crate::infer::{Block, Input, Inputs};
 use crate::simd::{LANES, Lanes};
 
@@ -152,10 +151,7 @@ impl<'a, S: Simd> Probe<'a, S> {
         let mut cells: [Input<'_>; LANES] = values;
         if let Input::Belief(known) = self.input(attribute) {
             self.degrees.clear();
-            for value in values {
-                let share = |level| if value == Input::Level(level) { unassigned(known) } else { 0.0 };
-                self.degrees.extend(known.iter().enumerate().map(|(level, degree)| degree + share(level)));
-            }
+            self.degrees.extend(values.into_iter().flat_map(|value| resolved(known, value)));
             cells =
                 std::array::from_fn(|lane| Input::Belief(&self.degrees[lane * known.len()..][..known.len()]));
         }

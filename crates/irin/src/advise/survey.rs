@@ -55,11 +55,11 @@ pub struct AttributeDoubt {
     pub rows: usize,
     /// What one measurement costs.
     pub cost: f64,
-    /// The expected information from all those rows, in bits.
+    /// The sum of the measurements' expected gains.
     pub gain: f64,
     /// That gain, over the cost of measuring them all.
     pub gain_per_cost: f64,
-    /// The expected number of decisions that would change.
+    /// The expected number of decisions that would change. For a number, those are the sides of a limit.
     pub changes: f64,
 }
 
@@ -94,8 +94,7 @@ impl Advisor<'_> {
             return Err(Error::data("there are no rows to advise on"));
         }
         let answers = self.base.answers(table, &self.error_costs)?;
-        let step = rows.div_ceil(TASKS).next_multiple_of(LANES);
-        let tasks: Vec<_> = (0..rows).step_by(step).map(|first| first..rows.min(first + step)).collect();
+        let tasks = tasks(rows);
         let imprecise: Vec<_> =
             (0..rows).filter(|&row| measurable(self.base, &inputs, row).next().is_some()).collect();
         let classes = self.base.classes.len();
@@ -127,9 +126,16 @@ impl Advisor<'_> {
                 add(&mut sums[attribute], [1.0, effect.gain, effect.chance_of_change]);
             });
         });
-        let doubts = self.base.attributes.iter().zip(costs).zip(sums).filter(|(_, [rows, ..])| *rows > 0.0);
+        AttributeDoubt::ranked(self.base, costs, sums)
+    }
+}
+
+impl AttributeDoubt {
+    /// From each attribute's sums of rows, gains and changes.
+    pub(super) fn ranked(base: &RuleBase, costs: &[f64], sums: Vec<[f64; 3]>) -> Vec<Self> {
+        let doubts = base.attributes.iter().zip(costs).zip(sums).filter(|(_, [rows, ..])| *rows > 0.0);
         let mut doubts: Vec<_> = doubts
-            .map(|((attribute, &cost), [rows, gain, changes])| AttributeDoubt {
+            .map(|((attribute, &cost), [rows, gain, changes])| Self {
                 attribute: attribute.name.clone(),
                 rows: rows as usize,
                 cost,
@@ -143,7 +149,13 @@ impl Advisor<'_> {
     }
 }
 
-fn rule_doubts(base: &RuleBase, inputs: &Inputs<'_>, tasks: &[Range<usize>]) -> Vec<RuleDoubt> {
+/// The runs into which some rows, at least one, are cut.
+pub(super) fn tasks(rows: usize) -> Vec<Range<usize>> {
+    let step = rows.div_ceil(TASKS).next_multiple_of(LANES);
+    (0..rows).step_by(step).map(|first| first..rows.min(first + step)).collect()
+}
+
+pub(super) fn rule_doubts(base: &RuleBase, inputs: &Inputs<'_>, tasks: &[Range<usize>]) -> Vec<RuleDoubt> {
     let sums = sum_over(tasks, base.rules.len(), |rows, sums| {
         dispatch!(Level::new(), simd => {
             let mut block = Block::new(simd, base, &base.engine);
@@ -220,7 +232,11 @@ fn weigh_points<S: Simd>(
         let Origin::Rule(position) = addend.origin else { continue };
         let mut variance = Lanes::splat(simd, 0.0);
         for &(class, points) in addends.points(addend) {
-            let width = block.result[class] * (1.0 - block.result[class]) * (points.upper - points.lower);
+            let slope = match base.quantity() {
+                Some(_) => Lanes::splat(simd, 1.0),
+                None => block.result[class] * (1.0 - block.result[class]),
+            };
+            let width = slope * (points.upper - points.lower);
             variance = width.mul_add(width, variance);
         }
         let matched = addends.matched(simd, addend, &block.matches.terms);

@@ -38,7 +38,7 @@ use rayon::prelude::*;
 pub use costs::ErrorCosts;
 pub use flags::{Flag, Flags};
 pub(crate) use masses::Leeway;
-pub use numeric::{NumericAnswer, NumericQuery};
+pub use numeric::{NumericAnswer, NumericCase, NumericQuery};
 use pass::Part;
 pub(crate) use row::alone;
 pub use row::{Answer, PerClass};

@@ -2,11 +2,12 @@
 
 use fearless_simd::Level;
 use rayon::prelude::*;
+use serde::{Serialize, Serializer};
 
 use super::points::{Total, visit_totals};
-use super::{Flags, WORK};
+use super::{Flags, WORK, alone, screen};
 use crate::base::{Condition, Quantity};
-use crate::infer::{Input, Inputs, task_rows};
+use crate::infer::{Addends, Input, Inputs, task_rows};
 use crate::simd::dispatch;
 use crate::{Error, Result, RuleBase, Table};
 
@@ -14,7 +15,7 @@ use crate::{Error, Result, RuleBase, Table};
 const DEVIATIONS_IN_90: f64 = 3.29;
 
 /// What to ask of a base that predicts a number, besides its estimate.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct NumericQuery {
     /// The share of outcomes that a prediction interval should hold, between 0 and 1. The default is 0.9.
     pub coverage: f64,
@@ -29,10 +30,11 @@ impl Default for NumericQuery {
 }
 
 /// One row's answer, in the outcome's own units.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct NumericAnswer {
     /// The mean outcome of such cases.
+    #[serde(rename = "prediction")]
     pub estimate: f64,
     /// The total of the points, from which the estimate follows.
     pub total: f64,
@@ -45,11 +47,57 @@ pub struct NumericAnswer {
     /// The chance that the outcome is above the limit, if one was given and the base knows its errors.
     pub chance_above: Option<f64>,
     /// Why to be careful.
+    #[serde(serialize_with = "flag_names")]
     pub flags: Flags,
 }
 
+fn flag_names<S: Serializer>(flags: &Flags, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(flags.iter())
+}
+
+impl NumericAnswer {
+    /// The width of the prediction interval or, if there is none, of the bounds.
+    pub fn width(&self) -> f64 {
+        let (lower, upper) = self.interval.unwrap_or(self.bounds);
+        upper - lower
+    }
+
+    /// The chance of being above the limit that was asked about. Where the errors are not known, it goes by the estimate.
+    pub(crate) fn belief_above(&self, limit: f64) -> f64 {
+        self.chance_above.unwrap_or(f64::from(self.estimate > limit))
+    }
+}
+
+/// One row's [`NumericAnswer`], to which it dereferences, with what is needed to put it in words.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NumericCase {
+    /// The outcome's name.
+    pub target: String,
+    /// The answer.
+    #[serde(flatten)]
+    pub answer: NumericAnswer,
+    /// What was asked.
+    #[serde(flatten)]
+    pub query: NumericQuery,
+    /// The attributes whose values are out of range, or of an unseen category.
+    pub unfamiliar: Vec<String>,
+}
+
+impl std::ops::Deref for NumericCase {
+    type Target = NumericAnswer;
+
+    fn deref(&self) -> &NumericAnswer {
+        &self.answer
+    }
+}
+
 impl NumericQuery {
-    fn check(&self) -> Result<()> {
+    /// Checks that it is in range.
+    ///
+    /// # Errors
+    /// [`Error::Setting`], with what is allowed.
+    pub fn check(&self) -> Result<()> {
         if !(self.coverage > 0.0 && self.coverage < 1.0) {
             return Err(Error::setting("coverage", "above 0 and below 1, such as 0.9", self.coverage));
         }
@@ -114,23 +162,70 @@ impl RuleBase {
     /// # Errors
     /// For a base of classes or grades, a query out of range, and as [`predict`](Self::predict).
     pub fn numeric_answers(&self, table: &Table<'_>, query: &NumericQuery) -> Result<Vec<NumericAnswer>> {
-        let (Some(quantity), Some(addends)) = (self.quantity(), &self.engine.addends) else {
-            return Err(Error::data("the model predicts classes, so it has no prediction interval"));
-        };
+        self.number_parts()?;
+        self.numeric_answers_from(&Inputs::bind_used(&self.attributes, &self.engine.used, table)?, query)
+    }
+
+    /// The full answer for one row, counted from 0.
+    ///
+    /// # Errors
+    /// As [`numeric_answers`](Self::numeric_answers), and for a row that the table does not have.
+    pub fn numeric_case(&self, table: &Table<'_>, row: usize, query: &NumericQuery) -> Result<NumericCase> {
+        alone(table, row, |table| {
+            let answers = self.numeric_answers(table, query)?;
+            let unfamiliar = self.unfamiliar_inputs(table, &answers)?;
+            Ok(NumericCase {
+                target: self.classes[0].name.clone(),
+                answer: answers[0],
+                query: *query,
+                unfamiliar: unfamiliar.iter().map(|&(_, at)| self.attributes[at].name.clone()).collect(),
+            })
+        })
+    }
+
+    /// The row and the attribute's position for each [unfamiliar](super::Flag::is_unfamiliar) input, in order, given
+    /// the table's answers.
+    ///
+    /// # Errors
+    /// As [`predict`](Self::predict).
+    pub fn unfamiliar_inputs(
+        &self,
+        table: &Table<'_>,
+        answers: &[NumericAnswer],
+    ) -> Result<Vec<(usize, usize)>> {
+        if !answers.iter().any(|answer| answer.flags.has_unfamiliar()) {
+            return Ok(Vec::new());
+        }
+        Error::check_length("the answers", table.rows(), answers.len())?;
+        let flags: Vec<Flags> = answers.iter().map(|answer| answer.flags).collect();
+        Ok(screen::unfamiliar(self, &Inputs::bind(self, table)?, &flags))
+    }
+
+    /// Refuses a base of classes or grades.
+    pub(crate) fn number_parts(&self) -> Result<(&Quantity, &Addends)> {
+        let parts = self.quantity().zip(self.engine.addends.as_ref());
+        parts.ok_or_else(|| Error::data("the model predicts classes, so it has no prediction interval"))
+    }
+
+    pub(crate) fn numeric_answers_from(
+        &self,
+        inputs: &Inputs<'_>,
+        query: &NumericQuery,
+    ) -> Result<Vec<NumericAnswer>> {
+        let (quantity, addends) = self.number_parts()?;
         query.check()?;
-        let inputs = Inputs::bind_used(&self.attributes, &self.engine.used, table)?;
         let (errors, rows) =
-            (Errors::new(quantity, query), task_rows(table.rows(), self.rows_per_task() / WORK));
+            (Errors::new(quantity, query), task_rows(inputs.rows(), self.rows_per_task() / WORK));
         let fill = |(index, answers): (usize, &mut [NumericAnswer])| {
             let (first, count) = (index * rows, answers.len());
             let mut visit = |row: usize, total: Total| {
-                let noise = quantity.noise_at(total.value, |it| self.noise_match(it, &inputs, row));
+                let noise = quantity.noise_at(total.value, |it| self.noise_match(it, inputs, row));
                 answers[row - first] = errors.answer(total, noise);
             };
-            dispatch!(Level::new(), simd => visit_totals(simd, self, addends, &inputs, first..first + count, &mut visit))
+            dispatch!(Level::new(), simd => visit_totals(simd, self, addends, inputs, first..first + count, &mut visit))
         };
-        let mut answers = vec![NumericAnswer::default(); table.rows()];
-        let finite = match table.rows() <= rows {
+        let mut answers = vec![NumericAnswer::default(); inputs.rows()];
+        let finite = match inputs.rows() <= rows {
             true => fill((0, &mut answers)),
             false => answers.par_chunks_mut(rows).enumerate().all(fill),
         };

@@ -1,6 +1,7 @@
 //! Why one row gets its answer: the rules that fired, how well they matched, and what each one did.
 
 mod heard;
+mod numeric;
 mod points;
 mod replay;
 
@@ -8,13 +9,14 @@ use fearless_simd::{Level, Simd};
 use serde::Serialize;
 
 pub(crate) use heard::Heard;
+pub use numeric::{Addition, NumericExplanation};
 pub(crate) use points::beliefs;
 pub use points::{Departure, Totals};
 use replay::Replay;
 
 use crate::advise::Probe;
 use crate::answer::{Answer, ErrorCosts, Flag, PerClass, alone};
-use crate::base::{Attribute, Combination, Condition};
+use crate::base::{Attribute, Combination, Condition, Points};
 use crate::infer::{Addends, Inputs, Origin};
 use crate::simd::dispatch;
 use crate::{Result, RuleBase, Table, wording};
@@ -47,8 +49,8 @@ pub struct Reading {
     pub value: String,
     /// What to beware of in it.
     pub flag: Option<Flag>,
-    /// For an imprecise input, the least and the most probability of the predicted class that was found among
-    /// its values, with the other inputs as they are.
+    /// For an imprecise input, the least and the most probability of the predicted class, or estimate of a number,
+    /// that was found among its values, with the other inputs as they are.
     pub swing: Option<(f64, f64)>,
 }
 
@@ -138,7 +140,7 @@ impl RuleBase {
                     Some(addends) => sum(&probe, addends, &answer),
                     None => (firings(&probe, &answer), None),
                 };
-                (fired, readings(&mut probe))
+                (fired, readings(self, &inputs, |at| probe.can_measure(at).then(|| probe.examine(at).swing)))
             });
             let mut explanation = Explanation { answer, summary: Vec::new(), inputs, rules, points };
             explanation.summary = wording::explanation_summary(self, &explanation, costs);
@@ -147,16 +149,20 @@ impl RuleBase {
     }
 }
 
-fn readings<S: Simd>(probe: &mut Probe<'_, S>) -> Vec<Reading> {
-    let base = probe.base;
+/// Of the first row. `swing` gives each attribute's, by its position.
+fn readings(
+    base: &RuleBase,
+    inputs: &Inputs<'_>,
+    mut swing: impl FnMut(usize) -> Option<(f64, f64)>,
+) -> Vec<Reading> {
     let reading = |(position, attribute): (usize, &Attribute)| {
-        let (input, used) = (probe.input(position), base.engine.used[position]);
+        let (input, used) = (inputs.get(0, position), base.engine.used[position]);
         let flag = attribute.flag(input);
         (used || flag.is_some_and(Flag::is_unfamiliar)).then(|| Reading {
             attribute: attribute.name.clone(),
             value: wording::input(attribute, input),
             flag,
-            swing: probe.can_measure(position).then(|| probe.examine(position).swing),
+            swing: swing(position),
         })
     };
     base.attributes.iter().enumerate().filter_map(reading).collect()
@@ -217,24 +223,37 @@ fn met<S: Simd>(probe: &Probe<'_, S>, position: usize, condition: Option<&Condit
     }
 }
 
+/// The position, the id, the conditions and the points of what is added.
+fn described<'b, S: Simd>(
+    probe: &Probe<'b, S>,
+    added: &points::Added,
+) -> (Option<usize>, String, Vec<Met>, &'b [Points]) {
+    let base = probe.base;
+    match added.origin {
+        Origin::Rule(position) => {
+            let rule = &base.rules[position];
+            let conditions = rule.conditions.iter().zip(&added.matches);
+            let conditions = conditions.map(|(it, &matched)| met(probe, it.attribute, Some(it), matched));
+            (Some(position), rule.id.clone(), conditions.collect(), &rule.points)
+        }
+        Origin::NotKnown(position) => {
+            let given = base.attributes[position].not_known.as_ref().map_or(&[][..], |it| &it.points);
+            let met = met(probe, position, None, added.matches[0]);
+            (None, met.text.clone(), vec![met], given)
+        }
+    }
+}
+
 /// The firings of a base that gives points, and their totals.
 fn sum<S: Simd>(probe: &Probe<'_, S>, addends: &Addends, answer: &Answer) -> (Vec<Firing>, Option<Totals>) {
     let (base, named) = (probe.base, |numbers: Vec<f64>| answer.probability.with(numbers));
     let row = points::Row { base, addends, terms: &probe.block.matches.terms };
     let mut total = vec![0.0; base.classes.len()];
     let firing = |added: points::Added| {
-        let (position, id, conditions, conclusion) = match added.origin {
-            Origin::Rule(position) => {
-                let rule = &base.rules[position];
-                let conditions = rule.conditions.iter().zip(&added.matches);
-                let conditions = conditions.map(|(it, &matched)| met(probe, it.attribute, Some(it), matched));
-                (Some(position), rule.id.clone(), conditions.collect(), wording::conclusion(base, rule))
-            }
-            Origin::NotKnown(position) => {
-                let given = base.attributes[position].not_known.as_ref().map_or(&[][..], |it| &it.points);
-                let met = met(probe, position, None, added.matches[0]);
-                (None, met.text.clone(), vec![met], wording::class_points(base, given))
-            }
+        let (position, id, conditions, given) = described(probe, &added);
+        let conclusion = match position {
+            Some(position) => wording::conclusion(base, &base.rules[position]),
+            None => wording::class_points(base, given),
         };
         let before = points::beliefs(&total);
         total.iter_mut().zip(&added.points).for_each(|(total, points)| *total += points);

@@ -15,6 +15,9 @@ use crate::simd::Lanes;
 pub struct Totals {
     /// Each class's score: the sum of every firing's [`points`](super::Firing::points).
     pub total: PerClass,
+    /// For grades, the sum of the steps, without the start. It is the total that is looked up on the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<f64>,
     /// With two classes, the position of the one that the points speak of.
     #[serde(skip)]
     pub positive: Option<usize>,
@@ -22,7 +25,7 @@ pub struct Totals {
     #[serde(skip)]
     pub rival: Option<usize>,
     /// The prediction's score less that rival's in a typical case: one that has each rule's mean match. An attribute
-    /// with no training distribution matches nothing there.
+    /// with no training distribution matches nothing there. For grades, the lead is the sum of the steps.
     pub typical_lead: f64,
     /// What makes this row's lead differ from that, from the greatest gain to the greatest loss.
     pub departures: Vec<Departure>,
@@ -36,7 +39,7 @@ pub struct Departure {
     pub attribute: Option<String>,
     /// The rule's id, if it is a joint rule.
     pub rule: Option<String>,
-    /// What it adds to the prediction's lead over its rival.
+    /// What it adds to the prediction's lead over its rival, to the steps of grades, or to a number's total.
     pub points: f64,
 }
 
@@ -86,8 +89,27 @@ impl<S: Simd> Row<'_, S> {
     pub fn totals(&self, answer: &Answer, total: Vec<f64>) -> Totals {
         let others = (0..total.len()).filter(|&class| class != answer.class);
         let rival = others.rev().max_by(|&a, &b| total[a].total_cmp(&total[b]));
+        let steps = self.base.has_grades().then(|| {
+            self.added().iter().filter(|it| !it.matches.is_empty()).map(|it| it.points[1]).sum::<f64>() + 0.0
+        });
+        let departures = self.departures(|class| match steps {
+            Some(_) => f64::from(class == 1),
+            None => f64::from(class == answer.class) - f64::from(Some(class) == rival),
+        });
+        let own_lead = steps.unwrap_or(total[answer.class] - rival.map_or(0.0, |rival| total[rival]));
+        Totals {
+            typical_lead: own_lead - departures.iter().map(|it| it.points).sum::<f64>(),
+            total: answer.probability.with(total),
+            steps,
+            positive: self.base.positive,
+            rival,
+            departures,
+        }
+    }
+
+    /// From a typical case, in the sum of the classes' scores, each times its `side`.
+    pub fn departures(&self, side: impl Fn(usize) -> f64) -> Vec<Departure> {
         let lead = |addend: &Addend| -> f64 {
-            let side = |class| f64::from(class == answer.class) - f64::from(Some(class) == rival);
             self.addends.points(addend).iter().map(|&(class, points)| side(class) * points.value).sum()
         };
         let departure = |piece: &[Addend]| Departure {
@@ -103,14 +125,7 @@ impl<S: Simd> Row<'_, S> {
         let mut departures: Vec<_> =
             self.addends.pieces().map(departure).filter(|it| it.points != 0.0).collect();
         departures.sort_by(|a, b| b.points.total_cmp(&a.points));
-        let own_lead = total[answer.class] - rival.map_or(0.0, |rival| total[rival]);
-        Totals {
-            typical_lead: own_lead - departures.iter().map(|it| it.points).sum::<f64>(),
-            total: answer.probability.with(total),
-            positive: self.base.positive,
-            rival,
-            departures,
-        }
+        departures
     }
 }
 

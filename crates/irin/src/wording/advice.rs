@@ -11,12 +11,15 @@ const LONGEST_PREMISE: usize = 55;
 /// The place of "of ignorance" in a survey's table of rules.
 const IGNORANCE_COLUMN: usize = 4;
 
-fn amount(number: f64) -> String {
+pub(super) const ALL_EXACT: &str = "No measurement would help: every input that the rules read is exact.";
+pub(super) const CHECK_UNFAMILIAR: &str = "Check the unfamiliar value before all else.";
+
+pub(super) fn amount(number: f64) -> String {
     significant(number, 6)
 }
 
 /// A gain for its cost, whose size depends on the unit of cost.
-fn rate(number: f64) -> String {
+pub(super) fn rate(number: f64) -> String {
     significant(number, 3)
 }
 
@@ -24,10 +27,10 @@ pub(crate) fn advice_summary(advice: &Advice) -> Vec<String> {
     let Advice { answer, measurements, plan, .. } = advice;
     let mut sentences = verdict(answer).to_vec();
     if answer.flags.iter().any(|flag| flag.is_unfamiliar()) {
-        sentences.push("Check the unfamiliar value before all else.".into());
+        sentences.push(CHECK_UNFAMILIAR.into());
     }
     let Some(best) = measurements.first() else {
-        sentences.push("No measurement would help: every input that the rules read is exact.".into());
+        sentences.push(ALL_EXACT.into());
         if answer.possible.len() > 1 {
             sentences.push("The doubt lies in the rules, so it needs more cases like this one.".into());
         }
@@ -56,18 +59,20 @@ pub(crate) fn advice_summary(advice: &Advice) -> Vec<String> {
             format!("Measuring {decisive} could change the decision.")
         });
     }
-    sentences.extend(plan.as_ref().map(plan_sentence));
+    sentences.extend(
+        plan.iter().map(|plan| plan_sentence(plan, &format!("about {} bits", significant(plan.gain, 2)))),
+    );
     sentences
 }
 
-fn plan_sentence(plan: &Plan) -> String {
+pub(super) fn plan_sentence(plan: &Plan, gain: &str) -> String {
     let (budget, cost) = (amount(plan.budget), amount(plan.cost));
     if plan.attributes.is_empty() {
         return format!("Within a budget of {budget}, no measurement would help.");
     }
-    let (chosen, gain) = (chosen(plan), significant(plan.gain, 2));
+    let chosen = chosen(plan);
     let caveat = if plan.exact { "" } else { " There were too many sets to try them all." };
-    format!("Within a budget of {budget}, measure {chosen}: about {gain} bits for {cost}.{caveat}")
+    format!("Within a budget of {budget}, measure {chosen}: {gain} for {cost}.{caveat}")
 }
 
 impl Advice {
@@ -81,7 +86,7 @@ impl Advice {
                 amount(it.cost),
                 places(it.gain),
                 rate(it.gain_per_cost),
-                change(it),
+                change(it.could_change, it.chance_of_change),
             ]
         };
         let header = ["measure", "now", "cost", "gain (bits)", "per cost", "changes the decision"];
@@ -101,7 +106,7 @@ pub(crate) fn survey_summary(survey: &Survey) -> Vec<String> {
         ignorance.unwrap_or_default()
     )];
     sentences.push(match survey.attributes.first() {
-        None => "No measurement would help: every input that the rules read is exact.".into(),
+        None => ALL_EXACT.into(),
         Some(best) if best.gain == 0.0 => "No measurement would help on its own: none moves an answer.".into(),
         Some(best) => format!(
             "Measuring {} pays best. It is missing or imprecise in {}, and should change about {:.1} decisions.",
@@ -110,13 +115,19 @@ pub(crate) fn survey_summary(survey: &Survey) -> Vec<String> {
             best.changes
         ),
     });
-    sentences.push(match survey.rules.first() {
+    sentences.push(chief_rule(&survey.rules, survey.gives_points));
+    sentences
+}
+
+/// Which rule leaves the most doubt, and which cases would lessen it.
+pub(super) fn chief_rule(rules: &[RuleDoubt], gives_points: bool) -> String {
+    match rules.first() {
         None => "The rules that fire leave no doubt of their own.".into(),
         Some(chief) => {
             let cases = match chief.premise.as_str() {
                 "always" => "of any kind".into(),
                 // Points are fixed by the contrast between rows that match and rows that do not.
-                _ if survey.gives_points => "on both sides of its conditions".into(),
+                _ if gives_points => "on both sides of its conditions".into(),
                 premise if premise.chars().count() > 5 * LONGEST_PREMISE => "that match it".into(),
                 premise => format!("where {premise}"),
             };
@@ -125,8 +136,27 @@ pub(crate) fn survey_summary(survey: &Survey) -> Vec<String> {
                 printable(&chief.id)
             )
         }
-    });
-    sentences
+    }
+}
+
+pub(super) fn rule_table(rules: &[RuleDoubt], gives_points: bool) -> Section {
+    let rule = |it: &RuleDoubt| {
+        let support = it.support.map_or_else(|| "-".into(), |rows| format!("{rows:.0}"));
+        let [width, ignorance] =
+            [it.width_share, it.ignorance_share].map(|share| format!("{:.0}%", 100.0 * share));
+        let mut premise: String = it.premise.chars().take(LONGEST_PREMISE).collect();
+        premise.extend((premise.len() < it.premise.len()).then_some("..."));
+        vec![printable(&it.id).into(), it.rows.to_string(), support, width, ignorance, premise]
+    };
+    let mut table = Section::table(
+        &["rule", "fires in", "support", "of bounds", "of ignorance", "conditions"],
+        rules.iter().take(MOST_RULES).map(rule).collect(),
+    );
+    if gives_points {
+        let Section { header, rows, .. } = &mut table;
+        rows.iter_mut().chain([header]).for_each(|row| drop(row.remove(IGNORANCE_COLUMN)));
+    }
+    table
 }
 
 impl Survey {
@@ -136,28 +166,13 @@ impl Survey {
             let (name, changes) = (printable(&it.attribute).into(), format!("{:.1}", it.changes));
             vec![name, it.rows.to_string(), amount(it.cost), places(it.gain), rate(it.gain_per_cost), changes]
         };
-        let rule = |it: &RuleDoubt| {
-            let support = it.support.map_or_else(|| "-".into(), |rows| format!("{rows:.0}"));
-            let [width, ignorance] =
-                [it.width_share, it.ignorance_share].map(|share| format!("{:.0}%", 100.0 * share));
-            let mut premise: String = it.premise.chars().take(LONGEST_PREMISE).collect();
-            premise.extend((premise.len() < it.premise.len()).then_some("..."));
-            vec![printable(&it.id).into(), it.rows.to_string(), support, width, ignorance, premise]
-        };
-        let mut tables = [
+        let tables = [
             Section::table(
                 &["measure", "rows", "cost", "gain (bits)", "per cost", "decisions changed"],
                 self.attributes.iter().map(attribute).collect(),
             ),
-            Section::table(
-                &["rule", "fires in", "support", "of bounds", "of ignorance", "conditions"],
-                self.rules.iter().take(MOST_RULES).map(rule).collect(),
-            ),
+            rule_table(&self.rules, self.gives_points),
         ];
-        if self.gives_points {
-            let Section { header, rows, .. } = &mut tables[1];
-            rows.iter_mut().chain([header]).for_each(|row| drop(row.remove(IGNORANCE_COLUMN)));
-        }
         let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
         [Section::prose(&self.summary)].into_iter().chain(tables).collect()
     }
@@ -173,14 +188,13 @@ pub fn cases_section(survey: &Survey, cases: &[(usize, Advice)]) -> Section {
             places(answer.probability[answer.class]),
         ];
         cells.extend(best.map_or(["nothing".into(), String::new(), String::new()], |best| {
-            [printable(&best.attribute).into(), places(best.gain), change(best)]
+            [
+                printable(&best.attribute).into(),
+                places(best.gain),
+                change(best.could_change, best.chance_of_change),
+            ]
         }));
-        cells.extend(
-            advice
-                .plan
-                .iter()
-                .map(|plan| if plan.attributes.is_empty() { "nothing".into() } else { chosen(plan) }),
-        );
+        cells.extend(advice.plan.iter().map(chosen));
         cells
     };
     let header = [
@@ -204,12 +218,15 @@ pub fn cases_section(survey: &Survey, cases: &[(usize, Advice)]) -> Section {
     }
 }
 
-fn chosen(plan: &Plan) -> String {
+pub(super) fn chosen(plan: &Plan) -> String {
+    if plan.attributes.is_empty() {
+        return "nothing".into();
+    }
     super::series(&plan.attributes.iter().map(|name| printable(name)).collect::<Vec<_>>(), "and")
 }
 
-fn change(measurement: &Measurement) -> String {
-    match (measurement.could_change, measurement.chance_of_change) {
+pub(super) fn change(could_change: bool, chance: f64) -> String {
+    match (could_change, chance) {
         (false, _) => "no".into(),
         (true, 0.0) => "only if extreme".into(),
         (true, chance) => format!("{} likely", percent(chance)),

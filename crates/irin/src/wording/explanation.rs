@@ -53,15 +53,22 @@ pub(crate) fn explanation_summary(
             small(source(&chief))
         ));
     }
-    for (flag, what) in [
+    sentences.extend(flagged_inputs(inputs, &answer.flags));
+    sentences
+}
+
+/// For each of these flags that marks inputs, a sentence that names them.
+pub(super) fn flagged_inputs(inputs: &[Reading], flags: &[Flag]) -> Vec<String> {
+    let kinds = [
         (Flag::MissingInput, "Missing"),
         (Flag::OutOfRange, "Far out of range"),
         (Flag::UnseenCategory, "Of an unseen category, and so taken as missing"),
-    ] {
+    ];
+    let sentence = |(flag, what)| {
         let flagged = inputs.iter().filter(|input| input.flag == Some(flag)).map(|input| &input.attribute);
-        sentences.extend(answer.flags.contains(&flag).then(|| format!("{what}: {}.", names(flagged, "and"))));
-    }
-    sentences
+        format!("{what}: {}.", names(flagged, "and"))
+    };
+    kinds.into_iter().filter(|(flag, _)| flags.contains(flag)).map(sentence).collect()
 }
 
 /// What spoke for the prediction, and what against it.

@@ -8,6 +8,8 @@ mod answer;
 mod conditions;
 mod explanation;
 mod knowledge;
+mod numeric;
+mod numeric_advice;
 mod page;
 mod parse;
 mod points;
@@ -25,6 +27,9 @@ pub use conditions::{brief_phrase, condition, not_known, phrase, test, whole_con
 pub(crate) use explanation::explanation_summary;
 pub(crate) use knowledge::{contrary, facts};
 pub use knowledge::{knowledge, stated};
+pub(crate) use numeric::numeric_explanation_summary;
+pub use numeric::{coverage, measured, numeric_verdict};
+pub(crate) use numeric_advice::{numeric_advice_summary, numeric_survey_summary};
 pub use page::{Listing, method, scales};
 pub(crate) use parse::{Series, parse_range, parse_series};
 pub use points::{class_points, interval, refits};
