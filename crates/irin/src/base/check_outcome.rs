@@ -28,6 +28,12 @@ fn quantity(base: &Definition, quantity: &Quantity) -> Result<(), Fault> {
         "a base that predicts a number has one class, with no utility, which names its total"
     );
     require!(quantity.never_below.is_none_or(f64::is_finite), "never_below", "never_below must be finite");
+    let is_range = |(least, most): (f64, f64)| [-limits::UNITS, least, most, limits::UNITS].is_sorted();
+    require!(
+        quantity.totals.is_none_or(is_range),
+        "totals",
+        "the totals must run from the least to the greatest"
+    );
     let errors = &quantity.errors;
     require!(
         errors.is_empty()

@@ -38,6 +38,8 @@ pub struct Quantity {
     pub scale: Scale,
     /// No estimate or interval goes below this.
     pub never_below: Option<f64>,
+    /// The least and the greatest total among the training rows. Inference ignores it.
+    pub totals: Option<(f64, f64)>,
     /// For each of [`ERROR_LEVELS`], the points by which that share of unseen cases lay at most above their total,
     /// where every noise factor is 1. Without these there is no prediction interval.
     pub errors: Vec<f64>,

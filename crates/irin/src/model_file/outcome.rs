@@ -12,7 +12,7 @@ use crate::wording::exact;
 
 /// The outcome, without the noise factors, which need the attributes.
 pub(super) fn read(outcome: &Node<'_>) -> Read<Outcome> {
-    outcome.only("the outcome", &["kind", "scale", "never_below", "errors", "noise"])?;
+    outcome.only("the outcome", &["kind", "scale", "never_below", "totals", "errors", "noise"])?;
     if outcome.required("kind", r#""number" or "grades""#)?.choice(&[("grades", true), ("number", false)])? {
         return outcome.only("an outcome of grades", &["kind"]).map(|()| Outcome::Grades);
     }
@@ -21,6 +21,7 @@ pub(super) fn read(outcome: &Node<'_>) -> Read<Outcome> {
     Ok(Outcome::Number(Quantity {
         scale: outcome.optional("scale", |node| node.choice(&scales))?.unwrap_or_default(),
         never_below: outcome.optional("never_below", Node::number)?,
+        totals: outcome.optional("totals", |node| node.pair(Node::number))?,
         errors: errors.iter().flatten().map(Node::number).collect::<Read<_>>()?,
         noise: Vec::new(),
     }))
@@ -66,6 +67,7 @@ pub(super) fn keys(base: &Definition) -> Vec<(&'static str, String)> {
     };
     let mut keys = vec![("kind", string("number")), ("scale", string(quantity.scale.name()))];
     keys.extend(quantity.never_below.map(|least| ("never_below", exact(least))));
+    keys.extend(quantity.totals.map(|(least, most)| ("totals", list([least, most].map(exact)))));
     keys.extend(
         (!quantity.errors.is_empty()).then(|| ("errors", list(quantity.errors.iter().map(|&it| exact(it))))),
     );

@@ -85,13 +85,12 @@ constants! {
     /// nearly at the mean, and gives outliers more pull.
     widening = 2.0;
 
-    /// The shares of two variances that are added to the start's: what the refits' choices of rules add, and that of
-    /// one more coefficient, which stands for the effects that were too small to be found.
-    choice_doubt = 1.0;
-    omitted_doubt = 0.0;
-    x_power = 1.0;
-    x_df = 1.0;
-    x_favour = 1.0;
+    /// Two variances that are added to the start's. The first is the share taken of what the refits' choices of rules
+    /// add, which the jackknife overstates. The second stands for effects that were too small to be found, as so many
+    /// coefficients in a tiny table, and half as many at the given size.
+    choice_doubt = 0.2;
+    omitted_doubt = 20.0;
+    omitted_halving = 25.0;
 
     /// The most rules, unless the user asks for more.
     rules_for_each_class = 40.0;
@@ -101,7 +100,18 @@ constants! {
 
 impl Constants {
     /// The constants to try, from the shortest page on. The refits choose among them.
-    pub(super) fn of(detail: Detail) -> Vec<Self> {
+    ///
+    /// A number or a grade says far more in each row than a class does, so that slight bends and interactions are
+    /// significant although they hardly lessen the error. Its `standard` page therefore pays more for each part.
+    pub(super) fn of(detail: Detail, is_ordered: bool) -> Vec<Self> {
+        let ordered = Self {
+            coefficient: 0.4,
+            knot: 1.5,
+            joint: 8.0,
+            joint_discount: 0.5,
+            joint_floor: 6.0,
+            ..Self::STANDARD
+        };
         let longer = Self {
             large_price: 1.0,
             knot: 0.0,
@@ -119,10 +129,13 @@ impl Constants {
             joint_floor: 0.3,
             ..longer.clone()
         };
-        match detail {
-            Detail::Short => vec![Self { coefficient: 1.5, knot: 0.5, ..Self::STANDARD }],
-            Detail::Standard => vec![Self::STANDARD],
-            Detail::Full => vec![Self::STANDARD, longer, longest],
+        match (detail, is_ordered) {
+            (Detail::Short, false) => vec![Self { coefficient: 1.5, knot: 0.5, ..Self::STANDARD }],
+            (Detail::Short, true) => vec![Self { coefficient: 1.5, ..ordered }],
+            (Detail::Standard, false) => vec![Self::STANDARD],
+            (Detail::Standard, true) => vec![ordered],
+            (Detail::Full, false) => vec![Self::STANDARD, longer, longest],
+            (Detail::Full, true) => vec![ordered, Self::STANDARD, longer],
         }
     }
 }

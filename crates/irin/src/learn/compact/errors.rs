@@ -12,7 +12,7 @@ use super::whole::Units;
 use crate::base::{Condition, ERROR_LEVELS, NoiseFactor, NoiseSource, Quantity};
 use crate::learn::rounding::{to_power, to_two_digits};
 
-const MOST_FACTORS: usize = 3;
+const MOST_FACTORS: usize = 2;
 /// What a factor must gain, in nats. One on an input also pays the logarithm of the number on offer.
 const PRICE: f64 = 2.0;
 const NEWTON_STEPS: usize = 6;
@@ -172,6 +172,10 @@ fn candidates(
     all
 }
 
+fn attribute_of(source: &NoiseSource) -> Option<usize> {
+    if let NoiseSource::Input(condition) = source { Some(condition.attribute) } else { None }
+}
+
 /// Each factor's source, matches and logarithm.
 fn choose_factors(
     cases: &Cases,
@@ -230,6 +234,8 @@ fn choose_factors(
             return each.map(|((source, column), coefficient)| (source, column, coefficient)).collect();
         }
         let (source, column) = offered.swap_remove(best);
+        // Two factors on one source would be hard to read.
+        offered.retain(|(other, _)| attribute_of(other) != attribute_of(&source));
         sources.push(source);
         columns.push(column);
         coefficients.push(0.0);

@@ -14,7 +14,7 @@ use super::search::Search;
 use super::unseen::all_rows;
 use super::vector::Vector;
 use super::whole::Units;
-use crate::base::{Condition, Definition, Gaps, NATS_PER_POINT, NotKnown, Outcome, Points, Rule};
+use crate::base::{Condition, Definition, Gaps, NATS_PER_POINT, NotKnown, Outcome, Points, Quantity, Rule};
 
 /// Gives a definition the rules that a search has found, and the `given` rules their fitted points.
 pub fn finish(
@@ -39,7 +39,13 @@ pub fn finish(
     }
     if let Some(numbers) = search.problem.target.numbers() {
         let scored: Vec<_> = all_rows(refits).collect();
-        base.outcome = Outcome::Number(with_errors(cases, numbers, &scored, search.noise(), units));
+        let (quantity, scores) =
+            (with_errors(cases, numbers, &scored, search.noise(), units), search.whole_score(0));
+        let totals = (0..cases.len()).map(|row| numbers.total(scores[row]));
+        let (least, most) =
+            totals.fold((f64::MAX, f64::MIN), |(least, most), it| (least.min(it), most.max(it)));
+        base.outcome =
+            Outcome::Number(Quantity { totals: Some((units.round(least), units.round(most))), ..quantity });
     }
     if base.has_grades() {
         search.update_intercepts(None);

@@ -11,10 +11,10 @@ use super::refits::{Refit, search_and_refit};
 use super::search::{Problem, Search};
 use super::settings::trends_in;
 use super::start::{Start, merge};
-use super::target::Target;
+use super::target::{Numbers, Target};
 use super::whole::Units;
 use super::{CheckedCompact, Compact, finish, round, unseen, verdict};
-use crate::base::{Activation, Definition, Review, Rule};
+use crate::base::{Activation, Definition, Outcome, Quantity, Review, Rule};
 use crate::evaluate::OutOfFoldEstimates;
 use crate::infer::{Input, Inputs};
 use crate::learn::Knowledge;
@@ -60,7 +60,7 @@ pub(super) fn fit(
                 most_rules,
                 most_conditions,
             };
-            learner.constants.iter().map(problem).collect()
+            learner.constants[usize::from(base.outcome != Outcome::Classes)].iter().map(problem).collect()
         })
         .collect();
     let (form, mut search, refits) = search_and_refit(&problems, settings.seed, monitor)?;
@@ -71,7 +71,7 @@ pub(super) fn fit(
         base.reviews = reviews(&base, start, &mut search, &given, units);
     }
     finish::finish(&mut base, &mut search, units, &refits, &mut given);
-    merge(&mut base, given);
+    merge(&mut base, given, units);
     let base = measure(base, &data)?;
     // Rules that were learned may have seen these very rows, and would then flatter every refit.
     let has_seen = original.is_some_and(|original| original.trained_on.is_some());
@@ -126,8 +126,8 @@ fn forms(
     // Points that are given for a number fix its scale.
     let targets = match original.and_then(|it| it.quantity()).zip(base.quantity()) {
         Some((given, own)) => {
-            let quantity = crate::base::Quantity { scale: given.scale, ..own.clone() };
-            vec![Target::Numbers(super::target::Numbers::new(quantity, data, &cases.rows))]
+            let quantity = Quantity { scale: given.scale, ..own.clone() };
+            vec![Target::Numbers(Numbers::new(quantity, data, &cases.rows))]
         }
         None => Target::candidates(base, data, &cases.rows),
     };

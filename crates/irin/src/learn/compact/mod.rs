@@ -54,8 +54,8 @@ use crate::{Dataset, Monitor, Result, RuleBase};
 #[derive(Debug, Clone, PartialEq)]
 pub struct CheckedCompact {
     settings: Compact,
-    /// From the shortest page on.
-    constants: Vec<Constants>,
+    /// For classes, and for grades or a number. Each list runs from the shortest page on.
+    constants: [Vec<Constants>; 2],
 }
 
 impl Learner for CheckedCompact {
@@ -71,7 +71,7 @@ impl Learner for CheckedCompact {
 impl CheckedCompact {
     /// The tuned numbers, for a benchmark to vary. They are not a stable interface.
     #[doc(hidden)]
-    pub fn constants_mut(&mut self) -> &mut [Constants] {
-        &mut self.constants
+    pub fn constants_mut(&mut self) -> impl Iterator<Item = &mut Constants> {
+        self.constants.iter_mut().flatten()
     }
 }

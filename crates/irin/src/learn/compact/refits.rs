@@ -99,20 +99,9 @@ fn closest(mut searches: Vec<Search<'_>>) -> (usize, Search<'_>) {
         let shift = numbers.shift_to_mean(&scores, search.weights, search.noise()) as f32;
         let distance = |row: usize| {
             let estimate = numbers.estimate(scores[row] + shift);
-            cases.rows[row].weight
-                * (numbers.nearest(row, estimate) - estimate)
-                    .abs()
-                    .min(cap)
-                    .powf(search.problem.constants.x_power)
+            cases.rows[row].weight * (numbers.nearest(row, estimate) - estimate).abs().min(cap)
         };
-        let used = search.problem.constants.x_df * search.determined() / cases.total_weight();
-        (0..cases.len()).map(distance).sum::<f64>().powf(1.0 / search.problem.constants.x_power)
-            * (1.0 + used)
-            * if numbers.quantity.scale == crate::base::Scale::Linear {
-                1.0
-            } else {
-                search.problem.constants.x_favour
-            }
+        (0..cases.len()).map(distance).sum::<f64>() * (1.0 + search.determined() / cases.total_weight())
     };
     let errors: Vec<f64> = searches.iter().map(|it| -error(it)).collect();
     let best = crate::infer::argmax(&errors);

@@ -1,6 +1,6 @@
 //! The scores in round points, with their variances.
 
-use super::given::GivenScore;
+use super::given::{GivenScore, GivenTerm};
 use super::loss::Loss;
 use super::matrix::Cholesky;
 use super::model::Term;
@@ -14,6 +14,9 @@ use crate::base::Points;
 /// The start keeps one more digit if it would be off by more than this share of a step, which for classes is 1.7% of
 /// the odds, and the curvature shows rows enough for that to be noticed.
 const START_ERROR: (f64, f64) = (0.25, 50.0);
+
+/// The doubt in the choice of rules adds at most this to the variance of a score.
+const MOST_ADDED_VARIANCE: f64 = 1.0;
 
 /// A score in points.
 pub struct Rounded {
@@ -151,15 +154,17 @@ fn with_variances(
     let given_means =
         free().map(|term| cases.kernels.dot(&term.matches, &cases.weights) / cases.total_weight());
     // The intervals take the conditions as given. The start also carries the doubt in the choice of them.
-    let for_each_coefficient = 1.0 / sample.hessian[0][0];
+    let (size, curvature) = (search.size(), sample.hessian[0][0]);
     let jackknife =
         jackknife_variance(refits, at, &search.whole_score(at), &fit.loss.curvature, loss.weights);
+    let of_choice = constants.choice_doubt * (jackknife - determined / curvature).max(0.0);
+    // Where the classes are far apart there is little curvature, but no reason to think that much was missed.
+    let omitted = constants.omitted_doubt / (1.0 + size / constants.omitted_halving) / curvature.max(size);
     variances[0] = sample.factor.variance(score.terms.iter().map(mean).chain(given_means).collect())
-        + constants.choice_doubt * (jackknife - determined * for_each_coefficient).max(0.0)
-        + constants.omitted_doubt * for_each_coefficient;
+        + (of_choice + omitted).min(MOST_ADDED_VARIANCE);
 
     let mut of_given = variances.split_off(score.terms.len()).into_iter();
-    let with_interval = |(term, &points): (&super::given::GivenTerm, &f64)| match term.is_fixed() {
+    let with_interval = |(term, &points): (&GivenTerm, &f64)| match term.is_fixed() {
         true => Points::exactly(points),
         false => units.with_interval(points, of_given.next().unwrap_or(0.0)),
     };

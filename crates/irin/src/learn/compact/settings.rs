@@ -137,7 +137,10 @@ impl Compact {
         if !(1..=16).contains(&self.max_conditions) {
             return Err(Error::setting("max_conditions", "from 1 to 16", self.max_conditions));
         }
-        Ok(CheckedCompact { constants: Constants::of(self.detail), settings: self })
+        Ok(CheckedCompact {
+            constants: [false, true].map(|is_ordered| Constants::of(self.detail, is_ordered)),
+            settings: self,
+        })
     }
 
     /// The most rules besides the start, for so many scores, if the user or the detail sets a limit.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::cases::Cases;
 use super::search::grade_probabilities;
 use super::target::{Numbers, Target};
+use super::whole::Units;
 use crate::base::{
     Activation, Condition, DOUBLING, Definition, Domain, NATS_PER_POINT, Outcome, Points, Rule, Test,
 };
@@ -211,7 +212,7 @@ fn move_condition(original: &Definition, condition: &Condition, base: &mut Defin
 
 /// Puts given rules after a base's learned start and before its other rules. Given rules with no conditions are
 /// replaced by that start, unless they are locked or constrained: then the start makes up the difference.
-pub fn merge(base: &mut Definition, given: Vec<Rule>) {
+pub fn merge(base: &mut Definition, given: Vec<Rule>, units: Units) {
     if given.is_empty() {
         return;
     }
@@ -221,7 +222,10 @@ pub fn merge(base: &mut Definition, given: Vec<Rule>) {
     for attribute in 0..base.attributes.len() {
         let usual = base.usual_points(attribute);
         let Some(mut own) = base.attributes[attribute].not_known.take() else { continue };
-        own.points.iter_mut().zip(usual).for_each(|(it, more)| *it = it.moved_to(tidy(it.value + more)));
+        own.points
+            .iter_mut()
+            .zip(usual)
+            .for_each(|(it, more)| *it = it.moved_to(units.round(it.value + more)));
         if base.has_grades() {
             own.points = base.points_for(own.points[1]);
         }

@@ -201,7 +201,8 @@ pub(super) fn problem<'a>(cases: &'a Cases, constants: &'a Constants) -> Problem
 #[test]
 fn the_searchs_scores_are_those_of_real_inference() {
     for classes in [2, 3] {
-        let (data, constants) = (mixed(2000, classes, 0.05), Constants::of(Detail::Standard).remove(0));
+        let (data, constants) =
+            (mixed(2000, classes, 0.05), Constants::of(Detail::Standard, false).remove(0));
         let (mut base, cases) = prepare(&data);
         let mut search = Search::run(problem(&cases, &constants), &cases.weights, &Silent).unwrap();
         search.fit_coefficients();

@@ -1,7 +1,7 @@
 //! What the rows say of each given rule.
 //!
-//! A rule is judged beside the other given rules and the learned rules on other attributes. Learned rules on its own
-//! attributes are left out, since they could repeat or cancel it.
+//! A rule is judged beside the other given rules and the learned rules on other attributes. Learned rules that mention its
+//! own attributes are left out, since they could repeat or cancel it.
 
 use std::collections::BTreeMap;
 
@@ -30,10 +30,8 @@ pub fn estimates(search: &mut Search<'_>, rules: &[Rule], units: Units) -> Vec<O
         let stated: Vec<f64> = given.iter().map(|term| term.stated).collect();
         let (all, score): (Vec<usize>, _) = ((0..given.len()).collect(), &search.scores[at]);
         for (attributes, positions) in by_attributes {
-            let is_other = |term: &Term| {
-                term.conjunction.is_empty()
-                    || term.conjunction.iter().any(|it| !attributes.contains(&it.attribute))
-            };
+            let is_other =
+                |term: &Term| term.conjunction.iter().all(|it| !attributes.contains(&it.attribute));
             let others = score.terms.iter().zip(&score.coefficients).filter(|(term, _)| is_other(term));
             let (terms, start): (Vec<Term>, Vec<f64>) = others.map(|(term, &it)| (term.clone(), it)).unzip();
             let (fit, sample) = search.fit_with_given((at, loss), (&terms, &start), (&stated, &all));

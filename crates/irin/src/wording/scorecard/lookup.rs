@@ -31,7 +31,9 @@ pub(super) fn rows(base: &RuleBase) -> Vec<LookupRow> {
     let (least, most) = base.score_range(class);
     match base.quantity() {
         _ if least >= most => Vec::new(),
-        Some(quantity) => of_number(quantity, (least, most)),
+        Some(quantity) => {
+            of_number(quantity, quantity.totals.filter(|it| it.0 < it.1).unwrap_or((least, most)))
+        }
         None => of_grades(base, (least, most)),
     }
 }
@@ -131,21 +133,21 @@ pub(super) fn last_steps(base: &Definition) -> Option<Vec<String>> {
     }];
     if let [Some(low), Some(high)] = ENDS.map(|share| quantity.error_at(share)) {
         let [low, high] = [low, high].map(|error| signed(significant(error, 3).parse().unwrap_or(error)));
+        let scaled = if quantity.noise.is_empty() { "" } else { ", after these multiplications" };
         steps.push(format!(
-            "For the range that holds 90% of outcomes, add {low} and {high} points to the total."
+            "For the range that holds 90% of outcomes, add {low} and {high} points to the total{scaled}."
         ));
         let factor = |factor: &NoiseFactor| {
-            let source = match &factor.source {
-                NoiseSource::Total(from, to) => {
-                    format!("the total is rising from {} to {}", number(*from), number(*to))
-                }
-                NoiseSource::Input(own) => condition(base, own),
+            let (source, remark) = match &factor.source {
+                NoiseSource::Total(from, to) => (
+                    format!("total rising from {} to {}", number(*from), number(*to)),
+                    " The table has done this.",
+                ),
+                NoiseSource::Input(own) => (condition(base, own), ""),
             };
-            let counted = matches!(factor.source, NoiseSource::Total(..));
             format!(
-                "Where {source}, first multiply those two by {} to the power of the match.{}",
-                number(factor.times),
-                if counted { " The table has done this." } else { "" }
+                "Multiply both by {} to the power of the match of \"{source}\".{remark}",
+                number(factor.times)
             )
         };
         steps.extend(quantity.noise.iter().map(factor));

@@ -10,17 +10,25 @@ use crate::learn::compact::model::{Conjunction, conjunction};
 use crate::learn::compact::prices::Prices;
 use crate::learn::compact::vector::Vector;
 
-/// The knots to try: the coarse ones, those in use, and the neighbours of those in `near`.
+/// The knots to try: the coarse ones, those in use, and the neighbours of those in `near`. If too many are in use,
+/// only this score's count.
 pub fn offered_knots(
     expansion: &Expansion<'_>,
     prices: &Prices<'_>,
     attribute: usize,
     near: &[usize],
 ) -> Vec<usize> {
+    const MOST_SHARED: usize = 48;
     const STEPS: [usize; 11] = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
     let (knots, uses) = (&expansion.cases.features[attribute].knots, prices.knot_uses(attribute));
+    // Pairs of knots are scanned, so offering those of very many classes to each would take cubic time.
+    let shared = uses.iter().filter(|&&uses| uses > 0).count() <= MOST_SHARED;
     let mut offered: Vec<bool> =
-        knots.iter().zip(uses).map(|(knot, &uses)| knot.coarse || uses > 0).collect();
+        knots.iter().zip(uses).map(|(knot, &uses)| knot.coarse || (shared && uses > 0)).collect();
+    let own = expansion.score.terms.iter().flat_map(|term| &term.conjunction);
+    for (from, to) in own.filter(|it| it.attribute == attribute).filter_map(|it| it.shape.ends()) {
+        (offered[from], offered[to]) = (true, true);
+    }
     for at in
         near.iter().flat_map(|&knot| STEPS.map(|step| [knot.saturating_sub(step), knot + step])).flatten()
     {

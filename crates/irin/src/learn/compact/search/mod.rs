@@ -218,7 +218,7 @@ impl<'a> Search<'a> {
     }
 
     /// The mean size of the scores' classes.
-    fn size(&self) -> f64 {
+    pub fn size(&self) -> f64 {
         self.memories.iter().map(|it| it.size).sum::<f64>() / self.memories.len() as f64
     }
 

@@ -30,7 +30,7 @@ fn direct_gain(expansion: &Expansion<'_>, prices: &Prices<'_>, terms: &[Conjunct
 
 #[test]
 fn a_scan_gives_the_gain_of_adding_or_replacing_a_term() {
-    let (data, constants) = (mixed(600, 2, 0.1), Constants::of(Detail::Standard).remove(0));
+    let (data, constants) = (mixed(600, 2, 0.1), Constants::of(Detail::Standard, false).remove(0));
     let (_, cases) = prepare(&data);
     // A short page leaves much to gain.
     let mut search =
