@@ -139,3 +139,35 @@ fn a_bad_cell_is_reported_by_its_row_in_the_whole_data() {
     let refused = CrossValidation::default().folds(3).run(&Recorder::default(), &data);
     assert!(matches!(refused, Err(Error::Cell { row: 5, .. })), "{refused:?}");
 }
+
+/// The rows that each fold learns from, in order of their number, and the evaluation.
+fn training_rows(data: &Dataset<'_>) -> (Vec<Vec<usize>>, Evaluation) {
+    let recorder = Recorder::default();
+    let evaluation = CrossValidation::default().run(&recorder, data).unwrap();
+    let mut shown = recorder.0.into_inner().unwrap();
+    shown.sort_by_key(Vec::len);
+    (shown, evaluation)
+}
+
+#[test]
+fn a_group_is_left_out_whole_and_the_folds_stay_even() {
+    let (shown, _) = training_rows(&uneven().with_groups((0..47).map(|row| 7 * (row / 3)).collect()).unwrap());
+    for rows in &shown {
+        assert!((0..47).all(|row| rows.contains(&row) == rows.contains(&(row / 3 * 3))));
+        assert_eq!(rows.iter().filter(|&&row| row < 45).count(), 36);
+    }
+    assert!((0..47).all(|row| shown.iter().filter(|rows| !rows.contains(&row)).count() == 1));
+}
+
+#[test]
+fn in_order_of_time_each_fit_sees_only_the_past_and_is_tested_only_on_new_groups() {
+    let timed = uneven().with_times((0..47).map(|row| f64::from(row / 2)).collect()).unwrap();
+    let (shown, evaluation) = training_rows(&timed);
+    assert_eq!(shown, [12, 18, 26, 32, 40].map(|end| Vec::from_iter(0..end)));
+    assert_eq!(evaluation.confusion.concat().iter().sum::<usize>(), 35);
+
+    let (_, evaluation) = training_rows(&timed.clone().with_groups((0..47).map(|row| row % 20).collect()).unwrap());
+    assert_eq!(evaluation.folds.iter().map(|fold| fold.rows).collect::<Vec<_>>(), [6, 2]);
+    let panel = timed.with_groups((0..47).map(|row| row % 4).collect()).unwrap();
+    assert!(CrossValidation::default().splitting(&panel).unwrap_err().to_string().contains("none is left to test"));
+}
