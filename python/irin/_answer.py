@@ -110,8 +110,8 @@ class Answering:
         """Whether each class is in each row's prediction set, as rows by classes.
 
         Over cases like those of the saved score, about this share of the sets hold the right class. With
-        `by_class` that holds within each class, so that a rare one is not the one left out. The most probable
-        class is always in the set. It warns if the rules have changed since they were scored.
+        `by_class` that holds within each class, so that a rare one is not the one left out. A set is empty
+        where no class is probable enough. It warns if the rules have changed since they were scored.
         """
         table, (base, _, n_jobs) = self._table(X), self._answerer()
         [share] = _numbers("coverage", coverage, ())

@@ -26,7 +26,7 @@ def draw(seed, classes):
 
 @pytest.fixture
 def scored(command):
-    """Learns from one table, and gives the classes, the model's answers and the command's scores on another."""
+    """Learns from one table, and gives another's classes, the answers for it and the command's scores."""
 
     def score(classes, *options, error_costs=None, **extra):
         model = irin.IrinClassifier(error_costs=error_costs).fit(*draw(0, classes))

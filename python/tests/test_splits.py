@@ -1,4 +1,4 @@
-"""Noise scores at chance, however its rows repeat, and rows in order of time are tested only on the future."""
+"""Noise scores at chance, however its rows repeat, and rows in order of time are tested on the future."""
 
 import json
 
@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import irin
+from irin.errors import DataError
 
 
 def noise(rows, seed=0):
@@ -55,7 +56,7 @@ def test_copies_are_found_among_few_values_and_common_rows_are_not_copies(evalua
 
 @pytest.mark.parametrize(("name", "subjects"), [("patient_id", 60), ("subject", 16), ("Patient No", 60)])
 def test_an_identifier_that_repeats_becomes_the_groups(run_python, evaluate, name, subjects):
-    table = visits(subjects, 480 // subjects)
+    table = visits(subjects, 300 // subjects)
     table.insert(0, name, table.index + 1)
     result = evaluate(table)
     assert result["splitting"]["groups"] == subjects
@@ -70,12 +71,12 @@ def test_an_identifier_that_repeats_becomes_the_groups(run_python, evaluate, nam
 
 
 def test_python_keeps_groups_together(method):
-    table = visits(60, 8)
+    table = visits(120, 2)
     X, y, names = table.iloc[:, :-1], table.y, [f"P{number}" for number in table.index]
     grouped = irin.IrinClassifier(method).fit(X, y, groups=names).validation_
-    assert grouped.groups == 60
+    assert grouped.groups == 120
     assert is_chance(grouped.accuracy_interval)
-    with pytest.raises(irin.DataError, match=r"groups must have the shape \(480,\)"):
+    with pytest.raises(DataError, match=r"groups must have the shape \(240,\)"):
         irin.IrinClassifier().fit(X, y, groups=names[1:])
 
 

@@ -48,7 +48,10 @@ pub struct Answer {
     /// The position of the class to decide on.
     #[serde(skip)]
     pub class: usize,
-    /// Its name.
+    /// With two classes, the position of the [one whose risk is shown](Definition::class_of_interest).
+    #[serde(skip)]
+    pub class_of_interest: Option<usize>,
+    /// The name of the class to decide on.
     pub prediction: String,
     /// Each class's belief, plus an equal share of the ignorance.
     pub probability: PerClass,
@@ -93,6 +96,7 @@ impl Answers {
         let possible = names.iter().zip(&self.possible[cells]).filter(|(_, possible)| **possible);
         Answer {
             class,
+            class_of_interest: base.class_of_interest(),
             prediction: names[class].clone(),
             utility: base.utility(&belief, self.ignorance[row]),
             probability,

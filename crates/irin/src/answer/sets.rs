@@ -1,7 +1,6 @@
 //! Prediction sets: the classes that cannot be ruled out, with a stated chance of holding the right one.
 
 use crate::base::Validation;
-use crate::infer::argmax;
 use crate::wording::number;
 use crate::{Definition, Error, Result};
 
@@ -9,8 +8,10 @@ use crate::{Definition, Error, Result};
 ///
 /// A class is in the set if its probability is at least a threshold: the one that the actual class reached in the
 /// stated share of the unseen rows. The coverage is an average over cases like those, and no promise for any one. It
-/// is approximate, as the rows were predicted by refits and not by the final rules. The most probable class is always
-/// in the set, so a base whose accuracy is above the coverage covers more.
+/// is approximate, as the rows were predicted by refits and not by the final rules.
+///
+/// A set is empty where no class is probable enough. That happens if the accuracy is above the coverage: the least
+/// certain cases are then the ones given up.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PredictionSets {
     /// One for each class.
@@ -46,11 +47,10 @@ impl PredictionSets {
 
     /// Row after row, whether each class is in the set, from the base's [probabilities](crate::RuleBase::probabilities).
     pub fn members(&self, probabilities: &[f64]) -> Vec<bool> {
-        let mut members = Vec::with_capacity(probabilities.len());
-        for row in probabilities.chunks_exact(self.thresholds.len()) {
-            let (likeliest, classes) = (argmax(row), row.iter().zip(&self.thresholds).enumerate());
-            members.extend(classes.map(|(class, (given, least))| class == likeliest || given >= least));
-        }
-        members
+        probabilities
+            .iter()
+            .zip(self.thresholds.iter().cycle())
+            .map(|(given, least)| given >= least)
+            .collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::predictions::Predictions;
 use super::units::Units;
 use super::{CrossValidation, OutOfFold, class_names};
+use crate::base::Validation;
 use crate::{Dataset, Definition, Error, Learner, Monitor, Result, RuleBase};
 
 const FOLDS: usize = 5;
@@ -60,7 +61,7 @@ pub fn fit_validated(
     };
     let mut all = Predictions::default();
     folds.into_iter().for_each(|fold| all.append(fold.scores));
-    Ok(base.validated_by(&unseen(all, &counted, &rounds.units, rounds.folds)))
+    Ok(with_score(base, all, &counted, &rounds.units, rounds.folds))
 }
 
 /// The same base with its score on these rows saved in it, in place of any that it had. That gives a score and
@@ -84,26 +85,26 @@ pub fn validate(base: &RuleBase, data: &Dataset<'_>) -> Result<RuleBase> {
         )));
     }
     let all = Predictions::plain(base, &data, &names)?;
-    Ok(base.clone().validated_by(&unseen(all, &data, &Units::of(&data), 0)))
+    Ok(with_score(base.clone(), all, &data, &Units::of(&data), 0))
 }
 
-fn unseen(all: Predictions, data: &Dataset<'_>, units: &Units, folds: usize) -> OutOfFold {
-    // Without groups, a unit is one case and its copies.
-    let sizes = super::units::sizes(&units.of_row, units.count);
-    let copies = |row: usize| if data.groups().is_some() { 1 } else { sizes[units.of_row[row] as usize] };
+fn with_score(base: RuleBase, all: Predictions, data: &Dataset<'_>, units: &Units, folds: usize) -> RuleBase {
     let heaviest = all.rows.iter().map(|&row| data.weight(row)).fold(0.0, f64::max);
-    let sum = |power| all.rows.iter().map(|&row| (data.weight(row) / heaviest).powi(power)).sum::<f64>();
+    let weights = || all.rows.iter().map(|&row| data.weight(row) / heaviest);
     // This gives weighted rows Kish's effective number.
-    let scale = sum(1) / sum(2);
-    OutOfFold {
+    let scale = weights().sum::<f64>() / weights().map(|weight| weight * weight).sum::<f64>();
+    let base = base.validated_by(&OutOfFold {
         folds,
         labels: all.actual.iter().map(|&class| class as u32).collect(),
-        weights: all
-            .rows
-            .iter()
-            .map(|&row| scale * (data.weight(row) / heaviest) / copies(row) as f64)
-            .collect(),
-        groups: data.groups().map(|_| all.rows.iter().map(|&row| units.of_row[row]).collect()),
+        weights: weights().map(|weight| scale * weight).collect(),
+        groups: units.are_clustered().then(|| all.rows.iter().map(|&row| units.of_row[row]).collect()),
         probabilities: all.into_probabilities(),
+    });
+    match base.validation.clone().filter(|_| data.groups().is_none()) {
+        // Each cluster is then one case with its copies.
+        Some(own @ Validation { groups: Some(clusters), .. }) => {
+            base.with_validation(Validation { cases: own.cases.min(clusters), groups: None, ..own })
+        }
+        _ => base,
     }
 }

@@ -4,6 +4,7 @@
 //! table of a few yes-or-no columns: they are separate cases, and new cases will be identical to them too.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::sample::renumbered;
 use crate::Dataset;
@@ -78,7 +79,8 @@ pub(super) fn sizes(codes: &[u32], count: usize) -> Vec<usize> {
 fn copies(data: &Dataset<'_>) -> Vec<usize> {
     let (rows, columns) = (data.rows(), data.table().columns());
     let key = |row| columns.iter().fold(0, |key, column| mix(key ^ hash_value(&column.value(row))));
-    let (patterns, count) = renumbered(&(0..rows).map(key).collect::<Vec<_>>());
+    let (patterns, count) =
+        renumbered(&(0..rows).into_par_iter().with_min_len(1 << 12).map(key).collect::<Vec<_>>());
     if count == rows {
         return (0..rows).collect();
     }

@@ -58,7 +58,14 @@ pub(super) fn model_file(base: &Definition, order: Order) -> String {
         if !entries.is_empty() {
             page.header(path);
         }
-        entries.into_iter().for_each(|(name, value)| page.set(&key(name), value));
+        for (name, value) in entries {
+            match value.strip_prefix("[[").and_then(|lists| lists.strip_suffix("]]")) {
+                Some(lists) => {
+                    page.list(&key(name), lists.split("], [").map(|it| format!("[{it}]")).collect())
+                }
+                None => page.set(&key(name), value),
+            }
+        }
     }
     page.text
 }

@@ -80,11 +80,16 @@ pub(super) fn names<'n>(names: impl IntoIterator<Item = &'n String>, conjunction
     series(&names, conjunction)
 }
 
-/// The prediction with its probability and bounds, and whether it is settled.
+/// The prediction with its probability and bounds, and whether it is settled. With two classes the probability is
+/// always that of the class of interest.
 pub fn verdict(answer: &Answer) -> [String; 2] {
-    let class = answer.class;
+    let class = answer.class_of_interest.unwrap_or(answer.class);
+    let subject = match class == answer.class {
+        true => ", with probability".into(),
+        false => format!(". The probability of {} is", printable(&answer.probability.names()[class])),
+    };
     let prediction = format!(
-        "The prediction is {}, with probability {} (bounds {}).",
+        "The prediction is {}{subject} {} (bounds {}).",
         printable(&answer.prediction),
         places(answer.probability[class]),
         bounds(answer.lower[class], answer.upper[class])

@@ -146,8 +146,8 @@ pub fn error_costs(base: &Definition) -> Vec<String> {
     vec![costs, decision]
 }
 
-/// The lines that follow the first on a base's page.
+/// The paragraphs that follow the first line of a base's page.
 pub(super) fn opening(base: &Definition) -> Vec<String> {
     let score = base.validation.as_ref().map(|_| saved_score(base).sentences);
-    score.into_iter().flatten().chain(error_costs(base)).collect()
+    score.into_iter().chain([error_costs(base)]).filter(|it| !it.is_empty()).map(|it| it.join(" ")).collect()
 }

@@ -151,7 +151,8 @@ fn training_rows(data: &Dataset<'_>) -> (Vec<Vec<usize>>, Evaluation) {
 
 #[test]
 fn a_group_is_left_out_whole_and_the_folds_stay_even() {
-    let (shown, _) = training_rows(&uneven().with_groups((0..47).map(|row| 7 * (row / 3)).collect()).unwrap());
+    let (shown, _) =
+        training_rows(&uneven().with_groups((0..47).map(|row| 7 * (row / 3)).collect()).unwrap());
     for rows in &shown {
         assert!((0..47).all(|row| rows.contains(&row) == rows.contains(&(row / 3 * 3))));
         assert_eq!(rows.iter().filter(|&&row| row < 45).count(), 36);
@@ -166,8 +167,15 @@ fn in_order_of_time_each_fit_sees_only_the_past_and_is_tested_only_on_new_groups
     assert_eq!(shown, [12, 18, 26, 32, 40].map(|end| Vec::from_iter(0..end)));
     assert_eq!(evaluation.confusion.concat().iter().sum::<usize>(), 35);
 
-    let (_, evaluation) = training_rows(&timed.clone().with_groups((0..47).map(|row| row % 20).collect()).unwrap());
+    let (_, evaluation) =
+        training_rows(&timed.clone().with_groups((0..47).map(|row| row % 20).collect()).unwrap());
     assert_eq!(evaluation.folds.iter().map(|fold| fold.rows).collect::<Vec<_>>(), [6, 2]);
     let panel = timed.with_groups((0..47).map(|row| row % 4).collect()).unwrap();
-    assert!(CrossValidation::default().splitting(&panel).unwrap_err().to_string().contains("none is left to test"));
+    assert!(
+        CrossValidation::default()
+            .splitting(&panel)
+            .unwrap_err()
+            .to_string()
+            .contains("none is left to test")
+    );
 }

@@ -10,6 +10,7 @@ mod file;
 mod points;
 mod random;
 mod sheet;
+mod validation;
 mod wording;
 
 use irin::RuleBase;

@@ -66,7 +66,8 @@ fn groups_widen_the_interval() {
 fn the_score_and_the_costs_are_read_back_as_they_were() {
     let costs = [vec![("yes", None, 4.0)], vec![("yes", Some("yes"), 0.5), ("no", Some("yes"), 2.0)]];
     for entries in costs {
-        let base = validated().with_error_costs(ErrorCosts::from_names(&validated(), entries).unwrap()).unwrap();
+        let base =
+            validated().with_error_costs(ErrorCosts::from_names(&validated(), entries).unwrap()).unwrap();
         let again = RuleBase::from_toml(&base.to_toml()).unwrap();
         assert!(again == base && !again.validation_is_stale());
         assert!(base.to_toml().lines().all(|line| line.len() <= 115));
