@@ -93,3 +93,29 @@ pub fn fit_with(settings: Compact, data: &Dataset<'_>) -> RuleBase {
 pub fn accuracy(base: &RuleBase, data: &Dataset<'_>) -> f64 {
     irin::evaluate::score(base, data).unwrap().scores.accuracy
 }
+
+pub fn normal(rng: &mut Rng) -> f64 {
+    (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt() * (std::f64::consts::TAU * rng.random::<f64>()).cos()
+}
+
+/// Rows of numbers from -1 to 1, as a matrix and as a table with columns `x0`, `x1`, ...
+pub fn uniform_rows(rng: &mut Rng, rows: usize, width: usize) -> (Vec<Vec<f64>>, Table<'static>) {
+    let mut cell = || f64::from(rng.random_range(-1000..=1000)) / 1000.0;
+    let matrix: Vec<Vec<f64>> = (0..rows).map(|_| (0..width).map(|_| cell()).collect()).collect();
+    let column =
+        |at: usize| (format!("x{at}"), Column::numbers(matrix.iter().map(|row| row[at]).collect::<Vec<_>>()));
+    let table = Table::new((0..width).map(column)).unwrap();
+    (matrix, table)
+}
+
+pub fn mean(numbers: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) =
+        numbers.into_iter().fold((0.0, 0.0), |(sum, count), number| (sum + number, count + 1.0));
+    sum / count
+}
+
+/// A position, drawn with these probabilities.
+pub fn draw(probabilities: &[f64], rng: &mut Rng) -> usize {
+    let drawn = rng.random::<f64>();
+    (1..probabilities.len()).filter(|&count| probabilities[..count].iter().sum::<f64>() <= drawn).count()
+}

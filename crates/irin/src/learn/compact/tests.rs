@@ -96,6 +96,49 @@ fn histograms_match_plain_loops() {
 }
 
 #[test]
+fn the_losses_of_grades_and_numbers_match_their_definitions() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(6);
+    let (scores, weights, offsets) = (random(rng, -4.0..4.0), random(rng, 0.0..2.0), random(rng, -1.0..1.0));
+    let (grades, intercepts) = (Vector::from_fn(ROWS, |row| (row % 4) as f32), vec![0.3, 1.0, -0.5, -2.0]);
+    let of_grade = |row: usize, score: f64| {
+        let weight = |grade: usize| (intercepts[grade] + grade as f64 * score).exp();
+        ((0..4).map(weight).sum::<f64>() / weight(row % 4)).ln()
+    };
+    // Exact, an interval, open below and open above.
+    let middles = random(rng, -3.0..3.0);
+    let lower = Vector::from_fn(ROWS, |row| middles[row] - [0.0, 0.5, target::OPEN, 0.0][row % 4]);
+    let upper = Vector::from_fn(ROWS, |row| middles[row] + [0.0, 0.5, 0.0, target::OPEN][row % 4]);
+    let of_number = |row: usize, score: f64| {
+        let below = |end: f32| 1.0 / (1.0 + (1.5 * (score - f64::from(end))).exp());
+        let (from, to) = (below(lower[row]), below(upper[row]));
+        // The loss leaves out what does not depend on the score.
+        let constant = [1.0, 1.0 - (-1.5 * f64::from(upper[row] - lower[row])).exp(), 1.0, 1.0][row % 4];
+        -2.0 * if row % 4 == 0 { from * (1.0 - from) } else { (to - from) / constant }.ln()
+    };
+    let cases: [(Targets, &dyn Fn(usize, f64) -> f64); 2] = [
+        (Targets::Grades { grades, intercepts: intercepts.clone() }, &of_grade),
+        (
+            Targets::Numbers { lower: lower.clone(), upper: upper.clone(), precision: 1.5, dispersion: 2.0 },
+            &of_number,
+        ),
+    ];
+    for ((targets, loss), (level, _)) in
+        cases.iter().flat_map(|case| levels().into_iter().map(move |it| (case, it)))
+    {
+        let own = |row: usize, shift: f64| {
+            f64::from(weights[row]) * loss(row, f64::from(scores[row] - offsets[row]) + shift)
+        };
+        let (kernels, targets, offsets) = (Kernels(level), targets.clone(), offsets.clone());
+        let got = Loss { kernels, targets, weights: &weights, offsets }.at(&scores);
+        assert_near(got.value, (0..ROWS).map(|row| own(row, 0.0)).sum::<f64>());
+        for row in 0..ROWS {
+            assert_near(got.gradient[row], (own(row, -1e-3) - own(row, 1e-3)) / 2e-3);
+            assert_near(got.curvature[row], (own(row, -1e-3) + own(row, 1e-3) - 2.0 * own(row, 0.0)) / 1e-6);
+        }
+    }
+}
+
+#[test]
 fn the_loss_and_its_derivatives_match_the_definition() {
     let rng = &mut ChaCha8Rng::seed_from_u64(3);
     let (scores, offsets) = (random(rng, -20.0..20.0), random(rng, -5.0..5.0));
@@ -164,9 +207,16 @@ pub(super) fn mixed(rows: usize, classes: usize, gaps: f64) -> Dataset<'static> 
 
 #[test]
 fn every_vector_width_with_fused_multiply_add_gives_one_model() {
-    for (data, detail) in [(mixed(150, 3, 0.0), Detail::Full), (mixed(3000, 2, 0.05), Detail::Standard)] {
+    let grades = mixed(400, 3, 0.05).ordered().unwrap();
+    let numbers = (0..400).map(|row| grades.outcome_ends(row).0 + (row % 7) as f64 / 5.0).collect();
+    let numbers = Dataset::new(grades.table().clone(), "y", Target::Numbers(numbers)).unwrap();
+    let standard = [mixed(3000, 2, 0.05), grades, numbers].map(|data| (data, Detail::Standard));
+    for (data, detail) in [(mixed(150, 3, 0.0), Detail::Full)].into_iter().chain(standard) {
         let learner = Compact::default().detail(detail).check().unwrap();
-        let accuracy = |base: &RuleBase| crate::evaluate::score(base, &data).unwrap().scores.accuracy;
+        let accuracy = |base: &RuleBase| match &base.validation.as_ref().unwrap().scores {
+            crate::base::ValidationScores::Classes(scores) => scores.accuracy,
+            crate::base::ValidationScores::Number(scores) => scores.r2().unwrap(),
+        };
         let best = learner.fit(&data).unwrap();
         for (level, fused) in levels() {
             let base = fit::fit(&learner, level, &data, &Silent).unwrap();
