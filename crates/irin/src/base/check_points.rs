@@ -20,6 +20,15 @@ pub(super) fn whole(base: &Definition) -> Result<(), Fault> {
         "combination",
         "ends cannot be combined {HERE}; remove the combination"
     );
+    let factors = &base.interval_factors;
+    require!(
+        factors.is_empty()
+            || (base.gives_points()
+                && factors.len() == base.classes.len()
+                && factors.iter().all(|&factor| factor > 0.0 && factor <= 1.0)),
+        "interval_factors",
+        "interval_factors are above 0 and at most 1, one for each class {HERE}"
+    );
     Ok(())
 }
 

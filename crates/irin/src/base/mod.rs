@@ -123,6 +123,10 @@ pub struct Definition {
     pub validation: Option<Validation>,
     /// What its errors cost. Every decision follows these, unless others are given.
     pub error_costs: ErrorCosts,
+    /// Empty, or for each class a factor above 0 and at most 1. The bounds add up the rules' intervals as independent
+    /// errors, which overstates the doubt where rules overlap and their errors cancel. So the intervals of all but the
+    /// start are first multiplied by this.
+    pub interval_factors: Vec<f64>,
     /// If it was grown from given rules, what the rows then said of each.
     pub reviews: Vec<Review>,
 }

@@ -74,6 +74,14 @@ impl Addends {
                 );
             }
         }
+        for addend in
+            addends.all.iter().filter(|it| !it.slots.is_empty() && !base.interval_factors.is_empty())
+        {
+            for (class, Points { value, lower, upper }) in &mut addends.points[addend.points.clone()] {
+                let narrowed = |end: f64| *value + (end - *value) * base.interval_factors[*class];
+                (*lower, *upper) = (narrowed(*lower), narrowed(*upper));
+            }
+        }
         let rank = |addend: &Addend| (!addend.slots.is_empty(), addend.attribute.unwrap_or(usize::MAX));
         addends.all.sort_by_key(rank);
         let first = |attribute| addends.all.partition_point(|addend| rank(addend) < (true, attribute));
@@ -129,7 +137,7 @@ impl Addends {
         &self.slots[addend.slots.clone()]
     }
 
-    /// The classes for which an addend has points or an interval, with those.
+    /// The classes for which an addend has points or an interval, with those. The intervals are as the bounds count them.
     #[inline(always)]
     pub fn points(&self, addend: &Addend) -> &[(usize, Points)] {
         &self.points[addend.points.clone()]

@@ -28,6 +28,7 @@ const KEYS: &[&str] = &[
     "validation",
     "outcome",
     "verdicts",
+    "interval_factors",
 ];
 const NUMERIC_KEYS: [&str; 3] = ["levels", "range", "quantiles"];
 const ATTRIBUTE_KEYS: [&str; 8] =
@@ -140,6 +141,7 @@ fn frame(root: &Node<'_>, notices: &mut Vec<Fault>) -> Read<Definition> {
     let mut base = Definition {
         target: target.into(),
         outcome: kind,
+        interval_factors: Vec::new(),
         reviews: reviews::read(root)?,
         classes: names.into_iter().enumerate().map(class).collect(),
         attributes: attributes.iter().map(attribute).collect::<Read<_>>()?,
@@ -170,6 +172,10 @@ fn frame(root: &Node<'_>, notices: &mut Vec<Fault>) -> Read<Definition> {
     let classes = Names::classes(&declared);
     for entry in root.entries_of("shares", "{ good = 0.7, bad = 0.3 }")? {
         base.classes[classes.of_key(&entry)?].share = Some(entry.degree()?);
+    }
+    for entry in root.entries_of("interval_factors", "{ good = 0.7 }")? {
+        base.interval_factors.resize(base.classes.len(), 1.0);
+        base.interval_factors[classes.of_key(&entry)?] = entry.degree()?;
     }
     for (position, node) in attributes.iter().enumerate() {
         base.attributes[position].not_known = read_points::not_known((&declared, &classes), node, notices)?;

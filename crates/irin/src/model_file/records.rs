@@ -11,8 +11,9 @@ use crate::edit::Names;
 use crate::wording::exact;
 
 /// Each table's path in a file, and the words before its keys among a sheet's settings.
-pub(super) const TABLES: [(&str, &str); 5] = [
+pub(super) const TABLES: [(&str, &str); 6] = [
     ("outcome", "outcome"),
+    ("interval_factors", "interval factor"),
     ("verdicts", "verdict"),
     ("error_costs", "error cost"),
     ("validation", "validation"),
@@ -43,7 +44,7 @@ const KEYS: &[&str] = &[
 pub(super) type Entries<'b> = Vec<(&'b str, String)>;
 
 /// The entries of each of the [`TABLES`].
-pub(super) fn entries(base: &Definition) -> [Entries<'_>; 5] {
+pub(super) fn entries(base: &Definition) -> [Entries<'_>; 6] {
     let (mut own, mut by_class) = (Vec::new(), Vec::new());
     if let Some(validation) = &base.validation {
         own.push(("rules", table([("fingerprint", fingerprint(validation.fingerprint))])));
@@ -63,7 +64,9 @@ pub(super) fn entries(base: &Definition) -> [Entries<'_>; 5] {
         }
     }
     let reviews = base.reviews.iter().map(|review| (review.rule.as_str(), super::reviews::write(review)));
-    [super::outcome::keys(base), reviews.collect(), cost_entries(base), own, by_class]
+    let factors =
+        base.classes.iter().zip(&base.interval_factors).map(|(class, &it)| (class.name.as_str(), exact(it)));
+    [super::outcome::keys(base), factors.collect(), reviews.collect(), cost_entries(base), own, by_class]
 }
 
 pub(super) fn fingerprint(fingerprint: u64) -> String {

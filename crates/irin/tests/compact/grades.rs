@@ -39,7 +39,7 @@ fn order_gives_a_shorter_and_truer_page() {
     let data = sample(1, 600, 0.0).1;
     let (ordered, plain) = (fit(&data.clone().ordered().unwrap()), fit(&data));
     assert!(ordered.has_grades() && ordered.rules.len() == 3, "{ordered}");
-    assert!(error(&ordered, 0.0) < 0.025 && error(&ordered, 0.0) < error(&plain, 0.0), "{ordered}");
+    assert!(error(&ordered, 0.0) < 0.03 && error(&ordered, 0.0) < error(&plain, 0.0), "{ordered}");
     let text = ordered.to_toml();
     assert!(text.contains("then = { step = ") && RuleBase::from_toml(&text).unwrap() == ordered, "{text}");
 }

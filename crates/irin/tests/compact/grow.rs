@@ -85,10 +85,7 @@ fn locks_and_constraints_come_through_and_other_columns_are_learned() {
         expert(&[(0, 7.5, ", locked = true, note = 'mine'"), (2, 5.0, ", constraints.c1.at_most = 9")]);
     let base = grow(&start, &table(1, 2000));
     assert_eq!(base.rules[1], start.rules[0]);
-    assert_eq!(
-        (base.rules[2].points[1].value, &base.rules[2].constraints),
-        (9.0, &start.rules[1].constraints)
-    );
+    assert!(base.rules[2].points[1].upper <= 9.0 && base.rules[2].constraints == start.rules[1].constraints);
     assert_eq!(base.used_attributes(), [true, true, true, true, true, true, false, false], "{base}");
     let loss = |base: &RuleBase| irin::evaluate::score(base, &table(2, 5000)).unwrap().scores.log_loss;
     assert!(loss(&base) < loss(&fit(&table(1, 2000))) + 0.005, "{base}");

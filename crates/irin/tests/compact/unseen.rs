@@ -4,7 +4,7 @@ use irin::base::ValidationScores;
 use irin::{Column, Dataset, RuleBase, Table, Target};
 use rand::prelude::*;
 
-use crate::tables::{Cells, Rng, accuracy, draw, fit, generate, mean, normal, three_classes, uniform_rows};
+use crate::tables::{Cells, Rng, accuracy, chance, draw, fit, generate, mean, normal, uniform_rows};
 
 fn saved_accuracy(base: &RuleBase) -> f64 {
     base.validation.as_ref().unwrap().of_classes().unwrap().accuracy
@@ -12,9 +12,12 @@ fn saved_accuracy(base: &RuleBase) -> f64 {
 
 #[test]
 fn the_saved_score_is_that_of_fresh_rows() {
-    let fresh = three_classes(99, 5000);
-    let gaps = (0..12)
-        .map(|seed| fit(&three_classes(seed, 300)))
+    let table = |seed, rows| {
+        generate(seed, rows, 6, Cells::Uniform, |x, rng| chance(3.0 * x[0] - 2.0 * x[1] + x[2], rng))
+    };
+    let fresh = table(99, 5000);
+    let gaps = (0..20)
+        .map(|seed| fit(&table(seed, 300)))
         .map(|base| saved_accuracy(&base) - accuracy(&base, &fresh));
     let gap = mean(gaps);
     assert!((-0.025..0.01).contains(&gap), "{gap}");

@@ -37,6 +37,10 @@ pub fn finish(
             given[term.rule].points[class] = Points { value, lower, upper };
         }
     }
+    if rounded.iter().any(|own| own.interval_factor < 1.0) {
+        base.interval_factors =
+            (0..classes).map(|class| rounded[class.min(rounded.len() - 1)].interval_factor).collect();
+    }
     if let Some(numbers) = search.problem.target.numbers() {
         let scored: Vec<_> = all_rows(refits).collect();
         let (quantity, scores) =
@@ -50,7 +54,7 @@ pub fn finish(
     if base.has_grades() {
         search.update_intercepts(None);
         spread_over_grades(base, given);
-        base.rules[0].points = grades_start(search, units);
+        base.rules[0].points = grades_start(search, units, rounded[0].variances[0]);
     }
 }
 
@@ -66,14 +70,15 @@ pub fn spread_over_grades(base: &mut Definition, given: &mut [Rule]) {
         .for_each(|points| *points = frame.points_for(points[1]));
 }
 
-/// Each grade's points in a case that matches no rule. Their intervals are those of the grades' shares.
-fn grades_start(search: &Search<'_>, units: Units) -> Vec<Points> {
+/// Each grade's points in a case that matches no rule. Their intervals hold the doubt in the grades' shares, and
+/// between two neighbours that in a typical case's step.
+fn grades_start(search: &Search<'_>, units: Units, step_variance: f64) -> Vec<Points> {
     let (cases, intercepts) = (search.problem.cases, search.intercepts());
     let start = |(grade, intercept): (usize, &f64)| {
         let points =
             (intercept - intercepts[0] + grade as f64 * search.scores[0].coefficients[0]) / NATS_PER_POINT;
         let rows = cases.kernels.dot(&cases.weights, &cases.targets(grade));
-        units.with_interval(units.round(points), 2.0 / rows.max(0.5))
+        units.with_interval(units.round(points), 2.0 / rows.max(0.5) + step_variance / 2.0)
     };
     intercepts.iter().enumerate().map(start).collect()
 }

@@ -7,8 +7,8 @@ use crate::base::{Attribute, Condition, Definition, Rule, Trend};
 use crate::infer::{Input, Inputs};
 
 /// The prior standard deviation of a given rule's points, as a share of them. An expert who says that something
-/// doubles the odds is taken to mean from about 1.3 to 3 times.
-const DOUBT: f64 = 0.4;
+/// doubles the odds is taken to mean from about 1.4 to 2.8 times.
+const DOUBT: f64 = 0.3;
 /// An unlocked rule keeps at least this share of its points, and with it its direction.
 const LEAST_SHARE: f64 = 0.02;
 
@@ -28,9 +28,10 @@ impl GivenTerm {
         self.limits.0 >= self.limits.1
     }
 
-    /// The ridge on its distance from what was stated.
-    pub fn ridge(&self) -> f64 {
-        (DOUBT * self.stated).powi(-2).clamp(0.02, 1e6)
+    /// The ridge on its distance from what was stated, when it has this coefficient. The prior is Student's with 3
+    /// degrees of freedom, so that it gives way to rows that clearly disagree.
+    pub fn ridge(&self, coefficient: f64) -> f64 {
+        (4.0 / (3.0 * (DOUBT * self.stated).powi(2) + (coefficient - self.stated).powi(2))).clamp(0.02, 1e6)
     }
 }
 

@@ -29,6 +29,7 @@ mod retrain;
 mod ridge;
 mod round;
 mod rows;
+mod scale;
 mod search;
 mod settings;
 mod start;

@@ -13,6 +13,7 @@ use super::search::{OUTLIER, Problem, Search};
 use super::unseen::Unseen;
 use super::vector::Vector;
 use crate::base::Found;
+use crate::infer::argmax;
 use crate::{Monitor, Result};
 
 /// A longer page must lose this share less on unseen rows. If it loses this share more, none longer is tried.
@@ -74,7 +75,9 @@ pub fn search_and_refit<'a>(
         return Ok((0, search?, refits?));
     }
     let firsts = (0..forms.len()).into_par_iter().with_max_len(1).map(|form| search(form, 0));
-    let (form, first) = closest(firsts.collect::<Result<_>>()?);
+    let mut firsts: Vec<Search<'_>> = firsts.collect::<Result<_>>()?;
+    let form = argmax(&firsts.iter().map(super::scale::merit).collect::<Vec<_>>());
+    let first = firsts.swap_remove(form);
     let cap = OUTLIER * first.noise();
     let loss = |refits: &[Refit]| refits.iter().map(|it| it.unseen.loss(&forms[form][0], cap)).sum::<f64>();
     let mut best = (0, refits(form, 0)?);
@@ -87,25 +90,6 @@ pub fn search_and_refit<'a>(
         }
     }
     Ok((form, if best.0 == 0 { first } else { search(form, best.0)? }, best.1))
-}
-
-/// Of searches for a number on several scales, the one whose estimates are nearest to the outcomes, allowing for the
-/// coefficients that each has used. The first has the linear scale, whose noise says what is an outlier.
-fn closest(mut searches: Vec<Search<'_>>) -> (usize, Search<'_>) {
-    let cap = searches[0].problem.target.numbers().map_or(0.0, |it| OUTLIER * searches[0].noise() * it.unit);
-    let error = |search: &Search<'_>| {
-        let Some(numbers) = search.problem.target.numbers() else { return 0.0 };
-        let (cases, scores) = (search.problem.cases, search.whole_score(0));
-        let shift = numbers.shift_to_mean(&scores, search.weights, search.noise()) as f32;
-        let distance = |row: usize| {
-            let estimate = numbers.estimate(scores[row] + shift);
-            cases.rows[row].weight * (numbers.nearest(row, estimate) - estimate).abs().min(cap)
-        };
-        (0..cases.len()).map(distance).sum::<f64>() * (1.0 + search.determined() / cases.total_weight())
-    };
-    let errors: Vec<f64> = searches.iter().map(|it| -error(it)).collect();
-    let best = crate::infer::argmax(&errors);
-    (best, searches.swap_remove(best))
 }
 
 /// How many refits gave a score a term on the same attributes, with an effect in the same direction over some of the

@@ -164,8 +164,8 @@ impl Retraining<'_> {
 
     /// Fits a number's precision, or the grades' intercepts if a start may hold them.
     fn fit_shared(&self, loss: &mut Loss<'_>, score: &Vector, free: &[Free], first_intercepts: &[f64]) {
-        if self.target.numbers().is_some() {
-            fit_precision(loss, score, 1.0, free.len() as f64 / 2.0);
+        if let Some(numbers) = self.target.numbers() {
+            fit_precision(loss, score, (1.0, numbers.least_noise), free.len() as f64 / 2.0);
         } else if let Some(start) = self.start(free).filter(|_| self.base.has_grades()) {
             let ridge = (self.caution + self.earlier[start.rule] + 1.0) / first_intercepts.len() as f64;
             let problem = Intercepts {

@@ -8,8 +8,10 @@ use super::newton::Regression;
 use super::refits::Refit;
 use super::search::Search;
 use super::unseen::jackknife_variance;
+use super::vector::Vector;
 use super::whole::Units;
 use crate::base::Points;
+use crate::learn::rounding::to_two_digits;
 
 /// The start keeps one more digit if it would be off by more than this share of a step, which for classes is 1.7% of
 /// the odds, and the curvature shows rows enough for that to be noticed.
@@ -18,6 +20,10 @@ const START_ERROR: (f64, f64) = (0.25, 50.0);
 /// The doubt in the choice of rules adds at most this to the variance of a score.
 const MOST_ADDED_VARIANCE: f64 = 1.0;
 
+/// The bounds may add up to this many times a score's true mean variance before the intervals are scaled down, since
+/// rows of little curvature have more than that mean.
+const SPARE: f64 = 1.4;
+
 /// A score in points.
 pub struct Rounded {
     /// For each term.
@@ -25,6 +31,8 @@ pub struct Rounded {
     /// Their variances, as scores. The start's is that of a typical case, as one that matches nothing may be far from
     /// any real one.
     pub variances: Vec<f64>,
+    /// See [`Definition::interval_factors`](crate::Definition::interval_factors).
+    pub interval_factor: f64,
     /// The Hessian's diagonal.
     pub curvatures: Vec<f64>,
     /// For each given term.
@@ -131,13 +139,14 @@ fn with_variances(
     (given_points, units): (&[f64], Units),
     refits: &[Refit],
 ) -> Rounded {
-    let (cases, score, constants) = (search.problem.cases, &search.scores[at], search.problem.constants);
+    let (cases, score) = (search.problem.cases, &search.scores[at]);
     let given = search.problem.given.get(at).map_or(&[][..], |terms| terms);
     let free = || given.iter().filter(|term| !term.is_fixed());
     let columns: Vec<_> =
         score.terms.iter().map(Term::as_ref).chain(free().map(|term| &term.matches)).collect();
     let mut ridges = search.prices.ridges_on(&score.terms);
-    ridges.diagonal.extend(free().map(|term| term.ridge()));
+    let moved = given.iter().zip(given_points).filter(|(term, _)| !term.is_fixed());
+    ridges.diagonal.extend(moved.map(|(term, points)| term.ridge(points * units.per_point)));
     let regression = Regression { loss, columns: &columns, ridges: &ridges };
     let fit = regression.at(score.coefficients.iter().copied().chain(free().map(|_| 0.0)).collect());
     let sample = regression.sample(&fit);
@@ -153,15 +162,18 @@ fn with_variances(
         |term: &Term| term.conjunction.iter().map(|it| cases.features[it.attribute].mean_match(it)).product();
     let given_means =
         free().map(|term| cases.kernels.dot(&term.matches, &cases.weights) / cases.total_weight());
-    // The intervals take the conditions as given. The start also carries the doubt in the choice of them.
-    let (size, curvature) = (search.size(), sample.hessian[0][0]);
-    let jackknife =
-        jackknife_variance(refits, at, &search.whole_score(at), &fit.loss.curvature, loss.weights);
-    let of_choice = constants.choice_doubt * (jackknife - determined / curvature).max(0.0);
-    // Where the classes are far apart there is little curvature, but no reason to think that much was missed.
-    let omitted = constants.omitted_doubt / (1.0 + size / constants.omitted_halving) / curvature.max(size);
-    variances[0] = sample.factor.variance(score.terms.iter().map(mean).chain(given_means).collect())
-        + (of_choice + omitted).min(MOST_ADDED_VARIANCE);
+    let means: Vec<f64> = score.terms.iter().map(mean).chain(given_means).collect();
+    let (typical, curvature) = (sample.factor.variance(means.clone()), sample.hessian[0][0]);
+    // A score's variance, as a mean over the rows by their curvature: as it is, and as the bounds would add it up.
+    let exact = determined / curvature;
+    let spread = |at: usize| {
+        let own = sample.hessian[at][at] - ridges.diagonal[at] - 2.0 * means[at] * sample.hessian[0][at];
+        variances[at] * (own / curvature + means[at] * means[at]).max(0.0)
+    };
+    let added_up = typical + (1..columns.len()).map(spread).sum::<f64>();
+    let overlap = (SPARE * exact / added_up).clamp(1e-4, 1.0);
+    variances[0] =
+        overlap * typical + choice_variance(search, at, &fit.loss.curvature, (exact, curvature), refits);
 
     let mut of_given = variances.split_off(score.terms.len()).into_iter();
     let with_interval = |(term, &points): (&GivenTerm, &f64)| match term.is_fixed() {
@@ -171,8 +183,25 @@ fn with_variances(
     Rounded {
         points,
         variances,
+        interval_factor: to_two_digits(overlap.sqrt()),
         curvatures: (0..columns.len()).map(|at| sample.hessian[at][at]).collect(),
         given: given.iter().zip(given_points).map(with_interval).collect(),
         factor: sample.factor,
     }
+}
+
+/// What the choice of rules adds to a score's variance, beyond the `exact` one that takes them as given. The rows'
+/// curvatures have the sum `total`.
+fn choice_variance(
+    search: &Search<'_>,
+    at: usize,
+    curvatures: &Vector,
+    (exact, total): (f64, f64),
+    refits: &[Refit],
+) -> f64 {
+    let (size, constants) = (search.size(), search.problem.constants);
+    let jackknife = jackknife_variance(refits, at, &search.whole_score(at), curvatures, search.weights);
+    // Where the classes are far apart there is little curvature, but no reason to think that much was missed.
+    let omitted = constants.omitted_doubt / (1.0 + size / constants.omitted_halving) / total.max(size);
+    (constants.choice_doubt * (jackknife - exact).max(0.0) + omitted).min(MOST_ADDED_VARIANCE)
 }

@@ -14,8 +14,13 @@ const FARTHEST: f64 = 200.0;
 pub const OPEN: f32 = 1e20;
 /// Numbers are cut into this many strata of equal size, which stand in for classes when rows are dealt or sampled.
 const STRATA: usize = 4;
-/// The doubling scale is tried where the outcomes' ninth decile is at least this many times their first.
+/// The doubling scale is tried where the outcomes' ninth decile is at least this many times their first, and at most
+/// this share of them is 0, which no interval on that scale can hold.
 const LEAST_RATIO: f64 = 1.5;
+const MOST_ZEROS: f64 = 0.02;
+/// Where over this share of the outcomes are equal, as with many zeros, the others would all pass for outliers. So the
+/// noise is then taken to be at least the second share of the outcome's spread, and otherwise the third.
+const TIES: (f64, f64, f64) = (0.6, 0.7, 0.004);
 
 /// What the scores are fitted to.
 #[derive(Debug, Clone)]
@@ -32,6 +37,8 @@ pub struct Numbers {
     pub quantity: Quantity,
     pub centre: f64,
     pub unit: f64,
+    /// The least standard deviation of the noise, as a score.
+    pub least_noise: f64,
     /// The least and the most that each outcome could be, in its own units.
     pub ends: Vec<(f64, f64)>,
     /// The same as scores.
@@ -46,7 +53,8 @@ impl Target {
         let mut values: Vec<f64> = rows.iter().map(|row| middle(data.outcome_ends(row.source))).collect();
         values.sort_unstable_by(f64::total_cmp);
         let (low, high) = (quantile(&values, 0.1), quantile(&values, 0.9));
-        let doubles = quantity.never_below.is_some() && high > LEAST_RATIO * low;
+        let doubles =
+            quantity.never_below.is_some() && quantile(&values, MOST_ZEROS) > 0.0 && high > LEAST_RATIO * low;
         let scales = [Scale::Linear].into_iter().chain(doubles.then_some(Scale::Doubling));
         scales
             .map(|scale| Self::Numbers(Numbers::new(Quantity { scale, ..quantity.clone() }, data, rows)))
@@ -91,7 +99,10 @@ impl Numbers {
             true => ((total - centre) / unit).clamp(-FARTHEST, FARTHEST) as f32,
             false => OPEN.copysign(total as f32),
         };
+        let tied =
+            totals.iter().filter(|&&ends| ends == (centre, centre)).count() as f64 / totals.len() as f64;
         Self {
+            least_noise: SCORE_DEVIATION * if tied > TIES.0 && tied < 1.0 { TIES.1 } else { TIES.2 },
             lower: Vector::from_fn(rows.len(), |row| score(totals[row].0)),
             upper: Vector::from_fn(rows.len(), |row| score(totals[row].1)),
             quantity,

@@ -39,7 +39,8 @@ pub fn estimates(search: &mut Search<'_>, rules: &[Rule], units: Units) -> Vec<O
             for position in positions {
                 // Taking the prior out of the posterior leaves what the rows say.
                 let (term, place) = (&given[position], terms.len() + position);
-                let variance = 1.0 / (1.0 / variances[place] - term.ridge());
+                let variance =
+                    1.0 / (1.0 / variances[place] - term.ridge(search.given[at].coefficients[position]));
                 let value = term.stated + fit.coefficients[place] * variance / variances[place];
                 estimates[term.rule] = (variance > 0.0 && variance < (VAGUEST * term.stated).powi(2))
                     .then(|| units.with_interval(units.round(value / units.per_point), variance));

@@ -82,8 +82,15 @@ impl Search<'_> {
     pub fn rescale(&mut self) {
         let share = self.stiffening().powf(-self.problem.constants.loosening);
         let (fitted, mut scales) = (self.scores.clone(), vec![1.0; self.scores.len()]);
+        let least_squares = self.least_squares();
         for _ in 0..self.passes() {
             self.for_each_score(|search, at, loss| {
+                let other = least_squares.as_ref().map(|(targets, weights)| Loss {
+                    targets: targets.clone(),
+                    weights,
+                    ..loss.clone()
+                });
+                let loss = other.as_ref().unwrap_or(loss);
                 let Score { terms, mut coefficients, .. } = fitted[at].clone();
                 coefficients[0] = 0.0;
                 let ridges = search.prices.ridges_on(&terms);

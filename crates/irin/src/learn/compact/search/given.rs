@@ -34,7 +34,7 @@ impl Search<'_> {
         cases.kernels.add_scaled(&mut loss.offsets, 1.0, &self.given[at].values);
         cases.kernels.add_scaled(&mut loss.offsets, -1.0, &GivenScore::new(cases, given, base.into()).values);
         let mut ridges = self.prices.ridges_on(terms);
-        ridges.diagonal.extend(free.iter().map(|&it| given[it].ridge()));
+        ridges.diagonal.extend(free.iter().map(|&it| given[it].ridge(self.given[at].coefficients[it])));
         let columns: Vec<&Vector> =
             terms.iter().map(Term::as_ref).chain(free.iter().map(|&it| &given[it].matches)).collect();
         let moves = free.iter().map(|&it| self.given[at].coefficients[it] - base[it]);

@@ -128,7 +128,7 @@ impl<'a> Search<'a> {
         };
         // Only a start for classes alone is right from the first.
         if problem.target.numbers().is_some() || !problem.given.is_empty() {
-            for _ in 0..2 {
+            for _ in 0..3 {
                 search.for_each_score(|search, at, loss| drop(Visit::begin(search, at, loss)));
                 search.update_others(&mut vec![false; cases.scored.len()]);
             }

@@ -15,8 +15,10 @@ use crate::simd::dispatch;
 pub const LOGISTIC_DEVIATION: f64 = 1.814;
 /// A residual beyond this many logistic scales, which is 6.6 standard deviations, is an outlier.
 pub const OUTLIER: f64 = 12.0;
-/// The noise is taken to be at least this share of the outcome's own spread, and at most this.
-const NOISE: (f64, f64) = (0.004, 30.0);
+/// The noise is taken to be at most this many times the outcome's own spread.
+const MOST_NOISE: f64 = 30.0;
+/// The last fit of the overall scale widens the loss this much more, which makes it least squares.
+const LAST_WIDENING: f64 = 4.0;
 const MOST_STEPS: usize = 20;
 
 pub fn first_targets(numbers: &Numbers) -> Targets {
@@ -46,7 +48,12 @@ fn beyond(kernels: Kernels, [lower, upper, scores, weights]: [&Vector; 4], preci
 
 /// Sets a loss's precision and dispersion for these scores, which used up so many degrees of freedom. Tells whether
 /// the precision moved by over a twentieth.
-pub fn fit_precision(loss: &mut Loss<'_>, scores: &Vector, widening: f64, determined: f64) -> bool {
+pub fn fit_precision(
+    loss: &mut Loss<'_>,
+    scores: &Vector,
+    (widening, least_noise): (f64, f64),
+    determined: f64,
+) -> bool {
     let (kernels, weights) = (loss.kernels, loss.weights);
     let Targets::Numbers { lower, upper, precision, dispersion } = &mut loss.targets else { return false };
     let mut whole = scores.clone();
@@ -68,8 +75,9 @@ pub fn fit_precision(loss: &mut Loss<'_>, scores: &Vector, widening: f64, determ
         let widths: f64 =
             bounded.iter().map(|(weight, width)| weight * width * own / (width * own).exp_m1()).sum();
         let ratio = ((exact + widths) * freedom.sqrt() + inside + 1e-9) / (outside + 1e-9);
-        let unit = LOGISTIC_DEVIATION / SCORE_DEVIATION;
-        let next = (own * ratio.powf(0.8).clamp(0.25, 4.0)).clamp(unit / NOISE.1, unit / NOISE.0);
+        let (least, most) =
+            (LOGISTIC_DEVIATION / SCORE_DEVIATION / MOST_NOISE, LOGISTIC_DEVIATION / least_noise);
+        let next = (own * ratio.powf(0.8).clamp(0.25, 4.0)).clamp(least, most);
         if (std::mem::replace(&mut own, next) / next).ln().abs() < 0.01 {
             break;
         }
@@ -92,12 +100,15 @@ impl Numbers {
         if self.is_censored() { 1.0 } else { wanted }
     }
 
+    fn is_outlier(&self, row: usize, score: f32, noise: f64) -> bool {
+        f64::from((score - self.upper[row]).max(self.lower[row] - score)) >= OUTLIER * noise
+    }
+
     /// What to add to the scores so that the estimates have the outcomes' mean, outliers aside.
     pub fn shift_to_mean(&self, scores: &Vector, weights: &Vector, noise: f64) -> f64 {
         let (mut outcomes, mut estimates, mut total) = (0.0, 0.0, 0.0);
         for row in (0..self.ends.len()).filter(|&row| weights[row] > 0.0) {
-            let off = (scores[row] - self.upper[row]).max(self.lower[row] - scores[row]);
-            if f64::from(off) < OUTLIER * noise {
+            if !self.is_outlier(row, scores[row], noise) {
                 let (weight, estimate) =
                     (f64::from(weights[row]), self.quantity.scale.number(self.total(scores[row])));
                 outcomes += weight * self.nearest(row, estimate);
@@ -122,11 +133,16 @@ impl Search<'_> {
 
     /// Tells whether it changed much.
     pub(super) fn update_precision(&mut self) -> bool {
-        let mut moved = false;
+        let (mut moved, least_noise) =
+            (false, self.problem.target.numbers().map_or(0.0, |it| it.least_noise));
         self.for_each_score(|search, at, loss| {
             let mut loss = loss.clone();
-            moved =
-                fit_precision(&mut loss, &search.scores[at].values, search.widening(), search.determined());
+            moved = fit_precision(
+                &mut loss,
+                &search.scores[at].values,
+                (search.widening(), least_noise),
+                search.determined(),
+            );
             search.targets = Some(loss.targets);
         });
         moved
@@ -138,6 +154,20 @@ impl Search<'_> {
             Some(Targets::Numbers { precision, .. }) => 1.0 / (precision * self.widening()),
             _ => 1.0,
         }
+    }
+
+    /// For exact numbers, the targets and weights of a loss that is nearly least squares on all but the outliers. Under
+    /// skewed noise, the usual loss finds less than a rule's effect on the mean.
+    pub(super) fn least_squares(&self) -> Option<(Targets, Vector)> {
+        let numbers = self.problem.target.numbers().filter(|it| !it.is_censored())?;
+        let (mut targets, scores) = (self.targets.clone()?, self.whole_score(0));
+        if let Targets::Numbers { precision, dispersion, .. } = &mut targets {
+            (*precision, *dispersion) =
+                (*precision / LAST_WIDENING, *dispersion * LAST_WIDENING * LAST_WIDENING);
+        }
+        let weight =
+            |row: usize| self.weights[row] * f32::from(!numbers.is_outlier(row, scores[row], self.noise()));
+        Some((targets, Vector::from_fn(numbers.ends.len(), weight)))
     }
 
     /// The loss aims between the median and the mean of the totals, and an estimate should be the mean outcome.
