@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use irin::table::{Categories, Numbers};
 use irin::{Column, RuleBase, Table, Value};
+use irin_formats::Conventions;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
@@ -74,9 +75,11 @@ impl Cells<'_> {
         self.table_of(columns)
     }
 
-    /// The table, as it was given.
+    /// The table, to learn from.
     pub fn table(&self) -> Result<Table<'_>> {
-        self.table_of(self.named_columns()?)
+        let mut columns = self.named_columns()?;
+        columns.iter_mut().for_each(|(_, column)| Conventions::clear_blanks(column));
+        self.table_of(columns)
     }
 
     fn table_of<'a>(&self, columns: Vec<(String, Column<'a>)>) -> Result<Table<'a>> {

@@ -334,3 +334,14 @@ def test_carried_text_is_typed_only_where_its_whole_column_loses_nothing(expert,
     command("predict", "expert.toml", "cases.csv", "-o", "out.xlsx")
     rows = openpyxl.load_workbook("out.xlsx").active.iter_rows(min_row=2, max_col=3, values_only=True)
     assert list(rows) == [(1, "007", 2.5), (2, "120", 3.25)]
+
+
+@pytest.mark.parametrize("kind", [object, "string", "category"])
+def test_blank_text_is_missing_in_training_as_an_empty_cell_is(penguins, kind):
+    X, y = penguins
+    gaps = X.assign(sex=X["sex"].mask(X.index % 3 == 0).astype(object))
+    blanks = gaps.assign(sex=gaps["sex"].fillna("").mask(X.index % 6 == 0, " ").astype(kind))
+    mixed = blanks.assign(body_mass_g=X["body_mass_g"].astype(object).fillna(""))
+    expected = irin.IrinClassifier().fit(gaps, y).rule_base_
+    assert irin.IrinClassifier().fit(blanks, y).rule_base_ == expected
+    assert irin.IrinClassifier().fit(mixed, y).rule_base_ == expected

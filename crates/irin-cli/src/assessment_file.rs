@@ -63,8 +63,12 @@ fn withdraw_unused(option: clap::Arg) -> clap::Arg {
 
 impl AssessmentFile {
     pub(crate) fn read(&self) -> Result<Assessment> {
-        let assessment =
-            irin_formats::read_assessment_with(&self.file, &self.reading.resolve(), &self.grading.resolve())?;
+        let (assessment, remark) = irin_formats::read_assessment_with_remark(
+            &self.file,
+            &self.reading.resolve(),
+            &self.grading.resolve(),
+        )?;
+        note_remarks(&self.file, remark.as_slice());
         if self.weights_as_given {
             let definition = Definition { normalise_weights: false, ..assessment.definition().clone() };
             return Assessment::new(definition).map_err(|error| Failure::in_file(&self.file, error));

@@ -29,7 +29,7 @@ pub mod write;
 
 pub use assessment::{
     AssessmentOptions, CriterionScale, assessment_from_grid, parse_judgement, read_assessment,
-    read_assessment_document, read_assessment_with,
+    read_assessment_document, read_assessment_with, read_assessment_with_remark,
 };
 pub use error::{Error, Position, Result};
 pub use file::{NewFile, read_text, write_file};

@@ -194,3 +194,26 @@ fn expert_may_still_be_a_grade_and_experts_may_be_numbered() {
     scratch.write("numbered.csv", "criterion,no,yes,expert\nwelding,1,0,1\nwelding,0,1,2\n");
     assert_eq!(scratch.json("assess numbered.csv")["conflicts"][0]["between_experts"], true);
 }
+
+#[test]
+fn a_total_is_not_counted_as_evidence() {
+    let scratch = Scratch::new();
+    let pieces = "piece,weight,Poor,Good\nfit,2,0.9,0\nprice,1,0.2,0.7\n";
+    let bids =
+        "alternative,criterion,Poor,Good\nAcme,fit,1,0\nAcme,price,0,1\nBorg,fit,0,1\nBorg,price,0,1\n";
+    let each = bids.replace("Borg,fit", "Acme,Total,0.5,0.5\nBorg,fit") + "Borg,Total,0,1\n";
+    for (clean, totalled, remark) in [
+        (pieces, format!("{pieces}Total:,3,1.1,0.7\n"), "1 row, from line 4"),
+        (bids, format!("{bids}Total,,1,3\n"), "1 row, from line 6"),
+        (bids, each, "2 rows, from line 4"),
+    ] {
+        scratch.write("clean.csv", clean);
+        scratch.write("totalled.csv", &totalled);
+        assert_eq!(scratch.json("assess totalled.csv"), scratch.json("assess clean.csv"), "{totalled}");
+        assert!(scratch.ok("assess totalled.csv").stderr.contains(remark), "{totalled}");
+    }
+    // A criterion that others name as their parent is no total.
+    scratch
+        .write("tree.csv", "criterion,parent,weight,Poor,Good\nfit,Total,1,1,0\nprice,,1,0,1\nTotal,,3,,\n");
+    assert!(!scratch.ok("assess tree.csv").stderr.contains("passed over"));
+}

@@ -6,7 +6,7 @@ use irin::Value;
 use irin::wording::series;
 use irin_evidence::assessment::{Grade, Judgement};
 
-use crate::cell::{self, Decimal, quote};
+use crate::cell::{self, Decimal, is_currency, quote};
 
 /// The sign that a figure is written with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,10 +21,6 @@ impl Unit {
     pub fn applied(self, number: f64) -> f64 {
         if self == Self::Percent { cell::shifted(number, -2) } else { number }
     }
-}
-
-fn is_currency(letter: char) -> bool {
-    matches!(letter, '$' | '¢'..='¥' | '฿' | '₠'..='⃀')
 }
 
 /// A cell without its currency or percent signs. A range may have one at each end.

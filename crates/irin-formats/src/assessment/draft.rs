@@ -6,9 +6,9 @@ use irin::wording::{nearest, number};
 use irin_evidence::assessment::{
     self, Alternative, Assessment, Criterion, Definition, Expert, Judgement, Opinion, Place, limits,
 };
-use unicode_normalization::UnicodeNormalization;
 
 use super::header::{Field, Sheet};
+use crate::read::squeeze;
 use crate::{Error, Result};
 
 /// A setting and the row that first gave it. Later rows may repeat it or leave it out.
@@ -203,7 +203,7 @@ impl<'a> Draft<'a> {
         {
             let mut seen = HashMap::new();
             for (position, name) in names.iter().enumerate() {
-                let first = *seen.entry(folded(name)).or_insert(position);
+                let first = *seen.entry(squeeze(name)).or_insert(position);
                 let judged = |own| (0..others).map(move |other| cell(is_criterion, own, other));
                 if first != position
                     && judged(first).any(|it| it.is_some())
@@ -381,13 +381,7 @@ impl<'a> Draft<'a> {
 }
 
 fn is_same(name: &str, other: &str) -> bool {
-    name == other || folded(name) == folded(other)
-}
-
-/// A name without the differences that come from typing it twice.
-fn folded(name: &str) -> String {
-    let letters = name.trim_end_matches('.').nfkc().filter(|letter| !letter.is_whitespace());
-    letters.flat_map(char::to_lowercase).collect()
+    name == other || squeeze(name) == squeeze(other)
 }
 
 fn value<T: Clone>(given: &Given<T>) -> Option<T> {

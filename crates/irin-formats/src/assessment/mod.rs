@@ -33,12 +33,24 @@ pub fn read_assessment_with(
     reading: &ReadOptions,
     options: &AssessmentOptions,
 ) -> Result<Assessment> {
+    read_assessment_with_remark(path, reading, options).map(|(assessment, _)| assessment)
+}
+
+/// As [`read_assessment_with`], with a remark for a person if any rows were passed over.
+///
+/// # Errors
+/// As [`read_assessment_with`].
+pub fn read_assessment_with_remark(
+    path: &Path,
+    reading: &ReadOptions,
+    options: &AssessmentOptions,
+) -> Result<(Assessment, Option<String>)> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         let grid = Grid::read(path, &reading.layout)?;
         return rows::read(&header::Sheet::new(&display_name(path), &grid, reading, options)?);
     }
     options.check_unused(path)?;
-    read_assessment_document(path).map(Document::into_assessment)
+    Ok((read_assessment_document(path)?.into_assessment(), None))
 }
 
 /// Reads an assessment's TOML, for editing.
@@ -56,5 +68,5 @@ pub fn read_assessment_document(path: &Path) -> Result<Document> {
 /// # Errors
 /// As [`read_assessment`].
 pub fn assessment_from_grid(name: &str, grid: &Grid, options: &ReadOptions) -> Result<Assessment> {
-    rows::read(&header::Sheet::new(name, grid, options, &AssessmentOptions::default())?)
+    Ok(rows::read(&header::Sheet::new(name, grid, options, &AssessmentOptions::default())?)?.0)
 }

@@ -1,5 +1,8 @@
 //! The rows of a table: one piece of evidence each, or one criterion each with the alternatives across.
 
+use std::collections::{BTreeSet, HashSet};
+
+use irin::wording::count;
 use irin_evidence::assessment::{Assessment, Judgement, limits};
 
 use super::cells::{Unit, figure, parse_judgement};
@@ -16,15 +19,11 @@ const TOTALS: [&str; 6] = ["total", "totals", "sum", "total score", "weighted sc
 /// These are such rows only if they have no weight where others do.
 const RESULTS: [&str; 3] = ["score", "overall", "rank"];
 
-pub(super) fn read(sheet: &Sheet) -> Result<Assessment> {
+/// The assessment, and a remark if any rows were passed over.
+pub(super) fn read(sheet: &Sheet) -> Result<(Assessment, Option<String>)> {
     let mut draft = Draft::default();
-    let is_total = |&row: &usize| {
-        let name = sheet.text(row, Field::Criterion).unwrap_or_default().trim_end_matches(':').to_lowercase();
-        let lacks_weight = sheet.column(Field::Weight).is_some() && sheet.text(row, Field::Weight).is_none();
-        !sheet.alternatives.is_empty()
-            && (TOTALS.contains(&&*name) || lacks_weight && RESULTS.contains(&&*name))
-    };
-    let rows = sheet.header + 1..sheet.grid.rows() - sheet.rows().rev().take_while(is_total).count();
+    let totals = totals(sheet);
+    let rows = sheet.rows().filter(|row| !totals.contains(row));
     for field in [Field::Weight, Field::Cost] {
         check_units(sheet, rows.clone().flat_map(|row| Some((row, sheet.column(field)?))))?;
     }
@@ -34,7 +33,33 @@ pub(super) fn read(sheet: &Sheet) -> Result<Assessment> {
         limits::check_size(alternatives, criteria, sheet.grades.len())
             .map_err(|error| sheet.fault(row, None, error))?;
     }
-    draft.finish(sheet)
+    let remark = totals.first().map(|&first| {
+        let (rows, line) = (count(totals.len(), "row"), sheet.grid.line(first));
+        format!("totals are passed over: {rows}, from line {line}; a criterion there needs another name")
+    });
+    Ok((draft.finish(sheet)?, remark))
+}
+
+/// The rows that sum up the others: those so named at the foot of the table, or of one alternative's rows.
+fn totals(sheet: &Sheet) -> BTreeSet<usize> {
+    let parents: HashSet<&str> = sheet.rows().filter_map(|row| sheet.text(row, Field::Parent)).collect();
+    let is_named_so = |row: usize| {
+        let label =
+            sheet.text(row, Field::Criterion).or(sheet.text(row, Field::Alternative)).unwrap_or_default();
+        let name = label.trim_end_matches(':').to_lowercase();
+        let lacks_weight = sheet.column(Field::Weight).is_some() && sheet.text(row, Field::Weight).is_none();
+        // Where each alternative has rows of its own, only the first need give a criterion's weight.
+        let is_result = lacks_weight && !sheet.alternatives.is_empty() && RESULTS.contains(&&*name);
+        (TOTALS.contains(&&*name) || is_result) && !parents.contains(label)
+    };
+    let mut totals = BTreeSet::new();
+    for row in sheet.rows().rev() {
+        let owner = |row| sheet.text(row, Field::Alternative);
+        let is_last =
+            row + 1 == sheet.rows().end || totals.contains(&(row + 1)) || owner(row) != owner(row + 1);
+        totals.extend((is_last && is_named_so(row)).then_some(row));
+    }
+    totals
 }
 
 fn add_row<'a>(draft: &mut Draft<'a>, sheet: &Sheet<'a>, row: usize) -> Result<()> {

@@ -108,6 +108,11 @@ pub fn is_missing(text: &str) -> bool {
         || ["n/a", "#n/a", "null"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
+/// Whether a letter is the sign of a currency.
+pub(crate) fn is_currency(letter: char) -> bool {
+    matches!(letter, '$' | '¢'..='¥' | '฿' | '₠'..='⃀')
+}
+
 /// Whether trimmed text says that a substance was not detected, without saying at what limit.
 pub(crate) fn is_non_detect(text: &str) -> bool {
     let letters = || text.bytes().filter(|byte| !b" .-".contains(byte)).map(|byte| byte.to_ascii_lowercase());

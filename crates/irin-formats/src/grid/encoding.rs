@@ -19,31 +19,20 @@ const HINTS: [(&Encoding, &str); 10] = [
     (encoding_rs::WINDOWS_1258, "vn"),
 ];
 
-/// With no more different bytes outside ASCII than this, each standing alone, the detector has too little to go on.
+/// A file with no more different bytes outside ASCII than this gives the detector too little to go on.
 const FEW_LETTERS: usize = 4;
 
 /// The encoding of a file that starts so. `expected_words` choose the hint, and with none it is Western.
 pub(super) fn guess(start: &[u8], expected_words: &str) -> &'static Encoding {
     // The detector is slow once it has met a letter outside ASCII, and needs few of them.
-    let first = Encoding::ascii_valid_up_to(start).saturating_sub(2);
-    let sample = &start[first..start.len().min(first + (1 << 15))];
-    let mut seen = HashSet::new();
-    let new_letters: Vec<usize> =
-        (0..sample.len()).filter(|&at| !sample[at].is_ascii() && seen.insert(sample[at])).collect();
-    let has_few = new_letters.len() <= FEW_LETTERS
-        && sample.windows(2).all(|pair| pair[0].is_ascii() || pair[1].is_ascii());
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    if has_few {
-        // It would count every repeat of `µg` as more evidence for Chinese, so it sees each letter once.
-        for at in new_letters {
-            detector.feed(&[&sample[at.saturating_sub(1)..sample.len().min(at + 2)], b" "].concat(), false);
-        }
-    } else {
-        detector.feed(sample, false);
-    }
+    let (ascii, rest) = start.split_at(Encoding::ascii_valid_up_to(start));
+    let rest = &rest[..rest.len().min(1 << 15)];
     // A hint rules out the neighbouring Latin encodings, so it is not given against plenty of evidence.
-    let needs_hint = has_few || !expected_words.is_ascii();
+    let letters: HashSet<&u8> = rest.iter().filter(|byte| !byte.is_ascii()).collect();
+    let needs_hint = letters.len() <= FEW_LETTERS || !expected_words.is_ascii();
     let hint = HINTS.iter().find(|(encoding, _)| needs_hint && !encoding.encode(expected_words).2);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&start[..ascii.len() + rest.len()], false);
     detector.guess(hint.map(|(_, domain)| domain.as_bytes()), Utf8Detection::Allow)
 }
 

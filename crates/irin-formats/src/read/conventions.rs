@@ -32,6 +32,25 @@ impl Conventions {
         Ok(Self { missing_numbers, memory })
     }
 
+    /// Makes blank text missing, as an empty cell of a file is. A column to learn from has no other conventions.
+    pub fn clear_blanks(column: &mut Column<'_>) {
+        let is_blank = |text: &str| text.trim().is_empty();
+        match column {
+            Column::Categories(words) if words.names.iter().any(|name| is_blank(name)) => {
+                let kept =
+                    Categories::encode(words.names.iter().map(|name| (!is_blank(name)).then_some(&**name)));
+                spelling::apply(&mut words.codes, &kept.codes);
+                words.names = kept.names;
+            }
+            Column::Values(values) => {
+                let blanks =
+                    values.iter_mut().filter(|it| matches!(it, Value::Category(text) if is_blank(text)));
+                blanks.for_each(|value| *value = Value::Missing);
+            }
+            _ => {}
+        }
+    }
+
     /// The attributes that were made of two columns.
     pub fn pairs(&self) -> &[Pair] {
         &self.memory.intervals

@@ -34,6 +34,7 @@ pub use percent::Percent;
 pub use preview::Preview;
 pub use sample::Sample;
 pub use splitting::Grouping;
+pub(crate) use spelling::squeeze;
 pub use summary::Summary;
 pub use training::{Training, read_training};
 pub use unseen::Unseen;

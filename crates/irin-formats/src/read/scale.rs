@@ -97,12 +97,11 @@ pub(super) fn non_detect_remark(column: &str, text: &str, limit: f64) -> String 
 
 /// The unit in text such as `5.1 cm`, `12%` or `$3`.
 pub(super) fn unit_of(text: &str) -> Option<&str> {
-    let is_currency = |letter| matches!(letter, '$' | '€' | '£' | '¥' | '₹');
-    let (figure, unit) = match text.chars().next().filter(|&first| is_currency(first)) {
+    let (figure, unit) = match text.chars().next().filter(|&first| cell::is_currency(first)) {
         Some(sign) => (&text[sign.len_utf8()..], &text[..sign.len_utf8()]),
         None => {
             let starts_unit =
-                |letter: char| letter.is_alphabetic() || is_currency(letter) || "%°‰".contains(letter);
+                |letter: char| letter.is_alphabetic() || cell::is_currency(letter) || "%°‰".contains(letter);
             text.split_at(text.find(starts_unit)?)
         }
     };

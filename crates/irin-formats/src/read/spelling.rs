@@ -15,6 +15,11 @@ pub(super) fn fold(text: &str) -> String {
     tidy(text).nfkc().collect::<String>().to_lowercase()
 }
 
+/// As [`fold`], with no spaces and no final full stop: all that two typings of a name are sure to share.
+pub(crate) fn squeeze(text: &str) -> String {
+    fold(text).trim_end_matches('.').replace(' ', "")
+}
+
 /// What all spellings of a name share, with or without a full stop.
 /// Letter case stays in a genotype such as `Aa` or `AaBB`, and in a
 /// lone letter unless it abbreviates yes, no, true, false, male or female.

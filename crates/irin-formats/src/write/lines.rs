@@ -16,6 +16,10 @@ impl Syntax {
     fn push_text(self, out: &mut Vec<u8>, text: &str) {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b' ' | b'.' | b'-');
         match self {
+            // Most carried cells are plain, and need none of the searches for what to escape.
+            Self::Delimited(_) if text.bytes().all(is_plain) && !text.starts_with([' ', '-']) => {
+                out.extend_from_slice(text.as_bytes());
+            }
             Self::Delimited(_) => push_cell(out, text),
             Self::Json if text.bytes().all(is_plain) => {
                 out.push(b'"');

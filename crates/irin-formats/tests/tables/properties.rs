@@ -54,6 +54,12 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
+    fn a_short_number_is_what_the_standard_library_makes_of_it(text in "-?[0-9]{0,5}[.]?[0-9]{1,5}") {
+        let Ok(Value::Number(number)) = parse(&text, Decimal::Point) else { panic!("{text}") };
+        prop_assert_eq!(number.to_bits(), text.parse::<f64>().unwrap().to_bits());
+    }
+
+    #[test]
     fn any_cell_is_a_valid_value_or_an_error(
         text in jumble(9),
         decimal in select(&[Decimal::Unknown, Decimal::Point, Decimal::Comma][..]),

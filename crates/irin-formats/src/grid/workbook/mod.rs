@@ -7,12 +7,13 @@ mod number_format;
 mod ods;
 mod sheet;
 mod xls;
+mod xlsb;
 mod xlsx;
 
 use std::error::Error as StdError;
 use std::io::{self, Read, Seek};
 
-use calamine::{Data, Range, Reader, SheetType, SheetVisible, Xlsb};
+use calamine::{Data, Range, SheetType, SheetVisible};
 
 use self::number_format::NumberFormat;
 pub(super) use self::sheet::Sheet;
@@ -58,7 +59,7 @@ fn read_any(name: &str, mut file: impl Read + Seek, layout: &Layout) -> Attempt<
     if has("content.xml") {
         ods::read(name, archive, layout)
     } else if has("xl/workbook.bin") {
-        read_xlsb(name, archive.into_inner(), layout)
+        xlsb::read(name, archive, layout)
     } else if has("[Content_Types].xml") {
         xlsx::read(name, archive, layout)
     } else {
@@ -119,14 +120,7 @@ fn push_range(
     })
 }
 
-/// calamine gives no number formats for `.xlsb`, so a percentage there is its fraction.
-fn read_xlsb(name: &str, file: impl Read + Seek, layout: &Layout) -> Attempt<Sheet> {
-    let mut workbook = Xlsb::new(file)?;
-    let choice = choose_sheet(name, workbook.sheets_metadata(), layout)?;
-    let mut sheet = SheetBuilder::new(name, workbook.merge_cells_by_sheet_name(&choice.name)?);
-    let mut cells = workbook.worksheet_cells_reader(&choice.name)?;
-    while let Some(cell) = cells.next_cell()? {
-        sheet.push(cell.get_position(), &cell.get_value().clone().into(), NumberFormat::default())?;
-    }
-    sheet.finish(choice)
+/// Two bytes of a binary record, as a number.
+fn word(bytes: &[u8], at: usize) -> Option<u16> {
+    Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
 }

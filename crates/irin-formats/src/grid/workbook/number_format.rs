@@ -1,5 +1,7 @@
 //! What a number format, such as `0.0%` or `00000`, adds to the meaning of a number.
 
+use std::collections::HashMap;
+
 use crate::cell;
 
 /// More digits than this are not padded with zeros.
@@ -16,6 +18,13 @@ pub(super) struct NumberFormat {
 }
 
 impl NumberFormat {
+    /// The formats that a workbook need not declare and that add anything, by their ids.
+    pub(super) fn built_in() -> HashMap<u16, Self> {
+        [(2, "0.00"), (4, "#,##0.00"), (9, "0%"), (10, "0.00%")]
+            .map(|(id, code)| (id, Self::parse(code)))
+            .into()
+    }
+
     /// Reads the section of a format code that applies to positive numbers (ECMA-376, part 1, 18.8.31).
     pub(super) fn parse(code: &str) -> Self {
         let (mut format, mut letters) = (Self::default(), code.chars());

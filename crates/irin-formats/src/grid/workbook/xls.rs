@@ -5,7 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 
 use calamine::{Reader, Xls};
 
-use super::{Attempt, Layout, NumberFormat, Position, Sheet, SheetBuilder, choose_sheet, push_range};
+use super::{Attempt, Layout, NumberFormat, Position, Sheet, SheetBuilder, choose_sheet, push_range, word};
 use crate::limits;
 
 const FORMULA: u16 = 0x0006;
@@ -37,10 +37,6 @@ pub(super) fn read(name: &str, mut file: impl Read + Seek, layout: &Layout) -> A
     sheet.finish(choice)
 }
 
-fn word(bytes: &[u8], at: usize) -> Option<u16> {
-    Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
-}
-
 /// Each record's type and body, up to the end of the substream that starts here.
 fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     std::iter::from_fn(move || {
@@ -52,8 +48,7 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
 
 /// The format of each number in the sheet with this position, where it is not the default.
 fn number_formats(stream: &[u8], sheet: usize, is_unicode: bool) -> HashMap<Position, NumberFormat> {
-    let built_in = [(2, "0.00"), (4, "#,##0.00"), (9, "0%"), (10, "0.00%")];
-    let mut by_id: HashMap<u16, _> = built_in.map(|(id, code)| (id, NumberFormat::parse(code))).into();
+    let mut by_id = NumberFormat::built_in();
     let (mut styles, mut offsets) = (Vec::new(), Vec::new());
     for (kind, body) in records(stream) {
         match kind {
