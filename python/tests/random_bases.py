@@ -92,10 +92,14 @@ def random_cases(random, rows):
 
 
 def assert_decides_alike(base, X, prediction):
-    """Where two decisions are equally good but for rounding, either will do."""
-    probabilities = base.predict_proba(X)
-    for said, own, row in zip(prediction, base.predict(X), probabilities, strict=True):
-        assert said == own or abs(row[base.classes.index(said)] - row[base.classes.index(own)]) < 1e-12
+    """Each prediction has the least expected cost, but for rounding."""
+    costs = pd.DataFrame(1 - np.eye(len(base.classes)), base.classes, base.classes)
+    if "error_costs" in base.to_toml():
+        costs.loc["a"] *= 4.3
+        costs.loc["b", "a"] = 0.37
+    expected = base.predict_proba(X) @ costs.to_numpy()
+    said = expected[np.arange(len(expected)), [base.classes.index(name) for name in prediction]]
+    np.testing.assert_allclose(said, expected.min(axis=1), rtol=0, atol=1e-9)
 
 
 def awkward_base():

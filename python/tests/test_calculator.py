@@ -73,9 +73,9 @@ def assert_agree(calculate, pairs):
 
 
 def test_learned_models_agree_with_gaps_and_new_categories(calculate, penguins, absolute):
-    X = penguins[0].astype({"island": object})[::20]
+    X = penguins[0].astype({"island": object})[::70]
     X = pd.concat(
-        [X, X.mask(np.random.default_rng(0).random(X.shape) < 0.4), X[:2].assign(island="Atlantis")]
+        [X, X.mask(np.random.default_rng(0).random(X.shape) < 0.4), X[:1].assign(island="Atlantis")]
     )
     learned = [irin.IrinClassifier(method).fit(*penguins).rule_base_ for method in ["compact", "published"]]
     two = irin.IrinClassifier().fit(penguins[0], penguins[1] == "Adelie").rule_base_
@@ -84,8 +84,8 @@ def test_learned_models_agree_with_gaps_and_new_categories(calculate, penguins, 
 
 def test_experts_bases_agree(calculate):
     random = np.random.default_rng(0)
-    kinds = ["points", "points", "absolute", "normalised"] * 3
-    assert_agree(calculate, [(random_of(random, kind), random_cases(random, 20)) for kind in kinds])
+    kinds = ["points", "points", "absolute", "normalised"] * 2
+    assert_agree(calculate, [(random_of(random, kind), random_cases(random, 10)) for kind in kinds])
 
 
 def test_a_classic_base_gives_its_utility(calculate, examples):

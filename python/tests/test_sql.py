@@ -84,7 +84,7 @@ CODED = """
 format = 2
 classes = ["a", "b"]
 activation = "points"
-attributes.x = { not_known.b = -10, possible = { at_least = 0 } }
+attributes.x = { not_known.b = -10, possible = "at least 0" }
 attributes.code.categories = ["1", "2"]
 attributes.flag.categories = ["False", "True"]
 rules.R1 = { if.x = "rising from 0 to 40", then.b = 40 }

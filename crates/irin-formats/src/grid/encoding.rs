@@ -19,20 +19,24 @@ const HINTS: [(&Encoding, &str); 10] = [
     (encoding_rs::WINDOWS_1258, "vn"),
 ];
 
-/// A file with no more different bytes outside ASCII than this gives the detector too little to go on.
+/// With no more different bytes outside ASCII than this, each standing alone, the detector has too little to go on.
 const FEW_LETTERS: usize = 4;
 
-/// The encoding of a file that starts so. `expected_words` choose the hint, and with none it is Western.
+/// The encoding of a file that starts so: the detector's one guess. `expected_words` choose its hint, and with none
+/// that is Western.
 pub(super) fn guess(start: &[u8], expected_words: &str) -> &'static Encoding {
     // The detector is slow once it has met a letter outside ASCII, and needs few of them.
-    let (ascii, rest) = start.split_at(Encoding::ascii_valid_up_to(start));
-    let rest = &rest[..rest.len().min(1 << 15)];
+    let first = Encoding::ascii_valid_up_to(start);
+    let rest = &start[first..start.len().min(first + (1 << 15))];
+    let has_few = rest.windows(2).all(|pair| pair[0].is_ascii() || pair[1].is_ascii())
+        && rest.iter().filter(|byte| !byte.is_ascii()).collect::<HashSet<_>>().len() <= FEW_LETTERS;
+    // It counts every repeat of `±` or `µg` as evidence for Japanese or Chinese, until that outweighs any hint.
+    let length = first + if has_few { rest.len().min(2) } else { rest.len() };
     // A hint rules out the neighbouring Latin encodings, so it is not given against plenty of evidence.
-    let letters: HashSet<&u8> = rest.iter().filter(|byte| !byte.is_ascii()).collect();
-    let needs_hint = letters.len() <= FEW_LETTERS || !expected_words.is_ascii();
+    let needs_hint = has_few || !expected_words.is_ascii();
     let hint = HINTS.iter().find(|(encoding, _)| needs_hint && !encoding.encode(expected_words).2);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&start[..ascii.len() + rest.len()], false);
+    detector.feed(&start[..length], false);
     detector.guess(hint.map(|(_, domain)| domain.as_bytes()), Utf8Detection::Allow)
 }
 

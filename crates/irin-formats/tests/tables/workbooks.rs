@@ -1,11 +1,13 @@
 //! A workbook's cell is what it shows.
 
 use irin::Value;
-use irin_formats::{Grid, Layout, ReadOptions};
+use irin_formats::{Grid, Layout, Percent, ReadOptions};
 use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet};
 
 use crate::packed::fill;
-use crate::{IRIS, assert_refused, cases_with, first_column, input, model_of, read, read_with, word};
+use crate::{
+    IRIS, assert_mentions, assert_refused, cases_with, first_column, input, model_of, read, read_with, word,
+};
 
 fn workbook(write: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
     let mut workbook = Workbook::new();
@@ -75,8 +77,14 @@ fn every_kind_of_workbook_gives_the_table() {
         assert_refused(&bytes, &["\"Cover\"", "--sheet"]);
         assert_refused(&bytes[..bytes.len() / 2], &["not a readable workbook"]);
     }
-    assert_eq!(read_with(input("wells.xlsb"), &options).unwrap().data, clean);
-    assert_eq!(cases_with(input("wells.xlsb"), &options, &model).unwrap().table, *clean.table());
+    assert_eq!(read_with(input("wells_percent.xlsb"), &options).unwrap().data, clean);
+    // This one has the bare fractions.
+    assert_mentions(
+        cases_with(input("wells.xlsb"), &options, &model).unwrap_err(),
+        &["0.07% or 7%", "--percent"],
+    );
+    let fractions = ReadOptions { percent: Some(Percent::Fraction), ..options };
+    assert_eq!(cases_with(input("wells.xlsb"), &fractions, &model).unwrap().table, *clean.table());
 }
 
 #[test]
