@@ -51,6 +51,14 @@ pub(crate) fn names_or_count<'n>(names: impl IntoIterator<Item = &'n String>, no
     if (1..=6).contains(&names.len()) { series(&names, "and") } else { count(names.len(), noun) }
 }
 
+/// Names as in "a, b and c", of which a long list gives only the first and the number of the rest.
+pub(crate) fn some_names(names: &[&String]) -> String {
+    const MOST: usize = 20;
+    let (shown, rest) = names.split_at(if names.len() > MOST { MOST / 2 } else { names.len() });
+    let rest = (!rest.is_empty()).then(|| format!("{} more", rest.len()));
+    series(&shown.iter().copied().chain(&rest).collect::<Vec<_>>(), "and")
+}
+
 /// A file's own name. Its folders mean nothing to a report's reader, and may be private.
 pub(crate) fn file_name(path: impl AsRef<Path>) -> String {
     let path = path.as_ref();

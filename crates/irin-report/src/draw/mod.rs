@@ -19,6 +19,6 @@ pub(crate) use bars::{
 pub(crate) use condition::condition;
 pub(crate) use curve::Curves;
 pub(crate) use distribution::Distribution;
-pub(crate) use plots::{calibration, scatter};
+pub(crate) use plots::{Group, calibration, scatter};
 pub(crate) use svg::{Colour, Scale, Svg};
 pub(crate) use waterfall::waterfall;

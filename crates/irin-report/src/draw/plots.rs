@@ -23,12 +23,25 @@ fn frame(across: &str, up: &str, label: impl Fn(f64) -> String) -> Svg {
     svg
 }
 
-/// Groups of rows, each as its mean confidence, its accuracy and its size.
-pub(crate) fn calibration(groups: &[(f64, f64, usize)]) -> Svg {
-    let mut svg = frame("Probability given to the decision", "Decisions that were right", percent);
-    let largest = groups.iter().map(|&(.., rows)| rows).max().unwrap_or(1) as f64;
-    for &(confidence, accuracy, rows) in groups {
-        svg.dot("point", confidence, SIDE * (1.0 - accuracy), 2.5 + 7.5 * (rows as f64 / largest).sqrt());
+/// Rows that were given much the same probability.
+pub(crate) struct Group {
+    pub rows: usize,
+    /// Their mean probability.
+    pub said: f64,
+    /// How often it came true, and the interval of that.
+    pub observed: f64,
+    pub interval: Option<(f64, f64)>,
+}
+
+pub(crate) fn calibration(across: &str, up: &str, groups: &[Group]) -> Svg {
+    let mut svg = frame(across, up, percent);
+    let (largest, height) =
+        (groups.iter().map(|it| it.rows).max().unwrap_or(1) as f64, |share| SIDE * (1.0 - share));
+    for &Group { rows, said, observed, interval } in groups {
+        interval
+            .into_iter()
+            .for_each(|(lower, upper)| svg.line("axis", [said; 2], [lower, upper].map(height)));
+        svg.dot("point", said, height(observed), 2.5 + 4.5 * (rows as f64 / largest).sqrt());
     }
     svg
 }

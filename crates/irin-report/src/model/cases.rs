@@ -15,10 +15,28 @@ const MOST_CASES: usize = 10;
 /// A case is described by no more of its values than this.
 const MOST_VALUES: usize = 4;
 
-pub(super) fn least_certain(base: &RuleBase, sample: &Sample, answers: &Answers) -> Html {
-    let probability = |row: usize| answers.probability[row * base.classes.len() + answers.prediction[row]];
+fn probability(base: &Definition, answers: &Answers, row: usize) -> f64 {
+    answers.probability[row * base.classes.len() + answers.prediction[row]]
+}
+
+/// The rows, from the least probable decision to the most.
+fn by_certainty(base: &Definition, answers: &Answers) -> Vec<usize> {
     let mut rows: Vec<usize> = (0..answers.prediction.len()).collect();
-    rows.sort_by(|&a, &b| probability(a).total_cmp(&probability(b)));
+    rows.sort_by(|&a, &b| probability(base, answers, a).total_cmp(&probability(base, answers, b)));
+    rows
+}
+
+/// The waterfall of a row of middling certainty, if the rules give points.
+pub(super) fn worked(base: &RuleBase, sample: &Sample, answers: &Answers) -> irin::Result<Option<Html>> {
+    let rows = by_certainty(base, answers);
+    let Some(&row) = rows.get(rows.len() / 2).filter(|_| base.gives_points()) else { return Ok(None) };
+    let waterfall = draw::waterfall(base, &base.explain(sample.table(), row, &base.error_costs)?);
+    Ok(waterfall
+        .map(|it| Html::part(format!("Row {}, from the start to its answer", sample.origin.row(row)), it)))
+}
+
+pub(super) fn least_certain(base: &RuleBase, sample: &Sample, answers: &Answers) -> Html {
+    let (rows, probability) = (by_certainty(base, answers), |row| probability(base, answers, row));
     let row = |&row: &usize| {
         let answer = answers.row(base, row);
         let (class, lower, upper) = (answer.class, answer.lower[answer.class], answer.upper[answer.class]);
@@ -48,7 +66,8 @@ pub(super) fn least_certain(base: &RuleBase, sample: &Sample, answers: &Answers)
     };
     let table = Table::new("Row").class("cases").columns(Holds::Text, ["Case", "Decision"]);
     let table = table.column(Holds::Drawing, "").column(Holds::Number, "Probability");
-    let whose = if sample.trained(base) { "The training rows" } else { "The rows" };
+    let whose =
+        if base.rows_learned_from(sample.table()) == rows.len() { "The training rows" } else { "The rows" };
     let cross =
         sample.data().is_some_and(|data| data.labels().is_ok()).then_some(" A cross marks a wrong decision.");
     Html::aside(

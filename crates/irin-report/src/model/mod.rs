@@ -1,31 +1,36 @@
 //! The report on a model, whose parts the workbench shows too.
 
+mod authorship;
+mod calibration;
 mod cases;
+mod class_keys;
 mod importance;
+mod limits;
 mod performance;
+mod points_table;
 mod rule;
+mod score;
 mod scorecard;
 
-use irin::answer::ErrorCosts;
+use irin::answer::Answers;
 use irin::base::{Activation, Combination};
 use irin::wording::{self, count, percent};
 use irin::{Definition, RuleBase};
 use irin_formats::{Result, Sample};
 
 pub(crate) use rule::{Cards, class_name, premise_in_words};
+pub(crate) use score::provenance;
 pub(crate) use scorecard::{PointsPage, Subject};
 
+use crate::draw::Curves;
 use crate::html::Html;
 use crate::report::{KeyFigure, Report, Section};
-use crate::words::{file_name, names_or_count};
-
-/// More rules than this would bury the findings, and so come after them.
-const MOST_RULES_FIRST: usize = 20;
+use crate::words::names_or_count;
 
 impl Report {
-    /// Writes up a model: its rules, and the attributes that matter.
+    /// Writes up a model for a reviewer: what it predicts, how well, when not to trust it, and its rules.
     pub fn model(base: &RuleBase) -> Self {
-        outline(base, None, importance::stated(base), Vec::new())
+        outline(base, None, Findings { importance: importance::stated(base), ..Findings::default() })
     }
 
     /// The same, with how the model does on some rows and which of them it is least certain of.
@@ -33,65 +38,80 @@ impl Report {
     /// # Errors
     /// Rows that the model cannot answer or be scored on.
     pub fn model_on(base: &RuleBase, sample: &Sample) -> Result<Self> {
-        on_sample(base, sample).map_err(|error| sample.origin.locate(error))
+        let findings = Findings::on(base, sample).map_err(|error| sample.origin.locate(error))?;
+        Ok(outline(base, Some(sample), findings))
     }
 }
 
-fn on_sample(base: &RuleBase, sample: &Sample) -> irin::Result<Report> {
-    let answers = base.answers(sample.table(), &ErrorCosts::default())?;
-    let (mut figures, mut sections) = (Vec::new(), Vec::new());
-    let rows = match sample.trained(base) {
-        true => count(sample.table().rows(), "training row"),
-        false => count(sample.table().rows(), "row"),
-    };
-    if let Some(data) = sample.data() {
-        let (label, value, content) = performance::of(base, data)?;
-        figures.push(KeyFigure::new(label, value, format!("on {rows}")));
-        sections.push(Section { title: "How well it does", content });
-    }
-    if !answers.settled.is_empty() {
-        let settled = answers.settled.iter().filter(|&&it| it).count() as f64 / answers.settled.len() as f64;
-        figures.push(KeyFigure::new("Settled", percent(settled), "no rival within the bounds"));
-        sections.push(Section {
-            title: "The least certain cases",
-            content: cases::least_certain(base, sample, &answers),
-        });
-    }
-    if base.gives_points() && sample.table().rows() > 0 {
-        let explanation = base.explain(sample.table(), 0, &ErrorCosts::default())?;
-        let content = crate::draw::waterfall(base, &explanation).into();
-        sections.push(Section { title: "One case, worked", content });
-    }
-    let mut report = outline(base, Some(sample), importance::measured(base, sample.table())?, sections);
-    report.figures.extend(figures);
-    report.summary = report.summary + provenance(base, sample);
-    Ok(report)
+/// What a table shows of a model.
+#[derive(Default)]
+struct Findings {
+    importance: Html,
+    /// The chief score, unless the model has learned from any of the rows.
+    figure: Option<KeyFigure>,
+    performance: Option<Section>,
+    answers: Option<Answers>,
+    cases: Option<Html>,
+    worked_case: Option<Html>,
 }
 
-fn outline(base: &RuleBase, sample: Option<&Sample>, importance: Html, findings: Vec<Section>) -> Report {
-    let points = PointsPage::new(base, sample);
-    let cards: Html = match &points {
-        Some(points) => points.whole(None),
-        None => Cards::new(base, sample).all(|_, _| Html::default()).into_iter().collect(),
+impl Findings {
+    fn on(base: &RuleBase, sample: &Sample) -> irin::Result<Self> {
+        let answers = base.answers(sample.table(), &base.error_costs)?;
+        let is_unseen = base.rows_learned_from(sample.table()) == 0;
+        let scored = sample.data().map(|data| performance::of(base, data, is_unseen)).transpose()?;
+        let (figure, performance) = scored.unzip();
+        let title = if is_unseen {
+            "How well it does on this table"
+        } else {
+            "How closely it fits rows that it has seen"
+        };
+        Ok(Self {
+            importance: importance::measured(base, sample.table())?,
+            figure: figure.filter(|_| is_unseen),
+            performance: performance.map(|it| Section { title, content: provenance(base, sample) + it }),
+            cases: (!answers.settled.is_empty()).then(|| cases::least_certain(base, sample, &answers)),
+            worked_case: cases::worked(base, sample, &answers)?,
+            answers: Some(answers),
+        })
+    }
+}
+
+fn outline(base: &RuleBase, sample: Option<&Sample>, findings: Findings) -> Report {
+    let page = base.scorecard();
+    let rules = match &page {
+        Some(page) => {
+            let guide = Html::aside(page.introduction.last());
+            Section { title: "The points", content: guide + points_table::points_table(base, page) }
+        }
+        None => {
+            let cards: Html = Cards::new(base, sample).all(|_, _| Html::default()).into_iter().collect();
+            Section {
+                title: "The rules",
+                content: Html::aside(how_to_read(base, sample)) + Html::tag("div", "rules", cards),
+            }
+        }
     };
-    let rules = Html::aside(how_to_read(base, sample)) + Html::tag("div", "rules", cards);
-    let curves = crate::draw::Curves::new(base, sample).map(|curves| curves.all(false));
-    let mut sections = vec![
-        Section { title: "What matters", content: importance + curves },
-        Section { title: "The rules", content: rules },
+    let notes = page.as_ref().map(|page| &page.notes).filter(|notes| !notes.is_empty());
+    let notes = notes.map(|notes| Html::part("What the figures mean", Html::list("plain", notes)));
+    let curves = Curves::new(base, sample)
+        .map(|curves| Html::aside(how_to_read_curves(base, sample)) + curves.all(false));
+    let section = |title, content: Option<Html>| Some(Section { title, content: content? });
+    let sections = [
+        section("How well it does on unseen rows", score::section(base)),
+        findings.performance,
+        section("When not to trust it", Some(limits::section(base, findings.answers.as_ref()))),
+        section("What was set, and what was learned", Some(authorship::section(base))),
+        section("What matters", Some(findings.importance)),
+        section("What each attribute does", curves),
+        Some(rules),
+        section("To work a case by hand", Some(by_hand(base) + notes + findings.worked_case)),
+        section("The least certain cases", findings.cases),
+        section("Review", Some(review(base))),
     ];
-    sections.extend(findings);
-    if base.rules.len() > MOST_RULES_FIRST {
-        sections[1..].rotate_left(1);
-    }
-    sections.push(Section { title: "To work a case by hand", content: by_hand(base) });
-    if let Some(notes) = points.as_ref().map(|points| &points.page().notes).filter(|notes| !notes.is_empty())
-    {
-        sections.push(Section { title: "What the figures mean", content: Html::list("plain", notes) });
-    }
 
     let used = base.mentioned().count();
-    let figures = vec![
+    let size = [
         KeyFigure::new(
             "Rules",
             base.rules.len(),
@@ -99,12 +119,27 @@ fn outline(base: &RuleBase, sample: Option<&Sample>, importance: Html, findings:
         ),
         KeyFigure::new("Attributes used", used, format!("of {}", base.attributes.len())),
     ];
-    let summary = match &points {
-        Some(points) if used == 0 => points.page().introduction.join(" "),
+    let summary = match &page {
+        Some(page) if used == 0 => page.introduction.join(" "),
         _ => summary(base),
     };
-    let summary = Html::tag("p", "lede", summary);
-    Report { kind: "Model report", title: title(base), summary, figures, sections, source: None }
+    Report {
+        kind: "Model report",
+        title: title(base),
+        summary: Html::tag("p", "lede", summary),
+        figures: score::figure(base).into_iter().chain(findings.figure).chain(size).collect(),
+        sections: sections.into_iter().flatten().collect(),
+        source: None,
+    }
+}
+
+/// Lines to sign on, below what ties the signature to one version of the rules.
+fn review(base: &Definition) -> Html {
+    let version = format!(
+        "This report is of the rules whose fingerprint is {:016x}. Any change that could move a probability gives another.",
+        base.fingerprint()
+    );
+    Html::aside(version) + Html::list("signature", ["Reviewed by", "Date", "Signature"])
 }
 
 pub(crate) fn title(base: &Definition) -> String {
@@ -122,28 +157,42 @@ pub(crate) fn title(base: &Definition) -> String {
 fn summary(base: &Definition) -> String {
     let classes = names_or_count(base.classes.iter().map(|class| &class.name), "class");
     let attributes = names_or_count(base.mentioned().map(|(_, attribute)| &attribute.name), "attribute");
+    let shares = base.classes.iter().map(|class| Some(format!("{} {}", percent(class.share?), class.name)));
+    let shares = shares.collect::<Option<Vec<_>>>().filter(|shares| shares.len() <= 4);
+    let shares = shares.map(|shares| format!(": {}", wording::series(&shares, "and"))).unwrap_or_default();
     let history = match base.trained_on {
-        Some(trained) => format!("It learned from {}.", count(trained.rows, "row")),
+        Some(trained) if base.earlier_tables.is_empty() => {
+            format!("It learned from {}{shares}.", count(trained.rows, "row"))
+        }
+        Some(trained) => format!(
+            "It was last retrained on {}, and learned from others before.",
+            count(trained.rows, "row")
+        ),
         None => "It has no record of being trained on data.".into(),
     };
     format!("This model decides between {classes} from {attributes}. {history}")
 }
 
-/// Whether the model has seen these rows, which decides what its scores on them are worth.
-pub(crate) fn provenance(base: &Definition, sample: &Sample) -> Html {
-    let rows = format!("the {} of {}", count(sample.table().rows(), "row"), file_name(sample.origin.file()));
-    match base.trained_on {
-        _ if sample.trained(base) => Html::notice(
-            "These are its training rows.",
-            format!("The model learned from {rows}, so expect it to do less well on new cases."),
-        ),
-        Some(trained) => Html::aside(format!(
-            "This is not the table that the model was trained on: {rows} differ from its {}. They are a fair \
-             test if none of them was among those, which the model's file cannot show.",
-            count(trained.rows, "training row")
-        )),
-        None => Html::aside(format!("The model has no record of being trained on {rows}, or on any others.")),
-    }
+fn how_to_read_curves(base: &Definition, sample: Option<&Sample>) -> String {
+    let whose = base.positive.map_or("each class".into(), |class| wording::outcome(base, class));
+    let columns = match (sample.map(|sample| sample.data().is_some()), base.positive) {
+        (Some(true), Some(class)) => {
+            format!(" Below it are this table's rows, with {} in colour.", base.classes[class].name)
+        }
+        (Some(_), _) => " Below it are this table's rows.".into(),
+        (None, _) if base.has_typical_case() => " Below it are the training rows.".into(),
+        (None, _) => String::new(),
+    };
+    let joint = base.rules.iter().any(|rule| rule.conditions.len() > 1);
+    format!(
+        "Each curve gives the points that one attribute adds for {whose}, on the band of their interval.{columns} All \
+         share one scale, on which 10 points double the odds.{}",
+        if joint {
+            " Rules that mention several attributes add to these, and are in the table of points."
+        } else {
+            ""
+        }
+    )
 }
 
 pub(crate) fn how_to_read(base: &Definition, sample: Option<&Sample>) -> String {

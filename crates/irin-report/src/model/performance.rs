@@ -1,24 +1,32 @@
 //! How a model's answers compare with known outcomes.
 
 use irin::evaluate::{self, Evaluation};
-use irin::wording::{percent, significant};
+use irin::wording::{count, percent, significant};
 use irin::{Dataset, Result, RuleBase, Target};
 
+use super::class_keys::ClassKeys;
+use super::{calibration, score};
 use crate::draw;
 use crate::html::Html;
+use crate::report::KeyFigure;
 use crate::table::{Holds, Table, cells};
-use crate::words::{capitalised, fixed};
+use crate::words::{capitalised, fixed, span};
 
 /// A larger confusion matrix could not be read, so its largest errors are listed instead.
 const WIDEST_MATRIX: usize = 12;
 const MOST_ERRORS: usize = 15;
 
-/// The chief score's name and value, and the whole section.
-pub(super) fn of(base: &RuleBase, data: &Dataset<'_>) -> Result<(&'static str, String, Html)> {
-    let (label, value, content) = match data.target() {
+/// With more classes than this, the confusion matrix and the table of classes each take the whole width.
+const MOST_SIDE_BY_SIDE: usize = 4;
+
+/// The chief score, and the whole section. Rows that the model has learned from say little of its calibration.
+pub(super) fn of(base: &RuleBase, data: &Dataset<'_>, is_unseen: bool) -> Result<(KeyFigure, Html)> {
+    let (figure, content) = match data.target() {
         Target::Classes(_) => {
             let evaluation = evaluate::score(base, data)?;
-            ("Accuracy", percent(evaluation.scores.accuracy), of_classes(&evaluation))
+            let (figure, verdict) = accuracy(&evaluation);
+            let calibration = is_unseen.then(|| calibration::measured(base, &evaluation));
+            (figure, verdict + of_classes(&evaluation) + calibration)
         }
         Target::Numbers(actual) => {
             let scores = evaluate::score_numbers(base, data)?.scores;
@@ -27,7 +35,10 @@ pub(super) fn of(base: &RuleBase, data: &Dataset<'_>) -> Result<(&'static str, S
             let errors = scores.named().map(|(name, value)| cells![capitalised(name), significant(value, 4)]);
             let parts = Html::part("Errors", Table::new("Score").column(Holds::Number, "Value").rows(errors))
                 + Html::part("Predicted against actual", draw::scatter(&predicted, actual).into());
-            ("Mean absolute error", significant(scores.mean_absolute_error, 3), parts)
+            let rows = format!("on this table's {}", count(data.rows(), "row"));
+            let figure =
+                KeyFigure::new("Mean absolute error", significant(scores.mean_absolute_error, 3), rows);
+            (figure, Html::tag("div", "columns", parts))
         }
     };
     let doubts = irin::diff::doubts(base, data)?;
@@ -37,7 +48,39 @@ pub(super) fn of(base: &RuleBase, data: &Dataset<'_>) -> Result<(&'static str, S
             Html::list("plain", doubts.iter().map(|it| format!("{it}."))),
         )
     });
-    Ok((label, value, Html::tag("div", "columns", content) + doubts))
+    Ok((figure, content + doubts))
+}
+
+/// The accuracy with its margin and its baseline, as a key figure and in sentences.
+fn accuracy(evaluation: &Evaluation) -> (KeyFigure, Html) {
+    let (accuracy, (lower, upper)) = (evaluation.scores.accuracy, evaluation.intervals.scores.accuracy);
+    let (interval, baseline) = (span(percent(lower), percent(upper)), percent(evaluation.baseline_accuracy));
+    let commonest =
+        evaluation.classes.iter().rev().max_by_key(|class| class.rows).map_or("", |class| &class.name);
+    let right = format!(
+        "It is right on {} of {} (95% interval {interval}), against {baseline} for always saying {commonest}.",
+        percent(accuracy),
+        count(evaluation.rows, "row")
+    );
+    let judgement = match evaluation.cost {
+        Some(cost) => Some(format!(
+            " Its decisions go by cost, and cost {} for each row, against {} for the best single decision.",
+            significant(cost.mean.value, 2),
+            significant(cost.baseline, 2)
+        )),
+        None if accuracy <= evaluation.baseline_accuracy => Some(" That is no better than the guess.".into()),
+        None => (lower <= evaluation.baseline_accuracy)
+            .then(|| " That is not clearly better than the guess.".into()),
+    };
+    let auc = evaluation.auc.map(|auc| format!("AUC {} and log loss", fixed(auc, 2)));
+    let others =
+        format!(" {} {}.", auc.as_deref().unwrap_or("Log loss"), significant(evaluation.scores.log_loss, 2));
+    let figure = KeyFigure::new(
+        "Accuracy on this table",
+        percent(accuracy),
+        score::beside_baseline(&interval, &baseline),
+    );
+    (figure, Html::tag("p", "verdict", Html::from(right) + judgement + others))
 }
 
 fn of_classes(evaluation: &Evaluation) -> Html {
@@ -50,15 +93,18 @@ fn of_classes(evaluation: &Evaluation) -> Html {
     let row = |(name, rows, [precision, recall, f1]): (Html, usize, [f64; 3])| {
         cells![name, rows.to_string(), percent(precision), percent(recall), fixed(f1, 2)]
     };
-    let table = Table::new("Class").columns(Holds::Number, ["Rows", "Precision", "Recall", "F1"]);
+    let table =
+        Table::new("Class").class("classes").columns(Holds::Number, ["Rows", "Precision", "Recall", "F1"]);
     let by_class = table.rows(classes.chain([mean]).map(row))
         + Html::aside(
             "Precision is how often that decision was right. Recall is how many of that class's rows were found.",
         );
-    Html::part("Confusion matrix", confusion) + Html::part("Each class", by_class) + calibration(evaluation)
+    let layout = if evaluation.classes.len() <= MOST_SIDE_BY_SIDE { "columns" } else { "columns stacked" };
+    Html::tag("div", layout, Html::part("Confusion matrix", confusion) + Html::part("Each class", by_class))
 }
 
 fn matrix(evaluation: &Evaluation) -> Html {
+    let keys = ClassKeys::new(evaluation.classes.iter().map(|class| &class.name));
     let row = |(actual, counts): (usize, &Vec<usize>)| {
         let total = counts.iter().sum::<usize>().max(1);
         let cell = |(decided, &rows): (usize, &usize)| {
@@ -70,13 +116,10 @@ fn matrix(evaluation: &Evaluation) -> Html {
             };
             Html::tag("span", shade, rows.to_string())
         };
-        [Html::from(&evaluation.classes[actual].name)]
-            .into_iter()
-            .chain(counts.iter().enumerate().map(cell))
-            .collect()
+        [keys.name(actual)].into_iter().chain(counts.iter().enumerate().map(cell)).collect()
     };
     let table = Table::new("Actual ↓  Decided →").class("matrix");
-    let table = table.columns(Holds::Glyph, evaluation.classes.iter().map(|class| &class.name));
+    let table = table.columns(Holds::Glyph, keys.headings());
     table.rows(evaluation.confusion.iter().enumerate().map(row))
         + Html::aside(Html::from("The right decisions lie on the diagonal, in bold.") + settled(evaluation))
 }
@@ -104,26 +147,4 @@ fn errors(evaluation: &Evaluation) -> Html {
         .map(|&(actual, decided, rows)| cells![name(actual), name(decided), rows.to_string()]);
     Table::new("Actual").column(Holds::Text, "Decided").column(Holds::Number, "Rows").rows(rows)
         + Html::aside("There are too many classes for the whole matrix, so these are its commonest errors.")
-}
-
-fn calibration(evaluation: &Evaluation) -> Html {
-    let bins: Vec<_> = evaluation.calibration.bins.iter().filter(|bin| bin.rows > 0).collect();
-    let groups: Vec<_> = bins.iter().map(|bin| (bin.confidence, bin.accuracy, bin.rows)).collect();
-    let rows = bins.iter().map(|bin| {
-        cells![
-            format!("{} to {}", percent(bin.from), percent(bin.to)),
-            bin.rows.to_string(),
-            percent(bin.confidence),
-            percent(bin.accuracy)
-        ]
-    });
-    let table = Table::new("Probability").columns(Holds::Number, ["Rows", "Said", "Right"]).rows(rows);
-    let meaning = Html::aside(format!(
-        "If its probabilities can be taken at face value, the dots lie on the dashed line. They miss it by {} \
-         percentage points on average. A larger dot holds more rows. The log loss is {}.",
-        fixed(100.0 * evaluation.calibration.error, 1),
-        fixed(evaluation.scores.log_loss, 3),
-    ));
-    Html::part("Calibration", draw::calibration(&groups).into())
-        + Html::part("What it said, and how often it was right", table + meaning)
 }

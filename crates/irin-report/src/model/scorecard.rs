@@ -1,9 +1,9 @@
 //! The page of a base that gives points, as a table with its conditions and points drawn.
 
 use askama::Template;
-use irin::RuleBase;
 use irin::base::Condition;
 use irin::wording::{self, ClassPoints, Clause, Entry, Scorecard, significant};
+use irin::{Definition, RuleBase};
 use irin_formats::Sample;
 
 use super::rule::MOST_DRAWN;
@@ -88,7 +88,7 @@ impl<'b> PointsPage<'b> {
 
     /// Every line, each with the controls that `actions` gives it, and then the scale.
     pub fn whole(&self, actions: Option<&dyn Fn(Subject) -> Html>) -> Html {
-        self.table(self.groups(), actions) + self.scale()
+        self.table(self.groups(), actions) + scale(self.base, &self.page)
     }
 
     /// One line, with the others of its attribute, whose points for "not known" move with it.
@@ -186,27 +186,27 @@ impl<'b> PointsPage<'b> {
             actions,
         }
     }
+}
 
-    /// The way from totals to probabilities.
-    fn scale(&self) -> Html {
-        if self.page.scale.is_empty() {
-            return Html::default();
-        }
-        let step = |step: &wording::ScaleStep| {
-            let (points, value) = match self.page.positive {
-                Some(_) => (points(step.points), step.percent()),
-                None => (wording::number(step.points), format!("{:.3}", step.value)),
-            };
-            Html::tag("div", "", Html::tag("dt", "", points) + Html::tag("dd", "", value))
+/// The way from totals to probabilities.
+pub(super) fn scale(base: &Definition, page: &Scorecard) -> Html {
+    if page.scale.is_empty() {
+        return Html::default();
+    }
+    let step = |step: &wording::ScaleStep| {
+        let (points, value) = match page.positive {
+            Some(_) => (points(step.points), step.percent()),
+            None => (wording::number(step.points), format!("{:.3}", step.value)),
         };
-        let steps = Html::tag("dl", "scale", self.page.scale.iter().map(step).collect::<Html>());
-        match self.positive() {
-            Some(class) => Html::part(format!("From the total to the probability of {class}"), steps),
-            None => Html::part(
-                "From points behind the greatest total to a class's weight",
-                steps + Html::aside("A class's probability is its weight over the sum of the weights."),
-            ),
-        }
+        Html::tag("div", "", Html::tag("dt", "", points) + Html::tag("dd", "", value))
+    };
+    let steps = Html::tag("dl", "scale", page.scale.iter().map(step).collect::<Html>());
+    match base.positive.map(|class| wording::outcome(base, class)) {
+        Some(class) => Html::part(format!("From the total to the probability of {class}"), steps),
+        None => Html::part(
+            "From points behind the greatest total to a class's weight",
+            steps + Html::aside("A class's probability is its weight over the sum of the weights."),
+        ),
     }
 }
 
@@ -214,7 +214,7 @@ fn clause_in_words(clause: &Clause) -> Html {
     Html::tag("b", "", &clause.attribute) + " " + &clause.words
 }
 
-fn finer_point(entry: &Entry, clause: &Clause) -> String {
+pub(super) fn finer_point(entry: &Entry, clause: &Clause) -> String {
     match (clause.if_not_known, entry.per_unit) {
         (Some(matched), _) => format!("matches {} if not known", wording::number(matched)),
         (_, Some(slope)) => {
