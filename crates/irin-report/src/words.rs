@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use irin::Value;
+use irin::base::Scale;
 use irin::wording::{count, exact, number, series, significant};
+use irin::{Definition, Value};
 
 /// So many decimals, with a true minus sign and none on zero.
 pub(crate) fn fixed(value: f64, decimals: usize) -> String {
@@ -27,6 +28,23 @@ pub(crate) fn signed(value: f64, decimals: usize) -> String {
 /// Points with their sign.
 pub(crate) fn points(value: f64) -> String {
     with_minus(&irin::wording::signed(value))
+}
+
+/// What a base's points mean, as a sentence.
+pub(crate) fn meaning_of_points(base: &Definition) -> String {
+    let target = &base.classes[0].name;
+    match (base.quantity().map(|quantity| quantity.scale), base.positive) {
+        (Some(Scale::Linear), _) => format!("The points are in the units of {target}."),
+        (Some(Scale::Doubling), _) => format!("10 points double the estimate of {target}."),
+        _ if base.has_grades() => "10 points double the odds of each grade against the one below.".into(),
+        (_, Some(class)) => format!("10 points double the odds of {}.", irin::wording::outcome(base, class)),
+        _ => "10 points double a class's odds against any other.".into(),
+    }
+}
+
+/// The classes whose points are shown: the one that holds each rule's one figure, or else all.
+pub(crate) fn shown_classes(base: &Definition) -> std::ops::Range<usize> {
+    base.scored_class().map_or(0..base.classes.len(), |class| class..class + 1)
 }
 
 /// Figures, with a true minus sign for each hyphen.

@@ -171,21 +171,24 @@ impl<'f> Cells<'f> {
     fn write_answer(&self, sheet: &mut Worksheet, base: &RuleBase) -> Result<(), XlsxError> {
         sheet.write_string_with_format(TOP - 1, ANSWER, "The answer", &heading())?;
         sheet.write_blank(TOP - 1, ANSWER + 1, &heading())?;
-        let names: Vec<&str> = base.classes.iter().map(|class| class.name.as_str()).collect();
-        let classes = Self::write_list(sheet, LISTS, "Classes", &names)?;
-        let (steps, sign) = &self.formulas.decision;
-        let merits = format!("{}:{}", self.step(steps.start), self.step(steps.end - 1));
-        let best = if *sign == ">=" { "MAX" } else { "MIN" };
-        let prediction = format!("INDEX({classes}, MATCH({best}({merits}), {merits}, 0))");
-        let strong = wrapped().set_bold();
-        sheet.write_string_with_format(TOP, ANSWER, "Prediction", &strong)?;
-        sheet.write_formula_with_format(
-            TOP,
-            ANSWER + 1,
-            prediction.as_str(),
-            &strong.set_align(FormatAlign::Right),
-        )?;
-        for (output, row) in self.formulas.outputs.iter().zip(TOP + 1..) {
+        let mut rows = TOP..;
+        if let Some((steps, sign)) = &self.formulas.decision {
+            let names: Vec<&str> = base.classes.iter().map(|class| class.name.as_str()).collect();
+            let classes = Self::write_list(sheet, LISTS, "Classes", &names)?;
+            let merits = format!("{}:{}", self.step(steps.start), self.step(steps.end - 1));
+            let best = if *sign == ">=" { "MAX" } else { "MIN" };
+            let prediction = format!("INDEX({classes}, MATCH({best}({merits}), {merits}, 0))");
+            let strong = wrapped().set_bold();
+            sheet.write_string_with_format(TOP, ANSWER, "Prediction", &strong)?;
+            sheet.write_formula_with_format(
+                TOP,
+                ANSWER + 1,
+                prediction.as_str(),
+                &strong.set_align(FormatAlign::Right),
+            )?;
+            rows.next();
+        }
+        for (output, row) in self.formulas.outputs.iter().zip(rows) {
             let format = wrapped().set_num_format(if output.is_probability { "0.0%" } else { "General" });
             sheet.write_string_with_format(
                 row,

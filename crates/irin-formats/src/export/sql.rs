@@ -11,7 +11,7 @@ use irin::base::{Attribute, Domain};
 use irin::wording::{exact, printable};
 
 use super::Refusal;
-use super::formula::{Dialect, Formulas, limits};
+use super::formula::{Dialect, Formulas, Output, limits};
 
 /// How every query starts.
 pub(crate) const SQL_OPENING: &str = "-- Made with irin";
@@ -21,7 +21,7 @@ const MOST_COLUMNS: usize = 1_590;
 const MISSING: &str = "'', '?', 'na', 'nan', 'n/a', '#n/a', 'null', '<na>'";
 
 /// One query that gives every column of a table called `cases`, then `prediction` and a `probability_CLASS` for
-/// each class.
+/// each class. Where the outcome is a number, the prediction is its estimate and there are no probabilities.
 ///
 /// # Errors
 /// A base with more steps than a table can have columns, or with names that SQL cannot hold or tell apart.
@@ -145,10 +145,10 @@ impl Query<'_> {
         )
     }
 
-    fn answers(&self, base: &RuleBase) -> String {
-        let (prefix, last) = (&self.prefix, self.formulas.stages.len());
+    /// The column that names each row's class, if the outcome is one.
+    fn decision(&self, base: &RuleBase) -> Option<String> {
         let own = |step: usize| format!("answers.{}", self.step(step));
-        let (steps, sign) = &self.formulas.decision;
+        let (steps, sign) = self.formulas.decision.as_ref()?;
         // Each class need only be set against those after it, as one before it has already lost to a later one.
         let wins = |(step, class): (usize, &irin::base::Class)| {
             let rivals: Vec<_> =
@@ -157,14 +157,17 @@ impl Query<'_> {
                 if rivals.is_empty() { format!("{} IS NOT NULL", own(step)) } else { rivals.join(" AND ") };
             format!("\n    WHEN {check} THEN {}", text(&class.name))
         };
-        let prediction: String = steps.clone().zip(&base.classes).map(wins).collect();
-        let outputs = self
-            .formulas
-            .outputs
-            .iter()
-            .map(|it| format!(",\n  {} AS {}", own(it.step), identifier(&it.column)));
+        let cases: String = steps.clone().zip(&base.classes).map(wins).collect();
+        Some(format!(",\n  CASE{cases}\n  END AS prediction"))
+    }
+
+    fn answers(&self, base: &RuleBase) -> String {
+        let (prefix, last) = (&self.prefix, self.formulas.stages.len());
+        let output =
+            |it: &Output| format!(",\n  answers.{} AS {}", self.step(it.step), identifier(&it.column));
+        let outputs = self.decision(base).into_iter().chain(self.formulas.outputs.iter().map(output));
         format!(
-            "SELECT cases.*,\n  CASE{prediction}\n  END AS prediction{}\nFROM {prefix}cases AS cases\n\
+            "SELECT cases.*{}\nFROM {prefix}cases AS cases\n\
              LEFT JOIN {prefix}stage_{last} AS answers ON answers.{prefix}row = cases.{prefix}row\n\
              ORDER BY cases.{prefix}row",
             outputs.collect::<String>()

@@ -2,7 +2,8 @@
 //!
 //! There is one input for each attribute that the base uses, with that attribute's name: a vector of
 //! `double`, where NaN is missing, or of `string`, where anything but a known category is missing. The outputs
-//! are `probabilities`, rows by classes, and `prediction`, the name of each row's class of least expected cost.
+//! are `probabilities`, rows by classes, and `prediction`, the name of each row's class of least expected cost. A
+//! base that predicts a number has only `prediction`, which is its estimate.
 
 mod combine;
 mod graph;
@@ -54,20 +55,25 @@ pub fn encode(base: &RuleBase) -> Result<Vec<u8>, Refusal> {
     let graph = Graph::reserving(inputs.iter().map(|(_, attribute)| attribute.name.clone()));
     let feeds: Vec<_> =
         inputs.iter().map(|&(position, it)| (position, Feed::new(&graph, base, it))).collect();
+    let classes: Vec<String> = base.classes.iter().map(|class| class.name.clone()).collect();
+    let mut metadata = vec![Entry { key: "target".into(), value: base.target.clone() }];
+    if let Some(quantity) = base.quantity() {
+        let estimates = points::estimates(points::scores(&graph, base, &feeds), quantity);
+        graph.output("prediction", estimates, Element::Double, None);
+        return Ok(graph.into_model(metadata).encode_to_vec());
+    }
     let probabilities = match base.gives_points() {
-        true => points::probabilities(&graph, base, &feeds),
+        true => points::probabilities(points::scores(&graph, base, &feeds)),
         false => combine::probabilities(&graph, base, &Voices::new(&graph, base, &feeds)),
     };
-
-    let classes: Vec<String> = base.classes.iter().map(|class| class.name.clone()).collect();
-    let metadata = [("target", base.target.clone()), ("classes", serde_json::json!(classes).to_string())];
+    metadata.push(Entry { key: "classes".into(), value: serde_json::json!(classes).to_string() });
     graph.output("probabilities", probabilities.apply("Transpose"), Element::Double, Some(classes.len()));
     let merits = costs_by_decision(base).map_or(probabilities, |costs| {
         graph.numbers(&[classes.len(); 2], costs.concat()).with("MatMul", probabilities).apply("Neg")
     });
     let prediction = graph.strings(classes).gather(0, merits.argmax());
     graph.output("prediction", prediction, Element::String, None);
-    Ok(graph.into_model(metadata.map(|(key, value)| Entry { key: key.into(), value }).into()).encode_to_vec())
+    Ok(graph.into_model(metadata).encode_to_vec())
 }
 
 /// The attributes that become inputs, with their positions.

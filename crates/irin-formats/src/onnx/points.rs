@@ -1,14 +1,29 @@
-//! From the inputs of a base that gives points to probabilities: classes by rows.
+//! From the inputs of a base that gives points to scores, classes by rows, and on to the answers.
 
 use irin::RuleBase;
-use irin::base::NATS_PER_POINT;
+use irin::base::{NATS_PER_POINT, Quantity, Scale};
 
 use super::graph::{Graph, Tensor};
 use super::matches::Feed;
 use super::rules::matches;
 
+pub fn probabilities(scores: Tensor<'_>) -> Tensor<'_> {
+    let odds = ((scores - scores.reduce("ReduceMax", 0)) * NATS_PER_POINT).apply("Exp");
+    odds / odds.reduce("ReduceSum", 0)
+}
+
+/// One estimate for each row, from the scores of a number's one class.
+pub fn estimates<'g>(scores: Tensor<'g>, quantity: &Quantity) -> Tensor<'g> {
+    let totals = scores.reduce("ReduceSum", 0);
+    let numbers = match quantity.scale {
+        Scale::Linear => totals,
+        Scale::Doubling => (totals * NATS_PER_POINT).apply("Exp").with("Min", f64::MAX),
+    };
+    quantity.never_below.map_or(numbers, |least| numbers.with("Max", least))
+}
+
 /// `feeds` holds each input with its attribute's position. There is at least one.
-pub fn probabilities<'g>(graph: &'g Graph, base: &RuleBase, feeds: &[(usize, Feed<'g>)]) -> Tensor<'g> {
+pub fn scores<'g>(graph: &'g Graph, base: &RuleBase, feeds: &[(usize, Feed<'g>)]) -> Tensor<'g> {
     let classes = base.classes.len();
     let by_class = |addends: &[Vec<f64>]| {
         let numbers = (0..classes).flat_map(|class| addends.iter().map(move |points| points[class]));
@@ -20,10 +35,8 @@ pub fn probabilities<'g>(graph: &'g Graph, base: &RuleBase, feeds: &[(usize, Fee
     let (zero, one) = (graph.column([0.0]), graph.column([1.0]));
     let gaps: Vec<_> = feeds.iter().map(|(_, feed)| feed.missing.choose(one, zero)).collect();
 
-    let scores = by_class(&of_rules).with("MatMul", rule_matches(graph, base, feeds))
-        + by_class(&of_gaps).with("MatMul", graph.stack(&gaps));
-    let odds = ((scores - scores.reduce("ReduceMax", 0)) * NATS_PER_POINT).apply("Exp");
-    odds / odds.reduce("ReduceSum", 0)
+    by_class(&of_rules).with("MatMul", rule_matches(graph, base, feeds))
+        + by_class(&of_gaps).with("MatMul", graph.stack(&gaps))
 }
 
 /// What a gap adds beyond the attribute's own rules at their mean matches, whose place its points take.

@@ -12,7 +12,7 @@ use super::distribution::histogram;
 use super::effect::{Across, Effect};
 use super::{Colour, Distribution, Scale, Svg, handles, swatch};
 use crate::html::Html;
-use crate::words::{points, with_minus};
+use crate::words::{points, shown_classes, with_minus};
 
 /// The height of a plot, which the style sheet repeats.
 const HEIGHT: f64 = 120.0;
@@ -79,7 +79,7 @@ impl<'b> Curves<'b> {
         let name = |&(class, _): &(usize, Points)| {
             Html::tag("span", "class", Html::from(swatch(class)) + &self.base.classes[class].name)
         };
-        let legend = (self.base.classes_with_points().len() > 1)
+        let legend = (shown_classes(self.base).len() > 1)
             .then(|| Html::tag("p", "legend", effect.classes.iter().map(name).collect::<Html>()));
         let content =
             Html::tag("figcaption", "", caption) + plot + gap + Html::tag("p", "gap-name", "not known");

@@ -7,6 +7,7 @@ use irin::{Definition, RuleBase};
 use super::condition::corners;
 use super::distribution::MARGIN;
 use super::{Distribution, Scale};
+use crate::words::shown_classes;
 
 /// With more categories than this, those that the same rules match share a slot.
 const MOST_SLOTS: usize = 5;
@@ -39,7 +40,7 @@ impl<'b> Effect<'b> {
                 let speaks = gap.is_some() || rules.iter().any(|rule| !rule.points[class].is_zero());
                 speaks.then(|| (class, gap.map(|it| it.points).unwrap_or_default()))
             };
-            let classes = base.classes_with_points().filter_map(with_gap).collect();
+            let classes = shown_classes(base).filter_map(with_gap).collect();
             let across = across(base, group.position, &rules, &distributions[group.position]);
             Self {
                 position: group.position,

@@ -2,7 +2,7 @@
 
 use irin::Definition;
 use irin::base::{Rule, Test, Trapezoid};
-use irin::edit::Threshold;
+use irin::edit::{STEP, Threshold};
 use irin::infer::Input;
 use irin::wording::{exact, significant};
 
@@ -17,11 +17,13 @@ const LANE: f64 = 22.0;
 pub(super) fn heights(plot: &mut Svg, gap: &mut Svg, base: &Definition, effect: &Effect<'_>, up: Scale) {
     for (index, &(class, if_not_known)) in effect.classes.iter().enumerate() {
         let offset = (index as f64 + 1.0) / (effect.classes.len() as f64 + 1.0) - 0.5;
-        let name = &base.classes[class].name;
+        let name = if base.has_grades() { STEP } else { &base.classes[class].name };
+        // The points of a number may be in units of any size.
+        let step = if base.quantity().is_some() { up.step(100.0) } else { up.step(100.0).min(1.0) };
         let described = |subject: &str, points: f64| {
             vec![
-                ("data-class", name.clone()),
-                ("data-step", significant(up.step(100.0).min(1.0), 1)),
+                ("data-class", name.into()),
+                ("data-step", significant(step, 1)),
                 ("aria-valuenow", exact(points)),
                 ("aria-orientation", "vertical".into()),
                 ("aria-label", format!("{subject}: points for {name}")),

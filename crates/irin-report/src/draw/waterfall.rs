@@ -7,7 +7,7 @@ use irin::wording::{outcome, percent};
 use super::{Colour, Scale, Svg};
 use crate::html::Html;
 use crate::table::{Holds, Table, cells};
-use crate::words::signed;
+use crate::words::{meaning_of_points, signed};
 
 const HEIGHT: f64 = 16.0;
 
@@ -21,11 +21,15 @@ struct Step<'e> {
 /// `None` unless the base gives points.
 pub(crate) fn waterfall(base: &Definition, explanation: &Explanation) -> Option<Html> {
     let totals = explanation.points.as_ref()?;
-    let (class, rival) = match totals.positive {
+    let (class, rival) = match base.scored_class() {
         Some(class) => (class, None),
         None => (explanation.answer.class, totals.rival),
     };
-    let steps = steps(explanation, |points| points[class] - rival.map_or(0.0, |rival| points[rival]));
+    let mut steps = steps(explanation, |points| points[class] - rival.map_or(0.0, |rival| points[rival]));
+    if base.has_grades() {
+        // The start gives each grade points of its own, and the total of the steps begins at 0.
+        steps[0].points = 0.0;
+    }
     let mut sums = vec![0.0];
     steps.iter().for_each(|step| sums.push(sums[sums.len() - 1] + step.points));
     let (scale, total) = (Scale::around(sums.iter().copied())?.padded(0.02), sums[steps.len()]);
@@ -41,7 +45,8 @@ pub(crate) fn waterfall(base: &Definition, explanation: &Explanation) -> Option<
     let row = |(step, ends): (&Step<'_>, &[f64])| {
         cells![label(step), bar("fill", ends[0], ends[1]), signed(step.points, 1), signed(ends[1], 1)]
     };
-    let answer = format!("{}: {}", outcome(base, class), percent(explanation.answer.probability[class]));
+    let named = totals.positive.unwrap_or(explanation.answer.class);
+    let answer = format!("{}: {}", outcome(base, named), percent(explanation.answer.probability[named]));
     let last = cells![answer, bar("solid", 0.0, total), "", signed(total, 1)];
     let table = Table::new("Step").class("waterfall").column(Holds::Drawing, "");
     let table = table.columns(Holds::Number, ["Points", "Total"]);
@@ -50,10 +55,7 @@ pub(crate) fn waterfall(base: &Definition, explanation: &Explanation) -> Option<
             "The points are the lead of {} over its nearest rival, {}. 10 points double the odds between them.",
             base.classes[class].name, base.classes[rival].name
         ),
-        None => format!(
-            "10 points double the odds of {}. At 0, the upright line, the odds are even.",
-            outcome(base, class)
-        ),
+        None => meaning_of_points(base) + " The upright line is at 0.",
     };
     Some(table.rows(steps.iter().zip(sums.windows(2)).map(row).chain([last])) + Html::aside(meaning))
 }

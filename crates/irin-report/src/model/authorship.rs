@@ -20,8 +20,10 @@ pub(super) fn section(base: &Definition) -> Html {
     let knowledge =
         wording::knowledge(base).into_iter().map(|(name, said)| Html::tag("b", "", name) + ": " + said + ".");
     let costs = Some(wording::error_costs(base).join(" ")).filter(|it| !it.is_empty()).map(Html::from);
+    let is_given = |rule: &Rule| base.reviews.iter().any(|review| review.rule == rule.id);
     let set = [
-        listed("Written or changed by hand:", &|rule| !rule.locked && !is_fitted(rule)),
+        listed("Given, for the other rules to be grown around:", &is_given),
+        listed("Written or changed by hand:", &|rule| !rule.locked && !is_given(rule) && !is_fitted(rule)),
         listed("Locked, so that training leaves them alone:", &|rule| rule.locked),
         listed("Held within limits in training:", &|rule| !rule.constraints.is_empty()),
         listed("With a note:", &|rule| !rule.note.is_empty()),
@@ -29,7 +31,7 @@ pub(super) fn section(base: &Definition) -> Html {
     let tables = base.earlier_tables.iter().chain(&base.trained_on);
     let tables: Vec<String> = tables.map(|table| count(table.rows, "row")).collect();
     let learned = [
-        listed("Fitted to the data:", &|rule| !rule.locked && is_fitted(rule)),
+        listed("Fitted to the data:", &|rule| !rule.locked && !is_given(rule) && is_fitted(rule)),
         (!tables.is_empty())
             .then(|| Html::tag("b", "", "Trained on") + " " + tables.join(", and then on ") + "."),
     ];
@@ -51,5 +53,8 @@ pub(super) fn section(base: &Definition) -> Html {
     );
     let caveat = (base.trained_on.is_some() && !base.gives_points())
         .then(|| Html::aside("A belief or a weight that was changed by hand leaves no mark on its rule."));
-    Html::tag("div", "columns", set + learned) + caveat
+    let verdicts = Some(wording::reviews(base)).filter(|lines| !lines.is_empty());
+    let verdicts =
+        verdicts.map(|lines| Html::part("What the data said of the given rules", Html::list("plain", lines)));
+    Html::tag("div", "columns", set + learned) + verdicts + caveat
 }

@@ -12,8 +12,8 @@ mod rule;
 mod score;
 mod scorecard;
 
-use irin::answer::Answers;
-use irin::base::{Activation, Combination};
+use irin::answer::NumericQuery;
+use irin::base::{Activation, Combination, Outcome};
 use irin::wording::{self, count, percent};
 use irin::{Definition, RuleBase};
 use irin_formats::{Result, Sample};
@@ -22,10 +22,11 @@ pub(crate) use rule::{Cards, class_name, premise_in_words};
 pub(crate) use score::provenance;
 pub(crate) use scorecard::{PointsPage, Subject};
 
+use self::limits::Tally;
 use crate::draw::Curves;
 use crate::html::Html;
 use crate::report::{KeyFigure, Report, Section};
-use crate::words::names_or_count;
+use crate::words::{meaning_of_points, names_or_count};
 
 impl Report {
     /// Writes up a model for a reviewer: what it predicts, how well, when not to trust it, and its rules.
@@ -50,14 +51,13 @@ struct Findings {
     /// The chief score, unless the model has learned from any of the rows.
     figure: Option<KeyFigure>,
     performance: Option<Section>,
-    answers: Option<Answers>,
+    tally: Option<Tally>,
     cases: Option<Html>,
     worked_case: Option<Html>,
 }
 
 impl Findings {
     fn on(base: &RuleBase, sample: &Sample) -> irin::Result<Self> {
-        let answers = base.answers(sample.table(), &base.error_costs)?;
         let is_unseen = base.rows_learned_from(sample.table()) == 0;
         let scored = sample.data().map(|data| performance::of(base, data, is_unseen)).transpose()?;
         let (figure, performance) = scored.unzip();
@@ -66,13 +66,22 @@ impl Findings {
         } else {
             "How closely it fits rows that it has seen"
         };
-        Ok(Self {
+        let findings = Self {
             importance: importance::measured(base, sample.table())?,
             figure: figure.filter(|_| is_unseen),
             performance: performance.map(|it| Section { title, content: provenance(base, sample) + it }),
+            ..Self::default()
+        };
+        if base.quantity().is_some() {
+            let answers = base.numeric_answers(sample.table(), &NumericQuery::default())?;
+            return Ok(Self { tally: Some(Tally::new(answers.iter().map(|it| it.flags), &[])), ..findings });
+        }
+        let answers = base.answers(sample.table(), &base.error_costs)?;
+        Ok(Self {
+            tally: Some(Tally::new(answers.flags.iter().copied(), &answers.settled)),
             cases: (!answers.settled.is_empty()).then(|| cases::least_certain(base, sample, &answers)),
             worked_case: cases::worked(base, sample, &answers)?,
-            answers: Some(answers),
+            ..findings
         })
     }
 }
@@ -100,7 +109,7 @@ fn outline(base: &RuleBase, sample: Option<&Sample>, findings: Findings) -> Repo
     let sections = [
         section("How well it does on unseen rows", score::section(base)),
         findings.performance,
-        section("When not to trust it", Some(limits::section(base, findings.answers.as_ref()))),
+        section("When not to trust it", Some(limits::section(base, findings.tally))),
         section("What was set, and what was learned", Some(authorship::section(base))),
         section("What matters", Some(findings.importance)),
         section("What each attribute does", curves),
@@ -148,6 +157,7 @@ pub(crate) fn title(base: &Definition) -> String {
         ["", "class", "label", "outcome", "target", "y"].contains(&base.target.to_lowercase().as_str());
     let classes: Vec<_> = base.classes.iter().map(|class| &class.name).collect();
     match classes.len() {
+        _ if base.quantity().is_some() => format!("Rules for {}", classes[0]),
         _ if !unnamed => format!("Rules for {}", base.target),
         ..=4 => format!("Rules for {}", wording::series(&classes, "or")),
         many => format!("Rules for {}", count(many, "class")),
@@ -155,10 +165,11 @@ pub(crate) fn title(base: &Definition) -> String {
 }
 
 fn summary(base: &Definition) -> String {
-    let classes = names_or_count(base.classes.iter().map(|class| &class.name), "class");
+    let names: Vec<&String> = base.classes.iter().map(|class| &class.name).collect();
+    let classes = names_or_count(names.iter().copied(), "class");
     let attributes = names_or_count(base.mentioned().map(|(_, attribute)| &attribute.name), "attribute");
     let shares = base.classes.iter().map(|class| Some(format!("{} {}", percent(class.share?), class.name)));
-    let shares = shares.collect::<Option<Vec<_>>>().filter(|shares| shares.len() <= 4);
+    let shares = shares.collect::<Option<Vec<_>>>().filter(|shares| (2..=4).contains(&shares.len()));
     let shares = shares.map(|shares| format!(": {}", wording::series(&shares, "and"))).unwrap_or_default();
     let history = match base.trained_on {
         Some(trained) if base.earlier_tables.is_empty() => {
@@ -170,11 +181,17 @@ fn summary(base: &Definition) -> String {
         ),
         None => "It has no record of being trained on data.".into(),
     };
-    format!("This model decides between {classes} from {attributes}. {history}")
+    let task = match base.outcome {
+        Outcome::Classes => format!("decides between {classes}"),
+        Outcome::Grades => {
+            format!("gives a grade, on the scale from {} up to {},", names[0], names[names.len() - 1])
+        }
+        Outcome::Number(_) => format!("estimates {classes}"),
+    };
+    format!("This model {task} from {attributes}. {history}")
 }
 
 fn how_to_read_curves(base: &Definition, sample: Option<&Sample>) -> String {
-    let whose = base.positive.map_or("each class".into(), |class| wording::outcome(base, class));
     let columns = match (sample.map(|sample| sample.data().is_some()), base.positive) {
         (Some(true), Some(class)) => {
             format!(" Below it are this table's rows, with {} in colour.", base.classes[class].name)
@@ -185,8 +202,9 @@ fn how_to_read_curves(base: &Definition, sample: Option<&Sample>) -> String {
     };
     let joint = base.rules.iter().any(|rule| rule.conditions.len() > 1);
     format!(
-        "Each curve gives the points that one attribute adds for {whose}, on the band of their interval.{columns} All \
-         share one scale, on which 10 points double the odds.{}",
+        "Each curve gives the points that one attribute adds, on the band of their interval, and all share one scale. \
+         {}{columns}{}",
+        meaning_of_points(base),
         if joint {
             " Rules that mention several attributes add to these, and are in the table of points."
         } else {
@@ -234,14 +252,18 @@ pub(crate) fn how_to_read(base: &Definition, sample: Option<&Sample>) -> String 
 
 fn by_hand(base: &Definition) -> Html {
     let steps = wording::method(base).into_iter().map(|step| Html::tag("li", "", step));
-    let facts = wording::scales(base).into_iter().map(|(heading, entries)| {
-        Html::part(
-            heading,
-            Html::list(
-                "plain",
-                entries.into_iter().map(|(name, said)| Html::tag("b", "", name) + " " + said),
-            ),
-        )
-    });
+    // What a person has declared of the attributes is among what was set.
+    let knowledge = wording::knowledge(base);
+    let facts = wording::scales(base).into_iter().filter(|(_, entries)| *entries != knowledge).map(
+        |(heading, entries)| {
+            Html::part(
+                heading,
+                Html::list(
+                    "plain",
+                    entries.into_iter().map(|(name, said)| Html::tag("b", "", name) + " " + said),
+                ),
+            )
+        },
+    );
     Html::tag("ol", "steps", steps.collect::<Html>()) + Html::tag("div", "columns", facts.collect::<Html>())
 }

@@ -7,7 +7,7 @@ use irin::wording::{self, ClassPoints, Clause, Entry, Scorecard};
 use super::class_keys::ClassKeys;
 use super::scorecard::{finer_point, scale};
 use crate::html::Html;
-use crate::words::{points, with_minus};
+use crate::words::{points, shown_classes, with_minus};
 
 /// With more classes than this, each line names its own in place of a column for each.
 const MOST_COLUMNS: usize = 12;
@@ -44,7 +44,7 @@ struct Line {
 }
 
 pub(super) fn points_table(base: &Definition, page: &Scorecard) -> Html {
-    let classes = base.classes_with_points();
+    let classes = shown_classes(base);
     let has_columns = classes.len() <= MOST_COLUMNS;
     let keys = ClassKeys::new(base.classes.iter().map(|class| &class.name));
     let line = |entry: &Entry, is_named: bool| {
@@ -84,6 +84,8 @@ pub(super) fn points_table(base: &Definition, page: &Scorecard) -> Html {
     let is_wide = has_columns && classes.len() > MOST_WITH_INTERVALS;
     let width = if classes.len() == 1 { 100 } else { 62 };
     let height: usize = lines().map(|line| line.letters.div_ceil(width).max(1)).sum();
+    let looked_up = page.lookup.first().map_or(0, |(_, totals)| totals.len());
+    let height = height + if page.lookup.len() <= 5 { looked_up / 2 } else { looked_up };
     Html::of(&PointsTable {
         headings: match has_columns && classes.len() > 1 {
             true => keys.headings(),

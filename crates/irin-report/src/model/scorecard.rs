@@ -6,9 +6,11 @@ use irin::wording::{self, ClassPoints, Clause, Entry, Scorecard, significant};
 use irin::{Definition, RuleBase};
 use irin_formats::Sample;
 
+use super::class_keys::ClassKeys;
 use super::rule::MOST_DRAWN;
 use crate::draw::{self, Colour, Distribution};
 use crate::html::Html;
+use crate::table::Holds;
 use crate::words::{points, with_minus};
 
 /// A class with a longer name than this has no room beside its points, and so is named above them.
@@ -80,10 +82,6 @@ impl<'b> PointsPage<'b> {
         let all = own.chain(&page.together).flat_map(|entry| &entry.points);
         let reach = all.map(|it| it.points.upper.max(-it.points.lower)).fold(irin::base::DOUBLING, f64::max);
         Some(Self { base, distributions: Distribution::all(base, sample), reach, page })
-    }
-
-    pub fn page(&self) -> &Scorecard {
-        &self.page
     }
 
     /// Every line, each with the controls that `actions` gives it, and then the scale.
@@ -191,7 +189,7 @@ impl<'b> PointsPage<'b> {
 /// The way from totals to probabilities.
 pub(super) fn scale(base: &Definition, page: &Scorecard) -> Html {
     if page.scale.is_empty() {
-        return Html::default();
+        return lookup(base, page).into();
     }
     let step = |step: &wording::ScaleStep| {
         let (points, value) = match page.positive {
@@ -208,6 +206,26 @@ pub(super) fn scale(base: &Definition, page: &Scorecard) -> Html {
             steps + Html::aside("A class's probability is its weight over the sum of the weights."),
         ),
     }
+}
+
+/// The way from totals to a number or to the grades' probabilities, in blocks of totals that stand side by side.
+fn lookup(base: &Definition, page: &Scorecard) -> Option<Html> {
+    let ((first, totals), rest) = page.lookup.split_first()?;
+    let keys = ClassKeys::new(rest.iter().map(|(heading, _)| heading));
+    let blocks = if rest.len() <= 4 { 2 } else { 1 };
+    let block = |places: &[usize]| {
+        let row = |&at: &usize| page.lookup.iter().map(|(_, cells)| with_minus(&cells[at]).into()).collect();
+        let table = crate::table::Table::new(first).class("lookup");
+        table.columns(Holds::Number, keys.headings()).rows(places.iter().map(row))
+    };
+    let places: Vec<usize> = (0..totals.len()).collect();
+    let tables: Html = places.chunks(places.len().div_ceil(blocks).max(1)).map(block).collect();
+    let title = if base.has_grades() {
+        "From the total to each grade's probability"
+    } else {
+        "From the total to the outcome"
+    };
+    Some(Html::part(title, Html::from(keys.legend()) + Html::tag("div", "lookups", tables)))
 }
 
 fn clause_in_words(clause: &Clause) -> Html {

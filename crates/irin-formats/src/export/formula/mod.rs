@@ -25,8 +25,9 @@ pub struct Formulas<'b> {
     pub stages: Vec<Stage>,
     /// The numbers that are given out.
     pub outputs: Vec<Output>,
-    /// One step for each class, and the sign that holds between that of the prediction and any other.
-    pub decision: (Range<usize>, &'static str),
+    /// One step for each class, and the sign that holds between that of the prediction and any other. Where the
+    /// outcome is a number there is none, and the prediction is the one output.
+    pub decision: Option<(Range<usize>, &'static str)>,
 }
 
 pub struct Step {
@@ -51,21 +52,37 @@ pub struct Output {
 
 impl<'b> Formulas<'b> {
     pub fn new(base: &'b RuleBase) -> Result<Self, Refusal> {
+        // An attribute may be used only to widen a prediction interval, which is not given here.
+        let mut in_a_rule = vec![false; base.attributes.len()];
+        base.rules.iter().flat_map(|rule| &rule.conditions).for_each(|it| in_a_rule[it.attribute] = true);
         let mut this = Self {
-            inputs: base.mentioned().collect(),
+            inputs: base
+                .mentioned()
+                .filter(|&(position, it)| it.not_known.is_some() || in_a_rule[position])
+                .collect(),
             missing_numbers: Conventions::of(base).map_err(Refusal)?.missing_numbers().into(),
             steps: Vec::new(),
             stages: Vec::new(),
             outputs: Vec::new(),
-            decision: (0..0, ">="),
+            decision: None,
         };
+        if let Some(quantity) = base.quantity() {
+            let estimate = points::estimate(&mut this, base, quantity);
+            this.single("Prediction", "estimate", estimate);
+            this.outputs.push(Output {
+                column: "prediction".into(),
+                step: this.latest().start,
+                is_probability: false,
+            });
+            return Ok(this);
+        }
         let (probabilities, ignorance) = match base.gives_points() {
             true => (points::probabilities(&mut this, base), 0.0.into()),
             false => beliefs::probabilities(&mut this, base),
         };
         let labelled = base.classes.iter().map(|class| format!("Probability of {}", class.name));
         let probabilities = this.stage("Probabilities", "probability", labelled.zip(probabilities));
-        this.decision.0 = this.latest();
+        this.decision = Some((this.latest(), ">="));
         this.outputs.extend(base.classes.iter().zip(this.latest()).map(|(class, step)| Output {
             column: format!("probability_{}", class.name),
             step,
@@ -79,7 +96,7 @@ impl<'b> Formulas<'b> {
                 "cost",
                 base.classes.iter().zip(costs).map(expected),
             );
-            this.decision = (this.latest(), "<=");
+            this.decision = Some((this.latest(), "<="));
         }
         if let Some(utilities) = base.utilities() {
             this.utility(&utilities, &probabilities, ignorance);

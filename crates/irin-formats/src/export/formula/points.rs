@@ -1,7 +1,7 @@
 //! The steps of a base that gives points: matches, totals, and the odds that those stand for.
 
 use irin::RuleBase;
-use irin::base::{Condition, DOUBLING, Points, Rule};
+use irin::base::{Condition, DOUBLING, Points, Quantity, Rule, Scale};
 use irin::wording::{condition, printable};
 
 use super::matches::matched;
@@ -33,6 +33,16 @@ pub fn probabilities(formulas: &mut Formulas<'_>, base: &RuleBase) -> Vec<Expres
     weights.into_iter().map(|weight| weight / sum.clone()).collect()
 }
 
+/// Adds the steps that lead to a number's estimate, and returns the formula of that.
+pub fn estimate(formulas: &mut Formulas<'_>, base: &RuleBase, quantity: &Quantity) -> Expression {
+    let total = totals(formulas, base).remove(0);
+    let number = match quantity.scale {
+        Scale::Linear => total,
+        Scale::Doubling => Expression::from(2.0).power(total / DOUBLING),
+    };
+    quantity.never_below.into_iter().fold(number, Expression::at_least)
+}
+
 /// The total of each class that points speak of.
 fn totals(formulas: &mut Formulas<'_>, base: &RuleBase) -> Vec<Expression> {
     let (start, rules): (Vec<&Rule>, Vec<&Rule>) =
@@ -58,15 +68,12 @@ fn totals(formulas: &mut Formulas<'_>, base: &RuleBase) -> Vec<Expression> {
     }
     let (matches, points): (Vec<_>, Vec<_>) = addends.into_iter().unzip();
     let matches = formulas.stage("Matches, from 0 to 1", "match", matches);
+    let classes = base.positive.map_or(0..base.classes.len(), |class| class..class + 1);
     let total = |class: usize| {
         let start = start.iter().map(|rule| rule.points[class].value).sum::<f64>();
         let terms = [vec![Expression::from(1.0)], matches.clone()].concat();
         let weights = [start].into_iter().chain(points.iter().map(|points| points[class].value));
         (format!("Total for {}", base.classes[class].name), weighted(weights, &terms))
     };
-    formulas.stage(
-        "Totals: the start, and each match times its points",
-        "total",
-        base.classes_with_points().map(total),
-    )
+    formulas.stage("Totals: the start, and each match times its points", "total", classes.map(total))
 }
