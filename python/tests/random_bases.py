@@ -122,3 +122,33 @@ def awkward_base():
         base.add_rule({kind: quote([name])}, points={classes[0]: points})
     cells = [*kinds, "RED", "r*", None]
     return base, pd.DataFrame({size: np.linspace(0, 9, 14), kind: cells, "irin_match_1": [1, 7] * 7})
+
+
+def random_with_outcome(random, kind):
+    """A base of four grades, or of a number on the linear or the doubling scale."""
+    name = "step" if kind == "grades" else "y"
+    lines = ['format = 2\ntarget = "y"\nactivation = "points"']
+    if kind == "grades":
+        lines += [
+            'classes = ["a", "b", "c", "d"]\noutcome.kind = "grades"\nrules.start.then = { b = 9, c = 4 }'
+        ]
+    else:
+        lines += [
+            f'outcome = {{ kind = "number", scale = "{kind}", never_below = 2 }}\nrules.start.then.y = 15'
+        ]
+    lines += [
+        "attributes.u.levels = { Low = 0, Middle = 4, High = 9 }",
+        "attributes.v = { range = [0, 9], quantiles = [1, 3, 4, 4.5, 5, 6, 8] }",
+        'attributes.k.categories = ["p", "q", "r"]',
+        f"attributes.m = {{ categories = {{ p = 5, q = 1, r = 1 }}, not_known.{name} = 7 }}",
+    ]
+    for n in range(6):
+        lines += [
+            f'rules.R{n}.if.{it} = "{test}"' for it, test in (random_conditions(random) or {"k": "p"}).items()
+        ]
+        lines += [f"rules.R{n}.then.{name} = {random.uniform(-20, 20):.2f}"]
+    return irin.RuleBase.from_toml("\n".join(lines))
+
+
+def assert_estimates_alike(base, X, prediction):
+    np.testing.assert_allclose(prediction, base.predict_utility(X).expected, rtol=1e-12, atol=1e-9)

@@ -8,7 +8,15 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from random_bases import assert_decides_alike, awkward_base, base_of, random_cases, random_of
+from random_bases import (
+    assert_decides_alike,
+    assert_estimates_alike,
+    awkward_base,
+    base_of,
+    random_cases,
+    random_of,
+    random_with_outcome,
+)
 
 import irin
 
@@ -46,7 +54,7 @@ def calculate(profile, tmp_path):
     def run(pairs):
         paths = [tmp_path / f"{number}.xlsx" for number in range(len(pairs))]
         for path, (base, X) in zip(paths, pairs, strict=True):
-            base.save(path)
+            base.save(path, force=True)
             workbook = openpyxl.load_workbook(path)
             for case in X.to_dict("records"):
                 for name, cell, _ in block(workbook.copy_worksheet(workbook["Calculator"]), 1):
@@ -86,6 +94,15 @@ def test_experts_bases_agree(calculate):
     random = np.random.default_rng(0)
     kinds = ["points", "points", "absolute", "normalised"] * 2
     assert_agree(calculate, [(random_of(random, kind), random_cases(random, 10)) for kind in kinds])
+
+
+def test_numbers_and_grades_agree(calculate):
+    random = np.random.default_rng(0)
+    kinds = ["grades", "linear", "doubling"]
+    grades, *numbers = [(random_with_outcome(random, kind), random_cases(random, 10)) for kind in kinds]
+    assert_agree(calculate, [grades])
+    for (base, X), sheets in zip(numbers, calculate(numbers), strict=True):
+        assert_estimates_alike(base, X, [prediction for sheet in sheets for prediction in answers_on(sheet)])
 
 
 def test_a_classic_base_gives_its_utility(calculate, examples):

@@ -8,7 +8,14 @@ import onnx
 import onnxruntime
 import pandas as pd
 import pytest
-from random_bases import assert_decides_alike, base_of, random_cases, random_of
+from random_bases import (
+    assert_decides_alike,
+    assert_estimates_alike,
+    base_of,
+    random_cases,
+    random_of,
+    random_with_outcome,
+)
 
 import irin
 from irin.errors import ModelError
@@ -44,6 +51,17 @@ def test_experts_bases_agree(activation):
     random = np.random.default_rng(0)
     for _ in range(25):
         assert_agrees(random_of(random, activation), random_cases(random, 300))
+
+
+@pytest.mark.filterwarnings("ignore:.*the model has not seen")
+def test_numbers_and_grades_agree():
+    random = np.random.default_rng(0)
+    for _ in range(5):
+        X = random_cases(random, 300)
+        assert_agrees(random_with_outcome(random, "grades"), X)
+        for base in (random_with_outcome(random, scale) for scale in ["linear", "doubling"]):
+            [prediction] = run(base.to_onnx(), X)
+            assert_estimates_alike(base, X, prediction)
 
 
 def test_many_strong_opposed_rules_and_one_faint_rule_keep_their_digits():

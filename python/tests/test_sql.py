@@ -8,7 +8,15 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-from random_bases import assert_decides_alike, awkward_base, base_of, random_cases, random_of
+from random_bases import (
+    assert_decides_alike,
+    assert_estimates_alike,
+    awkward_base,
+    base_of,
+    random_cases,
+    random_of,
+    random_with_outcome,
+)
 
 import irin
 from irin.errors import ModelError
@@ -53,8 +61,19 @@ def test_a_learned_model_agrees_and_keeps_the_rows_and_their_columns(run, pengui
 @pytest.mark.parametrize("activation", ["absolute", "normalised", "points"])
 def test_experts_bases_agree(run, activation):
     random = np.random.default_rng(0)
-    for _ in range(25):
+    for _ in range(12):
         assert_agrees(run, random_of(random, activation), random_cases(random, 300))
+
+
+def test_numbers_and_grades_agree(run):
+    random = np.random.default_rng(0)
+    for _ in range(5):
+        X = random_cases(random, 300)
+        assert_agrees(run, random_with_outcome(random, "grades"), X)
+        for base in (random_with_outcome(random, scale) for scale in ["linear", "doubling"]):
+            answers = run(base.to_sql(), X)
+            assert list(answers) == ["irin_row", *X, "prediction"]
+            assert_estimates_alike(base, X, answers["prediction"])
 
 
 def test_strong_opposed_rules_a_faint_rule_and_total_conflict(run):

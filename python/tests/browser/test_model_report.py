@@ -62,7 +62,7 @@ def test_the_score_on_unseen_rows_leads_and_that_on_training_rows_is_marked(irin
     assert sum(int(row[1]) for row in rows(unseen, "calibration")) == 160
     expect(section(page, "How closely it fits rows that it has seen")).to_contain_text("its training rows")
 
-    irin.run("edit", "learned.toml", "points", "R1", "3")
+    irin.run("edit", "learned.toml", "R1", "--points", "3")
     page.goto(irin.report("learned.toml"))
     assert figure(page, "Score on unseen rows") == "Stale"
     expect(page.locator(".plot")).to_have_count(0)
@@ -153,7 +153,7 @@ def test_a_curve_is_what_the_model_does_and_the_waterfall_ends_at_its_answer(iri
 
 def test_it_says_what_a_person_set_and_when_not_to_trust_it(irin, page, diabetes):
     text = diabetes.to_toml().replace("found = [7, 10]", "found = [3, 10]").replace("rows = 90", "rows = 6")
-    text = text.replace("[attributes.age]", "[attributes.age]\npossible = "at least 0"")
+    text = text.replace("[attributes.age]", '[attributes.age]\npossible = "at least 0"')
     (irin.folder / "points.toml").write_text(text + "\n[error_costs]\npositive = 4\n")
     page.goto(irin.report("points.toml"))
     for words in [

@@ -26,18 +26,22 @@ def saved(irin):
     return tomllib.loads((irin.folder / "points.toml").read_text())
 
 
+def printed(page, words):
+    return page.locator(".points tr", has_text=words)
+
+
 def test_a_report_shows_the_page_that_rules_prints(irin, page):
     page.goto(irin.report("points.toml"))
     records = irin.json("rules", "points.toml")
-    assert page.locator(".scorecard .id").all_inner_texts() == [it["id"] or "" for it in records]
-    shown = page.locator(".scorecard .value b").all_inner_texts()
+    assert page.locator(".points tbody .id").all_inner_texts() == [it["id"] or "" for it in records]
+    shown = page.locator(".points .given b").all_inner_texts()
     assert list(map(number, shown)) == [it["points"]["positive"] for it in records]
-    expect(line(page, "R1")).to_contain_text(
+    expect(printed(page, "R1")).to_contain_text(
         re.compile(r"rising from 80 to 180.*up to \+55\s+\(46 to 64\)", re.S)
     )
-    expect(line(page, "R1")).to_contain_text("10 of 10")
-    expect(line(page, "insulin")).to_contain_text("the gap is itself evidence")
-    expect(line(page, "R6")).to_contain_text("matches 0.72 if not known")
+    expect(printed(page, "R1")).to_contain_text("10 of 10")
+    expect(printed(page, "insulin")).to_contain_text("the gap is itself evidence")
+    expect(printed(page, "R6")).to_contain_text("matches 0.72 if not known")
     assert not re.search("belie|weight|ignorance", page.locator("article").inner_text(), re.I)
 
     steps = [step.split() for step in page.locator(".scale div").all_inner_texts()]
@@ -46,7 +50,7 @@ def test_a_report_shows_the_page_that_rules_prints(irin, page):
         assert share(percent) == pytest.approx(1 / (1 + 2 ** (-number(total) / 10)), abs=0.005)
     page.set_viewport_size({"width": 360, "height": 700})
     assert not overflows(page)
-    assert page.locator(".rules .scroll").evaluate("it => it.scrollWidth <= it.clientWidth")
+    assert page.locator(".sheet .scroll").evaluate("it => it.scrollWidth <= it.clientWidth")
 
 
 def test_a_case_adds_up_to_its_probability(irin, page):
@@ -131,6 +135,6 @@ def test_a_model_that_found_nothing_says_so(irin, page):
     irin.run("train", "noise.csv", "--numeric", "x", "-o", "points.toml", "--force")
     page.goto(irin.report("points.toml", "noise.csv"))
     expect(page.locator(".lede")).to_contain_text("Nothing was found")
-    expect(page.locator(".scorecard .id")).to_have_text(["start"])
+    expect(page.locator(".points .id")).to_have_text(["start"])
     page.goto(irin.serve("points.toml", "noise.csv"))
     expect(page.locator(".probability")).to_have_text("50%")

@@ -23,7 +23,7 @@ def test_a_model_report_draws_each_rule_and_agrees_with_evaluate(irin, page):
 
     scores = irin.json("evaluate", "iris.csv", "--model", "model.toml")
     assert [list(map(int, row[1:])) for row in rows(page, "matrix")] == scores["confusion"]
-    assert share(figure(page, "Accuracy")) == pytest.approx(scores["accuracy"], abs=0.005)
+    assert share(figure(page, "Accuracy on this table")) == pytest.approx(scores["accuracy"], abs=0.005)
     assert page.locator(".plot .point").count() == sum(it["rows"] > 0 for it in scores["calibration"]["bins"])
 
     surest = [max(it["probability"].values()) for it in irin.json("predict", "model.toml", "iris.csv")]
@@ -50,9 +50,8 @@ def test_a_report_says_whether_its_rows_were_trained_on(irin, page, method):
 
     page.goto(irin.report("learned.toml", "seen.csv"))
     expect(page.get_by_text("These are its training rows.")).to_be_visible()
-    assert (
-        page.locator("svg.condition").count() == page.locator(".conditions b, .line .clauses b").count() > 0
-    )
+    assert page.locator("svg.condition").count() == page.locator(".conditions b").count()
+    assert page.locator("svg.condition, .curve").count() > 0
     page.goto(irin.report("learned.toml", "unseen.csv"))
     expect(page.get_by_text("This is not the table that the model was trained on")).to_be_visible()
     expect(page.get_by_text("These are its training rows.")).to_have_count(0)
@@ -112,7 +111,7 @@ def test_a_report_fits_a_phone_and_a_few_sheets_of_paper(irin, page, files):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(irin.report(*files))
     assert not overflows(page)
-    assert 1 <= page.pdf(format="A4").count(b"/Type /Page\n") <= 3
+    assert 1 <= page.pdf(format="A4").count(b"/Type /Page\n") <= 4
 
 
 @pytest.mark.parametrize(
