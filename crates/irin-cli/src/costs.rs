@@ -33,11 +33,17 @@ impl DecisionOptions {
         let names = lesson.read.data.labels().map_or(&[][..], |labels| &labels.names);
         let learned =
             Definition { classes: names.iter().map(Class::named).collect(), ..Definition::default() };
-        Ok(WithCosts(&*lesson.learner, self.costs(lesson.start.as_deref().unwrap_or(&learned))?))
+        Ok(WithCosts(
+            &*lesson.learner,
+            self.costs(lesson.start.as_deref().filter(|_| !lesson.grows).unwrap_or(&learned))?,
+        ))
     }
 
     /// The costs that were given, or else the base's own.
     pub(crate) fn costs(&self, base: &Definition) -> Result<ErrorCosts> {
+        if !self.error_cost.is_empty() && (base.quantity().is_some() || base.classes.is_empty()) {
+            return Err(Failure::usage("--error-cost is for classes, and the outcome is a number"));
+        }
         let is_class = |name: &str| base.classes.iter().any(|class| class.name == name);
         let entries = self.error_cost.iter().map(|(text, cost)| {
             // A class's own name may hold a colon.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use irin::learn::Knowledge;
 use irin::{Definition, ModelFile, RuleBase};
 use irin_formats::cell::Decimal;
 use irin_formats::{Cases, Grouping, Layout, Pair, Percent, ReadOptions, Sample, Training, rule_sheet};
@@ -79,18 +80,18 @@ pub struct DataOptions {
 }
 
 /// What each column is, for a table that no model describes yet.
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Reading the table", about = None, long_about = None)]
 pub struct ColumnOptions {
     /// Columns not to learn from
     #[arg(long, value_name = "COL,...")]
     ignore: Vec<String>,
 
-    /// Columns to read as categories, whatever they look like
+    /// Columns to read as categories, whatever they look like. The target then holds classes
     #[arg(long, value_name = "COL,...")]
     categorical: Vec<String>,
 
-    /// Columns to read as numbers, whatever they look like
+    /// Columns to read as numbers, whatever they look like. The target is then predicted as a number
     #[arg(long, value_name = "COL,...")]
     numeric: Vec<String>,
 }
@@ -151,11 +152,21 @@ impl DataOptions {
         Self { splitting: (groups, time), ..self.clone() }
     }
 
-    /// Reads a table to learn from, and says what was understood.
-    pub fn training(&self, path: &Path, columns: &ColumnOptions) -> Result<Training> {
+    /// Reads every column of a table to learn from, or to grow a model from, and says what was understood.
+    pub fn training(
+        &self,
+        path: &Path,
+        columns: &ColumnOptions,
+        knowledge: &Knowledge,
+        start: Option<&Definition>,
+    ) -> Result<Training> {
         let ColumnOptions { ignore, categorical, numeric } = columns.clone();
-        let options = ReadOptions { ignore, categorical, numeric, ..self.resolve() };
-        Ok(irin_formats::read_training(path, &options).inspect(|read| note(&read.summary))?)
+        let options = ReadOptions { ignore, categorical, numeric, ..self.resolve() }.with_orders(knowledge);
+        let read = match start {
+            Some(start) => irin_formats::read_for_growing(path, &options, start),
+            None => irin_formats::read_training(path, &options),
+        };
+        Ok(read.inspect(|read| note(&read.summary))?)
     }
 
     /// Reads a table with its outcomes for a model, and says what was understood.

@@ -28,7 +28,7 @@ pub struct LearningOptions {
     max_rules: Option<usize>,
 
     /// Go on learning from this model, keeping its conditions, locks, constraints and notes
-    #[arg(long, value_name = "MODEL", conflicts_with = "ColumnOptions")]
+    #[arg(long, value_name = "MODEL")]
     pub from: Option<PathBuf>,
 
     /// With --from, also learn further rules from every column, and judge each given rule
@@ -69,6 +69,8 @@ pub struct Lesson {
     pub read: Training,
     /// The model that it starts from.
     pub start: Option<RuleBase>,
+    /// Whether that model grows, and so may get another kind of outcome.
+    pub grows: bool,
 }
 
 #[derive(Debug, Clone, clap::Args)]
@@ -158,13 +160,21 @@ impl LearningOptions {
         if let Some(&unused) = options.unused(self.from.is_some()).first() {
             return Err(misplaced(unused));
         }
+        if self.from.is_some() && !self.grow && *columns != ColumnOptions::default() {
+            return Err(Failure::usage(
+                "--ignore, --categorical and --numeric cannot be used with --from, unless with --grow",
+            ));
+        }
         let start = self.from.as_deref().map(load_model).transpose()?;
-        let learner = options.learner(start.as_ref())?;
+        // A bad option is refused before a long table is read.
+        options.learner(start.as_ref())?;
         let read = match &start {
-            Some(start) => reading.labelled(data, start)?,
-            None => reading.training(data, columns).and_then(|read| with_a_choice(data, read))?,
+            Some(start) if !self.grow => reading.labelled(data, start)?,
+            _ => with_a_choice(data, reading.training(data, columns, &options.knowledge, start.as_deref())?)?,
         };
-        Ok(Lesson { learner, read, start })
+        let learner = Options { knowledge: read.of_attributes(&options.knowledge), ..options }
+            .learner(start.as_ref())?;
+        Ok(Lesson { learner, read, start, grows: self.grow })
     }
 
     fn options(&self) -> Options {

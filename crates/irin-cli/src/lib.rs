@@ -11,10 +11,12 @@ pub mod failure;
 pub mod knowledge;
 mod learning;
 mod models;
+mod numeric_predictions;
 pub mod output;
 mod point_records;
 mod predictions;
 pub mod progress;
+mod query;
 mod splitting;
 mod subject;
 

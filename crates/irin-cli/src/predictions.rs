@@ -3,13 +3,18 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use irin::answer::{Answers, ErrorCosts, Flag, PredictionSets};
+use irin::answer::{Answers, ErrorCosts, Flag, Flags, PredictionSets};
 use irin::{RuleBase, Table, Utility};
 use irin_formats::write::{Records, Values};
 
 use crate::costs::DecisionOptions;
 use crate::failure::{Failure, Result};
+use crate::numeric_predictions::{NumberPredictions, NumberPredictor};
 use crate::output::note;
+use crate::query::LimitOption;
+
+/// How to give a model a fresh score.
+pub(crate) const REMEDY: &str = "save a score from new rows with irin evaluate DATA --model MODEL --save";
 
 /// The options that change what is predicted.
 #[derive(Debug, Clone, clap::Args)]
@@ -19,7 +24,8 @@ pub(crate) struct PredictionOptions {
     #[arg(long)]
     pub(crate) plain: bool,
 
-    /// Also give a set of classes that holds the right one in this share of cases, such as 0.9
+    /// Also give a set of classes that holds the right one in this share of cases, such as 0.9. For a number,
+    /// the share that its prediction interval holds [default: 0.9]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     coverage: Option<f64>,
 
@@ -28,21 +34,31 @@ pub(crate) struct PredictionOptions {
     by_class: bool,
 
     #[command(flatten)]
+    limit: LimitOption,
+
+    #[command(flatten)]
     decision: DecisionOptions,
 }
 
 impl PredictionOptions {
     pub(crate) fn predictor<'b>(&self, base: &'b RuleBase) -> Result<Predictor<'b>> {
+        let costs = self.decision.costs(base)?;
+        if let Some(query) = self.limit.query(base, self.coverage)? {
+            if self.by_class {
+                return Err(Failure::usage("--by-class is for classes, and the outcome is a number"));
+            }
+            return NumberPredictor::new(base, query, self.plain, self.coverage.is_some())
+                .map(Predictor::Number);
+        }
         let classes = base.classes.iter().map(|class| class.name.as_str()).collect();
         let interest = base
             .class_of_interest()
             .map(|class| (class, format!("probability_{}", base.classes[class].name)));
-        let (costs, sets) = (self.decision.costs(base)?, self.sets(base)?);
-        Ok(Predictor { base, classes, interest, costs, sets, plain: self.plain })
+        let sets = self.sets(base)?;
+        Ok(Predictor::Classes(ClassPredictor { base, classes, interest, costs, sets, plain: self.plain }))
     }
 
     fn sets(&self, base: &RuleBase) -> Result<Option<PredictionSets>> {
-        const REMEDY: &str = "save a score from new rows with irin evaluate DATA --model MODEL --save";
         let sets =
             self.coverage.map(|coverage| PredictionSets::new(base, coverage, self.by_class)).transpose();
         let sets = sets.map_err(|error| match error {
@@ -59,7 +75,37 @@ impl PredictionOptions {
 }
 
 /// Answers for one batch of rows after another, on any thread.
-pub(crate) struct Predictor<'b> {
+pub(crate) enum Predictor<'b> {
+    Classes(ClassPredictor<'b>),
+    Number(NumberPredictor<'b>),
+}
+
+/// The answers for one batch.
+pub(crate) enum Predictions<'p> {
+    Classes(Box<ClassPredictions<'p>>),
+    Number(NumberPredictions<'p>),
+}
+
+impl Predictor<'_> {
+    pub(crate) fn answer(&self, table: &Table<'_>) -> irin::Result<Predictions<'_>> {
+        Ok(match self {
+            Self::Classes(predictor) => Predictions::Classes(predictor.answer(table)?.into()),
+            Self::Number(predictor) => Predictions::Number(predictor.answer(table)?),
+        })
+    }
+}
+
+impl Predictions<'_> {
+    /// The columns of the output.
+    pub(crate) fn records(&self, for_terminal: bool) -> Records<'_> {
+        match self {
+            Self::Classes(predictions) => predictions.records(for_terminal),
+            Self::Number(predictions) => predictions.records(for_terminal),
+        }
+    }
+}
+
+pub(crate) struct ClassPredictor<'b> {
     base: &'b RuleBase,
     classes: Vec<&'b str>,
     /// With two classes, the one whose probability a terminal shows, and the heading of that.
@@ -69,17 +115,16 @@ pub(crate) struct Predictor<'b> {
     plain: bool,
 }
 
-/// The answers for one batch.
-pub(crate) struct Predictions<'p> {
-    predictor: &'p Predictor<'p>,
+pub(crate) struct ClassPredictions<'p> {
+    predictor: &'p ClassPredictor<'p>,
     /// Plain ones hold only the predictions and the probabilities.
     answers: Answers,
     /// If the classes carry utilities.
     utilities: Option<Vec<Utility>>,
 }
 
-impl Predictor<'_> {
-    pub(crate) fn answer(&self, table: &Table<'_>) -> irin::Result<Predictions<'_>> {
+impl ClassPredictor<'_> {
+    fn answer(&self, table: &Table<'_>) -> irin::Result<ClassPredictions<'_>> {
         let (base, mut answers) = (self.base, Answers::default());
         let utilities = if self.plain {
             answers.probability = base.probabilities(table)?;
@@ -90,15 +135,15 @@ impl Predictor<'_> {
             answers = base.answers(table, &self.costs)?;
             answers.utilities(base)
         };
-        Ok(Predictions { predictor: self, answers, utilities })
+        Ok(ClassPredictions { predictor: self, answers, utilities })
     }
 }
 
-impl Predictions<'_> {
-    /// The columns of the output. A terminal has room for the numbers of one class: the class of interest if there
+impl ClassPredictions<'_> {
+    /// A terminal has room for the numbers of one class: the class of interest if there
     /// are two, and otherwise the predicted one.
-    pub(crate) fn records(&self, for_terminal: bool) -> Records<'_> {
-        let (answers, Predictor { base, classes, interest, sets, plain, .. }) =
+    fn records(&self, for_terminal: bool) -> Records<'_> {
+        let (answers, ClassPredictor { base, classes, interest, sets, plain, .. }) =
             (&self.answers, self.predictor);
         let mut records = Records::new(answers.prediction.len());
         records
@@ -136,19 +181,28 @@ impl Predictions<'_> {
         if !plain {
             records.push("settled", Values::Flags(answers.settled.clone()));
             records.push("possible", lists(answers.possible.chunks_exact(classes.len()), named));
-            records
-                .push("flags", lists(answers.flags.iter(), |flags| flags.iter().map(Flag::name).collect()));
-            let (rows, attributes): (Vec<usize>, Vec<usize>) = answers.unfamiliar.iter().copied().unzip();
-            let start = |row: usize| rows.partition_point(|&own| own < row);
-            let of_rows = (0..answers.flags.len()).map(|row| &attributes[start(row)..start(row + 1)]);
-            let columns = |own: &[usize]| own.iter().map(|&at| base.attributes[at].name.as_str()).collect();
-            records.push("unfamiliar", lists(of_rows, columns));
+            push_cautions(&mut records, base, &answers.flags, &answers.unfamiliar);
         }
         if let Some(sets) = sets {
             records.push("set", lists(sets.members(&answers.probability).chunks_exact(classes.len()), named));
         }
         records
     }
+}
+
+/// Adds each row's flags, and the names of its unfamiliar inputs, which are given by row and attribute.
+pub(crate) fn push_cautions<'a>(
+    records: &mut Records<'a>,
+    base: &'a RuleBase,
+    flags: &[Flags],
+    unfamiliar: &[(usize, usize)],
+) {
+    records.push("flags", lists(flags.iter(), |flags| flags.iter().map(Flag::name).collect()));
+    let (rows, attributes): (Vec<usize>, Vec<usize>) = unfamiliar.iter().copied().unzip();
+    let start = |row: usize| rows.partition_point(|&own| own < row);
+    let of_rows = (0..flags.len()).map(|row| &attributes[start(row)..start(row + 1)]);
+    let columns = |own: &[usize]| own.iter().map(|&at| base.attributes[at].name.as_str()).collect();
+    records.push("unfamiliar", lists(of_rows, columns));
 }
 
 /// A column of sets, each of which is spelled out once however often it recurs.

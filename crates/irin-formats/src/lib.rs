@@ -37,5 +37,5 @@ pub use grid::{Grid, Layout, display_name};
 pub use lock::SaveLock;
 pub use read::{
     Batch, CaseReader, Cases, Conventions, Grouping, Origin, Pair, Percent, Preview, ReadOptions, Sample,
-    Summary, Training, Unseen, read_cases, read_labelled, read_training,
+    Summary, Training, Unseen, read_cases, read_for_growing, read_labelled, read_training,
 };

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::answer::{NumericAnswer, NumericQuery};
 use crate::base::{Attribute, Domain};
 use crate::edit::Names;
 use crate::infer::{Input, Inputs, Source};
@@ -12,7 +13,8 @@ use crate::{Error, Result, RuleBase, Table, Utility};
 ///
 /// The answer passes on as a belief distribution, from each class to the level or category of the same
 /// name, and its ignorance passes on as ignorance. A numeric attribute that has none of those names takes
-/// the range of the expected utility.
+/// the range of the expected utility. A number passes on as its 90% prediction interval, or as its estimate if it
+/// has none.
 ///
 /// ```
 /// use irin::{Chain, Column, RuleBase, Table};
@@ -55,7 +57,7 @@ enum Feed {
     Table,
     /// The beliefs of the base at this position.
     Beliefs(usize),
-    /// The range of its expected utility.
+    /// The range of its expected utility or of its number.
     Utility(usize),
 }
 
@@ -107,7 +109,8 @@ impl Chain {
     }
 
     /// For each of the [`bases`](Self::bases), its [`RuleBase::beliefs`]: row after row, each class's belief
-    /// and then the ignorance. A column of the table that is named as a base's target is not read.
+    /// and then the ignorance. For a number, a row is its estimate and the two ends of what it passes on. A column of
+    /// the table that is named as a base's target is not read.
     ///
     /// # Errors
     /// As for [`RuleBase::predict`].
@@ -126,12 +129,34 @@ impl Chain {
                     Feed::Utility(from) => as_utilities(&self.bases[from], &answers[from]),
                 };
             }
+            if base.quantity().is_some() {
+                let row = |it: &NumericAnswer| {
+                    let (lower, upper) = it.interval.unwrap_or((it.estimate, it.estimate));
+                    [it.estimate, lower, upper]
+                };
+                answers.push(
+                    base.numeric_answers_from(&inputs, &NumericQuery::default())?
+                        .iter()
+                        .flat_map(row)
+                        .collect(),
+                );
+                continue;
+            }
             let width = base.classes.len() + 1;
             let mut beliefs = vec![0.0; table.rows() * width];
             base.fill_from(&inputs, width, &mut beliefs)?;
             answers.push(beliefs);
         }
         Ok(answers)
+    }
+
+    /// What one base's [`beliefs`](Self::beliefs) say of its number or its expected utility, if it has either.
+    pub fn amounts(base: &RuleBase, beliefs: &[f64]) -> Option<Vec<Utility>> {
+        let of_number = |&[expected, lower, upper]: &[f64; 3]| Utility { expected, lower, upper };
+        match base.quantity() {
+            Some(_) => Some(beliefs.as_chunks().0.iter().map(of_number).collect()),
+            None => base.utilities().map(|_| base.utilities_of(beliefs).collect()),
+        }
     }
 }
 
@@ -151,6 +176,16 @@ fn in_order(mut waiting: Vec<RuleBase>) -> Result<Vec<RuleBase>> {
 
 /// How the answer of `source`, which stands at `position`, reaches an attribute of `base`.
 fn link(source: &RuleBase, position: usize, attribute: &Attribute, base: &RuleBase) -> Result<Feed> {
+    if source.quantity().is_some() {
+        let problem = || {
+            format!(
+                "{:?} is a number, but the base for {:?} takes it as categories",
+                source.target, base.target
+            )
+        };
+        let is_numeric = matches!(attribute.domain, Domain::Numeric { .. });
+        return if is_numeric { Ok(Feed::Utility(position)) } else { Err(Error::data(problem())) };
+    }
     let levels = attribute.level_names();
     let strays: Vec<_> =
         source.classes.iter().filter(|class| !levels.contains(&class.name.as_str())).collect();
@@ -182,5 +217,6 @@ fn as_utilities(source: &RuleBase, answers: &[f64]) -> Source<'static> {
     let cell = |it: Utility| {
         if it.lower < it.upper { Input::Interval(it.lower, it.upper) } else { Input::Number(it.lower) }
     };
-    Source::Mixed { cells: source.utilities_of(answers).map(cell).collect(), beliefs: Vec::new(), levels: 0 }
+    let cells = Chain::amounts(source, answers).into_iter().flatten().map(cell).collect();
+    Source::Mixed { cells, beliefs: Vec::new(), levels: 0 }
 }

@@ -12,6 +12,7 @@ use super::predict::format;
 use crate::data::{DataOptions, load_model, note_remarks};
 use crate::failure::Result;
 use crate::models::needing;
+use crate::numeric_predictions::amounts;
 use crate::output::{Output, note, protect_inputs_and_models};
 use crate::predictions::utility_columns;
 
@@ -62,7 +63,8 @@ impl Chain {
             let mut records = Records::new(batch.table.rows());
             // A terminal has room for the last base in full, and for the decisions that led to it.
             for (position, stage) in stages.iter().enumerate() {
-                stage.add_to(&mut records, format != TableFormat::Aligned || position + 1 == stages.len());
+                let for_terminal = format == TableFormat::Aligned;
+                stage.add_to(&mut records, for_terminal, !for_terminal || position + 1 == stages.len());
             }
             records.carry(batch.carried(format));
             Ok(format.encode(&records))
@@ -88,12 +90,22 @@ struct Stage<'b> {
 impl<'b> Stage<'b> {
     fn new((base, answers): (&'b RuleBase, &Vec<f64>)) -> Self {
         let (classes, name) = (base.classes.len(), |field: &str| format!("{}_{field}", base.target));
+        let columns = irin::Chain::amounts(base, answers).map(|amounts| utility_columns(&amounts));
+        if let (Some(_), Some([(_, estimates), (_, lower), (_, upper)])) = (base.quantity(), &columns) {
+            let figures = [
+                (base.target.clone(), estimates),
+                (name("interval_lower"), lower),
+                (name("interval_upper"), upper),
+            ];
+            return Self {
+                base,
+                belief: Default::default(),
+                figures: figures.map(|(name, it)| (name, it.clone())).into(),
+            };
+        }
         let rows = || answers.chunks(classes + 1);
         let mut figures = vec![(name("ignorance"), rows().map(|row| row[classes]).collect())];
-        if base.utilities().is_some() {
-            let columns = utility_columns(&base.utilities_of(answers).collect::<Vec<_>>());
-            figures.extend(columns.map(|(field, numbers)| (name(field), numbers)));
-        }
+        figures.extend(columns.into_iter().flatten().map(|(field, numbers)| (name(field), numbers)));
         Self {
             base,
             belief: (name("belief"), rows().flat_map(|row| &row[..classes]).copied().collect()),
@@ -101,7 +113,13 @@ impl<'b> Stage<'b> {
         }
     }
 
-    fn add_to<'r>(&'r self, records: &mut Records<'r>, in_full: bool) {
+    fn add_to<'r>(&'r self, records: &mut Records<'r>, for_terminal: bool, in_full: bool) {
+        if self.base.quantity().is_some() {
+            for (name, numbers) in &self.figures[..if in_full { self.figures.len() } else { 1 }] {
+                records.push(name, amounts(self.base, numbers.clone(), for_terminal));
+            }
+            return;
+        }
         let names: Vec<&str> = self.base.classes.iter().map(|class| class.name.as_str()).collect();
         // A base that believes nothing makes no decision, which the empty name stands for.
         let decide = |row: &[f64]| {

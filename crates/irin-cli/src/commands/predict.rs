@@ -13,7 +13,7 @@ use crate::output::{Format, Output, note, protect_inputs_and_models};
 use crate::predictions::PredictionOptions;
 use crate::progress::Progress;
 
-/// Classify the rows of a table
+/// Predict each row's class, grade or number
 #[derive(Debug, clap::Args)]
 pub(crate) struct Predict {
     /// A model file

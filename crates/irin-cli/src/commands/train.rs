@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use irin::evaluate::{CrossValidation, fit_validated, score_numbers, usual_scores};
-use irin::wording::{saved_score, significant};
+use irin::evaluate::{CrossValidation, NumericScores, fit_validated, usual_numeric_scores, usual_scores};
+use irin::wording::{reviews, saved_score, significant};
 use irin::{Dataset, Learner, RuleBase, Target};
 
 use super::rules::print_rules;
@@ -30,7 +30,7 @@ pub(crate) struct Train {
     #[arg(long, requires = "output")]
     force: bool,
 
-    /// Also print the accuracy in a separate five-fold cross-validation, as irin evaluate does
+    /// Also print the accuracy or the error in a separate five-fold cross-validation, as irin evaluate does
     #[arg(long)]
     evaluate: bool,
 
@@ -73,7 +73,7 @@ impl Train {
         if let Some(start) = start {
             note(improvement(start, &base, &read.data).map_err(located)?);
         }
-        if start.as_ref().is_some_and(|start| start.trained_on.is_some()) && read.data.labels().is_ok() {
+        if start.as_ref().is_some_and(|start| start.trained_on.is_some()) {
             note(
                 "note: the starting model may have seen these rows, so they give no score on unseen rows; \
                  save one from other rows with irin evaluate DATA --model MODEL --save",
@@ -84,18 +84,25 @@ impl Train {
         }
         note("");
         if output.format() != Format::Table {
-            saved_score(&base).sentences.iter().for_each(note);
+            saved_score(&base).sentences.iter().chain(&reviews(&base)).for_each(note);
         }
         print_rules(&base, output)?;
         if self.evaluate {
-            let line =
-                format!("\nCross-validated {}", self.cross_validate(&learner, &lesson).map_err(located)?);
+            let line = format!(
+                "\nCross-validated {}",
+                self.cross_validate(&learner, &lesson, &base).map_err(located)?
+            );
             if output.format() == Format::Table { output.text(line)? } else { note(line) }
         }
         Ok(())
     }
 
-    fn cross_validate(&self, learner: &dyn Learner, lesson: &Lesson) -> irin::Result<String> {
+    fn cross_validate(
+        &self,
+        learner: &dyn Learner,
+        lesson: &Lesson,
+        base: &RuleBase,
+    ) -> irin::Result<String> {
         lesson.warn_of_leak();
         let validation = CrossValidation::default().seed(self.learning.seed);
         let (data, progress) = (&lesson.read.data, Progress::new("Cross-validating"));
@@ -108,21 +115,32 @@ impl Train {
             }
             Target::Numbers(_) => {
                 let scores = validation.run_numbers(learner, data, &progress)?.scores;
-                format!("mean squared error: {}", significant(scores.mean_squared_error, 4))
+                let (name, error) = chief_error(base, &scores);
+                format!("{name}: {error}")
             }
         };
         Ok(format!("{score} ({} folds)", validation.splitting(data)?.folds))
     }
 }
 
-/// What retraining has done for the rows that it learned from.
+/// The error that leads a report of a base, with its name: that of its own page, or the one usual for expected utilities.
+fn chief_error(base: &RuleBase, scores: &NumericScores) -> (&'static str, String) {
+    let (name, error) = scores.named()[usize::from(base.quantity().is_some())];
+    (name, significant(error, 4))
+}
+
+/// What going on learning has done for the rows that it learned from.
 fn improvement(old: &RuleBase, new: &RuleBase, data: &Dataset<'_>) -> irin::Result<String> {
     let scored = |base| match data.target() {
-        Target::Classes(_) => usual_scores(base, data).map(|it| format!("{:.1}%", 100.0 * it.accuracy)),
-        Target::Numbers(_) => {
-            score_numbers(base, data).map(|it| significant(it.scores.mean_squared_error, 4))
+        Target::Classes(_) => {
+            usual_scores(base, data).map(|it| ("accuracy", format!("{:.1}%", 100.0 * it.accuracy)))
         }
+        Target::Numbers(_) => usual_numeric_scores(base, data).map(|it| chief_error(new, &it)),
     };
-    let name = if data.labels().is_ok() { "Accuracy" } else { "Mean squared error" };
-    Ok(format!("{name} on the training rows: {} before, {} after", scored(old)?, scored(new)?))
+    let ((name, before), (_, after)) = (scored(old)?, scored(new)?);
+    Ok(format!(
+        "{}{} on the training rows: {before} before, {after} after",
+        name[..1].to_uppercase(),
+        &name[1..]
+    ))
 }

@@ -4,6 +4,7 @@
 
 mod kind;
 mod numbers;
+mod order;
 mod text;
 
 use std::sync::OnceLock;

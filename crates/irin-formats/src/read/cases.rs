@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use irin::wording::count;
-use irin::{Dataset, Definition, Table};
+use irin::{Definition, Table};
 use rayon::prelude::*;
 
 use super::carried::{Carried, CommonType};
@@ -12,7 +12,6 @@ use super::column::Cells;
 use super::heading::{Block, Heading};
 use super::matching::Matching;
 use super::rows::Rows;
-use super::spelling::Vocabulary;
 use super::splitting::Labelled;
 use super::{Origin, ReadOptions, Summary, Training, Unseen, target};
 use crate::cell::quote;
@@ -72,20 +71,21 @@ pub fn read_labelled(path: &Path, options: &ReadOptions, model: &Definition) -> 
     };
     let mut blocks = rows.all_blocks()?;
     let heading = &rows.heading;
-    let keep_case = matching.expected.memory.keep_case;
-    let known = Vocabulary::new(model.classes.iter().map(|class| class.name.as_str()), keep_case);
+    let options = &ReadOptions { keep_case: matching.expected.memory.keep_case, ..options.clone() };
+    let known = target::classes_of(model, options.keep_case);
     let (labelled, origin) = target::labelled_rows(heading, &mut blocks, column, &known, options, false)?;
-    let target =
-        target::for_model(Cells { heading, blocks: &blocks, column }, &labelled, model, known, keep_case)?;
+    let (outcomes, guesses) =
+        target::for_model(Cells { heading, blocks: &blocks, column }, &labelled, model, options)?;
     let table = matching.table(heading, &blocks)?;
     let unlabelled = table.rows() - labelled.len();
     let table = if unlabelled > 0 { table.take(&labelled) } else { table };
     let remarks = rows
         .remarks()
         .into_iter()
+        .chain(guesses)
         .chain(matching.unseen(&table).iter().map(|it| unseen_remark(&it.0, &it.1)))
         .collect();
-    let data = Dataset::new(table, &model.target, target).map_err(|error| origin.locate(error))?;
+    let data = outcomes.dataset(table, &model.target).map_err(|error| origin.locate(error))?;
     let left_out: Vec<_> =
         matching.carried.iter().map(|&it| (heading.names[it].clone(), "not in the model")).collect();
     let mut summary = Summary::new(&heading.file, &data, false, unlabelled, &left_out, remarks);

@@ -114,6 +114,22 @@ impl Matching {
         Ok((Self { inputs, target, carried, expected }, rows))
     }
 
+    /// For each of the model's attributes that the file has, its name, its column and any column of upper ends.
+    pub(super) fn places(&self) -> impl Iterator<Item = (&str, usize, Option<usize>)> {
+        self.inputs.iter().map(|input| (input.name.as_str(), input.column, input.upper))
+    }
+
+    /// The cells of the attribute at this position among the [`places`](Self::places).
+    pub(super) fn column(
+        &self,
+        place: usize,
+        heading: &Heading,
+        blocks: &[Block],
+    ) -> Result<Column<'static>> {
+        let (input, cells) = (&self.inputs[place], |column| Cells { heading, blocks, column });
+        input.read(cells(input.column), input.upper.map(cells))
+    }
+
     /// Stops reading the attributes that no rule uses.
     pub(super) fn skip_unused(&mut self) {
         self.inputs.retain(|input| input.is_used);
@@ -130,11 +146,11 @@ impl Matching {
 
     /// The model's attributes in these blocks. One that no rule uses is left out if it cannot be read.
     pub(super) fn table(&self, heading: &Heading, blocks: &[Block]) -> Result<Table<'static>> {
-        let cells = |column| Cells { heading, blocks, column };
-        let read = |input: &Input| input.read(cells(input.column), input.upper.map(cells));
+        let read = |place: usize| self.column(place, heading, blocks);
         // A lone block is small, and is usually one of several that already have a thread each.
         let at_once = if blocks.len() == 1 { usize::MAX } else { 1 };
-        let results: Vec<_> = self.inputs.par_iter().with_min_len(at_once).map(read).collect();
+        let results: Vec<_> =
+            (0..self.inputs.len()).into_par_iter().with_min_len(at_once).map(read).collect();
         let mut columns = Vec::with_capacity(self.inputs.len());
         for (input, result) in self.inputs.iter().zip(results) {
             match result {
@@ -144,7 +160,7 @@ impl Matching {
             }
         }
         if columns.is_empty() {
-            return Ok(Table::without_columns(cells(0).rows()));
+            return Ok(Table::without_columns(Cells { heading, blocks, column: 0 }.rows()));
         }
         Table::new(columns).map_err(|error| Error::content(&heading.file, error))
     }

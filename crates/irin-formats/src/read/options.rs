@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use irin::base::Attribute;
+use irin::learn::{Fact, Knowledge};
 
 use super::scale::Scale;
 use super::spelling::Vocabulary;
@@ -39,6 +40,9 @@ pub struct ReadOptions {
     pub categorical: Vec<String>,
     /// Columns to read as numbers and intervals, whatever they look like.
     pub numeric: Vec<String>,
+    /// Columns with their categories from the lowest to the highest. If one is the target, it holds grades. The order
+    /// of any other is for the learner.
+    pub ordered: Vec<(String, Vec<String>)>,
     /// Columns that hold the two ends of one attribute.
     pub intervals: Vec<Pair>,
     /// Keeps spellings that differ only in letter case apart.
@@ -48,6 +52,18 @@ pub struct ReadOptions {
     /// The column of numbers or dates that puts the rows in order of time. It is not learned from, unless it is also
     /// called numeric or categorical.
     pub time: Option<String>,
+}
+
+impl ReadOptions {
+    /// The same options, with every order that is known of a column. See [`Training::of_attributes`](super::Training::of_attributes).
+    #[must_use]
+    pub fn with_orders(mut self, knowledge: &Knowledge) -> Self {
+        self.ordered.extend(knowledge.facts.iter().filter_map(|(column, fact)| match fact {
+            Fact::Ordered(order) => Some((column.clone(), order.clone())),
+            _ => None,
+        }));
+        self
+    }
 }
 
 /// Two columns that make one attribute of intervals.

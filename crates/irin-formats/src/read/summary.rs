@@ -3,7 +3,7 @@
 use std::fmt;
 
 use irin::table::Categories;
-use irin::wording::{count, printable};
+use irin::wording::{count, number, printable};
 use irin::{Column, Dataset, Target, Value};
 
 use super::spelling::counts;
@@ -79,10 +79,22 @@ impl fmt::Display for Summary {
 
 fn target(data: &Dataset<'_>, is_last: bool) -> String {
     let outcomes = match data.target() {
-        Target::Numbers(_) => "numbers".into(),
-        Target::Classes(labels) => list(
-            labels.names.iter().zip(counts(labels)).map(|(name, rows)| format!("{name} ({rows})")).collect(),
-        ),
+        Target::Numbers(numbers) => {
+            let ends = [f64::min, f64::max].map(|end| numbers.iter().copied().reduce(end).map(number));
+            let [least, most] = ends.map(Option::unwrap_or_default);
+            let intervals =
+                (0..data.rows()).map(|row| data.outcome_ends(row)).filter(|it| it.0 < it.1).count();
+            let inexact = format!(", of which {intervals} known only as a limit or an interval");
+            format!("numbers from {least} to {most}{}", if intervals > 0 { &inexact } else { "" })
+        }
+        Target::Classes(labels) => {
+            let each = labels.names.iter().zip(counts(labels)).map(|(name, rows)| format!("{name} ({rows})"));
+            format!(
+                "{}{}",
+                if data.is_ordered() { "grades, from the lowest: " } else { "" },
+                list(each.collect())
+            )
+        }
     };
     format!("{}{}: {outcomes}", data.target_name(), if is_last { " (the last column)" } else { "" })
 }

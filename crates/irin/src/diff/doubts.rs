@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::suspect_points;
 use crate::base::Rule;
 use crate::edit::Names;
-use crate::evaluate::{score_numbers, usual_scores};
+use crate::evaluate::{usual_numeric_scores, usual_scores};
 use crate::infer::{Inputs, argmax};
 use crate::wording::{percent, printable, significant};
 use crate::{Dataset, Result, RuleBase, Table, Target};
@@ -65,7 +65,7 @@ pub fn unreached(base: &RuleBase, table: &Table<'_>) -> Result<Vec<String>> {
 /// few opposite points. A start is suspect when the whole table's odds are out by a factor of two.
 ///
 /// # Errors
-/// As for [`score`] or, with a numeric target, [`score_numbers`].
+/// As for [`score`] or, with a numeric target, [`score_numbers`](crate::evaluate::score_numbers).
 pub fn doubts(base: &RuleBase, data: &Dataset<'_>) -> Result<Vec<Doubt>> {
     let before = misfit(base, data)?;
     let mut suspects = match data.target() {
@@ -111,7 +111,7 @@ fn misfit(base: &RuleBase, data: &Dataset<'_>) -> Result<f64> {
     let per_row = match data.target() {
         Target::Classes(_) => usual_scores(base, data)?.log_loss,
         Target::Numbers(_) => {
-            score_numbers(base, data)?.scores.root_mean_squared_error.max(f64::MIN_POSITIVE).ln()
+            usual_numeric_scores(base, data)?.root_mean_squared_error.max(f64::MIN_POSITIVE).ln()
         }
     };
     Ok(per_row * data.rows() as f64)

@@ -181,7 +181,8 @@ impl CrossValidation {
             f1: Spread::over(&folds, |scores| scores.f1),
             log_loss: Spread::over(&folds, |scores| scores.log_loss),
         });
-        Ok(Evaluation { spread, folds, ..Evaluation::new(&all, names, &rounds.units) })
+        let are_grades = data.is_ordered() && names.len() > 2;
+        Ok(Evaluation { spread, folds, ..Evaluation::new(&all, names, &rounds.units, are_grades) })
     }
 
     /// How it would split these rows.
@@ -202,17 +203,6 @@ impl CrossValidation {
             groups,
             copies: units.copies,
         })
-    }
-
-    /// Learns a base for every fold of every repeat, and gives what `test` makes of it on the test rows.
-    pub(super) fn test_folds<S: Send>(
-        &self,
-        learner: &dyn Learner,
-        data: &Dataset<'_>,
-        monitor: &dyn Monitor,
-        test: impl Fn(&RuleBase, &Dataset<'_>) -> Result<S> + Sync,
-    ) -> Result<Vec<Fold<S>>> {
-        self.rounds(data)?.run(learner, data, monitor, |base, rows, _| test(base, rows))
     }
 
     pub(super) fn rounds<'d>(&self, data: &'d Dataset<'_>) -> Result<Rounds<'d>> {
@@ -257,7 +247,7 @@ impl CrossValidation {
 }
 
 impl<S> Fold<S> {
-    fn map<T>(self, convert: impl FnOnce(S) -> T) -> Fold<T> {
+    pub(super) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Fold<T> {
         let Self { repeat, fold, rows, scores, rules, conditions } = self;
         Fold { repeat, fold, rows, scores: convert(scores), rules, conditions }
     }

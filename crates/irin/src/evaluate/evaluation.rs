@@ -7,7 +7,7 @@ use super::predictions::Predictions;
 use super::sample::Sample;
 use super::trust::Trust;
 use super::units::Units;
-use super::{Calibration, ClassScores, Estimate, Fold, Risk, Scores, Settled, Spread};
+use super::{Calibration, ClassScores, Estimate, Fold, Risk, Scores, Settled, Spread, Steps};
 
 /// The result of scoring predictions against known classes. Decisions follow the base's error costs.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -30,6 +30,9 @@ pub struct Evaluation {
     /// The mean cost of the decisions, if errors have costs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Cost>,
+    /// How far the predictions are out, if the classes are ordered grades.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Steps>,
     /// The scores' 95% confidence intervals.
     pub intervals: Intervals,
     /// How the scores that are averaged over classes are averaged.
@@ -96,7 +99,7 @@ pub struct Cost {
 
 impl Evaluation {
     /// Of at least one full answer.
-    pub(super) fn new(all: &Predictions, names: &[String], units: &Units) -> Self {
+    pub(super) fn new(all: &Predictions, names: &[String], units: &Units, are_grades: bool) -> Self {
         let (sample, counts) = (all.sample(units), all.counts());
         let (mut confusion, mut trust) = (vec![vec![0; names.len()]; names.len()], Trust::default());
         for at in sample.rows() {
@@ -125,6 +128,7 @@ impl Evaluation {
                 + 0.0,
             baseline_brier: if names.len() == 2 { impurity / 2.0 } else { impurity },
             cost: (!all.costs.are_alike()).then(|| Cost::new(all, &sample, &shares)),
+            steps: are_grades.then(|| Steps::new(all, &sample)).flatten(),
             intervals: Intervals {
                 scores: Scores {
                     accuracy: share(&|at| all.is_right(at)),

@@ -9,6 +9,7 @@
 mod auc;
 mod classes;
 mod cross_validation;
+mod estimates;
 mod evaluation;
 mod numeric;
 mod numeric_validation;
@@ -18,6 +19,7 @@ mod sample;
 mod saving;
 mod scores;
 mod splits;
+mod steps;
 mod trust;
 mod units;
 mod validation;
@@ -27,13 +29,17 @@ use serde::Serialize;
 pub use classes::ClassScores;
 pub use cross_validation::{CrossValidation, Splitting};
 pub use evaluation::{Averages, Cost, Evaluation, Intervals};
-pub use numeric::{NumericEvaluation, NumericScores, score_numbers};
+pub use numeric::{
+    Censored, Coverage, NumericEvaluation, NumericIntervals, NumericScores, score_numbers,
+    usual_numeric_scores,
+};
 pub use numeric_validation::OutOfFoldEstimates;
 use predictions::Predictions;
 pub use risk::{NetBenefit, Risk, RiskBin};
 pub use sample::Estimate;
 pub use saving::{fit_validated, validate};
 pub use scores::{Scores, Spread};
+pub use steps::Steps;
 pub use trust::{Bin, Calibration, Settled};
 use units::Units;
 pub use validation::OutOfFold;
@@ -68,7 +74,8 @@ pub struct Fold<S = Scores> {
 /// prediction.
 pub fn score(base: &RuleBase, data: &Dataset<'_>) -> Result<Evaluation> {
     let names = class_names(base, data)?;
-    Ok(Evaluation::new(&Predictions::of(base, data, &names)?, &names, &Units::of(data)))
+    let are_grades = base.has_grades() && names.len() == base.classes.len();
+    Ok(Evaluation::new(&Predictions::of(base, data, &names)?, &names, &Units::of(data), are_grades))
 }
 
 /// The usual scores alone, which is much quicker than [`score`].

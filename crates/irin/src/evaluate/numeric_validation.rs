@@ -36,18 +36,16 @@ impl RuleBase {
         };
         let error = |row: usize| distance(row, unseen.estimates[row]);
         let mean = sample.sum(|row| crate::table::middle(unseen.outcomes[row])) / cases;
-        let squared = sample.sum(|row| error(row).powi(2)) / cases;
+        let squared = sample.positive_mean(|row| error(row).powi(2));
         let baseline = sample.sum(|row| distance(row, mean).powi(2)) / cases;
-        if !(squared.is_finite() && baseline.is_finite()) {
+        if !(squared.upper.is_finite() && baseline.is_finite()) {
             return self;
         }
-        // A mean of squares is skewed, so its interval is taken on the logarithmic scale.
-        let relative = |row: usize| (error(row).powi(2) / squared.max(f64::MIN_POSITIVE) - 1.0) / cases;
-        let factor = (sample.multiplier() * sample.variance(relative).sqrt() / 2.0).exp();
+        let rmse = squared.map(f64::sqrt);
         let rounded = |number: f64| significant(number, 4).parse().unwrap_or(number);
         let scores = NumberValidation {
-            rmse: rounded(squared.sqrt()),
-            rmse_interval: (rounded(squared.sqrt() / factor), rounded(squared.sqrt() * factor)),
+            rmse: rounded(rmse.value),
+            rmse_interval: (rounded(rmse.lower), rounded(rmse.upper)),
             baseline_rmse: rounded(baseline.sqrt()),
             mae: rounded(sample.sum(error) / cases),
         };

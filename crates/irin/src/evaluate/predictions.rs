@@ -111,12 +111,6 @@ impl Predictions {
 
     /// The predictions as a sample in which each row counts once in all, and each unit is a cluster.
     pub fn sample(&self, units: &Units) -> Sample {
-        let mut times = vec![0_u32; units.of_row.len()];
-        self.rows.iter().for_each(|&row| times[row] += 1);
-        let weights = self.rows.iter().map(|&row| 1.0 / f64::from(times[row])).collect();
-        let is_clustered = units.are_clustered() || times.iter().any(|&times| times > 1);
-        let clusters =
-            is_clustered.then(|| self.rows.iter().map(|&row| units.of_row[row]).collect::<Vec<_>>());
-        Sample::new(weights, clusters.as_deref())
+        units.sample(&self.rows)
     }
 }

@@ -92,6 +92,13 @@ impl Sample {
         self.estimate(mean, |row| (value(row) - mean) / total)
     }
 
+    /// The mean of a value that is never negative. Such a mean is skewed, so its interval is taken on the logarithmic scale.
+    pub fn positive_mean(&self, value: impl Fn(usize) -> f64) -> Estimate {
+        let Estimate { value, upper, .. } = self.mean(value);
+        let factor = ((upper - value) / value.max(f64::MIN_POSITIVE)).exp();
+        Estimate { value, lower: value / factor, upper: value * factor }
+    }
+
     /// How many independent cases the rows that `counts` would be, if each cluster's rows always agreed.
     pub fn fewest_cases(&self, counts: impl Fn(usize) -> bool) -> f64 {
         let counted = |row| f64::from(counts(row));

@@ -1,9 +1,14 @@
 //! A saved score for a base whose learner gives it none, or that has been changed since.
 
+use super::cross_validation::Rounds;
+use super::estimates::Estimates;
 use super::predictions::Predictions;
 use super::units::Units;
-use super::{CrossValidation, OutOfFold, class_names};
-use crate::base::Validation;
+use super::{CrossValidation, OutOfFold, OutOfFoldEstimates, class_names};
+use crate::answer::NumericQuery;
+use crate::base::{Outcome, Quantity, Validation};
+use crate::infer::Inputs;
+use crate::learn::error_quantiles;
 use crate::{Dataset, Definition, Error, Learner, Monitor, Result, RuleBase};
 
 const FOLDS: usize = 5;
@@ -11,12 +16,14 @@ const FOLDS: usize = 5;
 const ENOUGH_ROWS: usize = 10_000;
 /// Fewer rows than this give no score worth saving.
 const LEAST_ROWS: usize = 2 * FOLDS;
+/// With fewer rows than this, not one is expected outside each end of a 90% interval.
+const LEAST_ERRORS: usize = 20;
 
 /// Learns a base with a score on unseen rows. If the learner saves none, five-fold cross-validation finds one.
 ///
 /// `start` is the base that the learner goes on from, if any. One that has itself been learned may have seen some of
-/// these rows, so no score is measured, and any that it had becomes stale. Nor is one measured for a numeric target,
-/// or for rows too few or too alike to split.
+/// these rows, so no score is measured, and any that it had becomes stale. Nor is one measured for rows too few or too
+/// alike to split.
 ///
 /// # Errors
 /// Any error of learning.
@@ -27,10 +34,7 @@ pub fn fit_validated(
     seed: u64,
     monitor: &dyn Monitor,
 ) -> Result<RuleBase> {
-    if learner.saves_score()
-        || start.is_some_and(|start| start.trained_on.is_some())
-        || data.labels().is_err()
-    {
+    if learner.saves_score() || start.is_some_and(|start| start.trained_on.is_some()) {
         return learner.fit_with(data, monitor);
     }
     let counted = data.counted_rows()?;
@@ -44,28 +48,45 @@ pub fn fit_validated(
     if base.validation.is_some() && !base.validation_is_stale() {
         return Ok(base);
     }
-    let names = class_names(&base, &counted)?;
-    let predict = |own: &RuleBase, test: &Dataset<'_>, rows: &[usize]| {
-        Predictions::plain(own, test, &names).map(|predictions| predictions.at(rows))
-    };
-    let folds = match rounds.run(
-        learner,
-        &counted,
-        &|done: f64| monitor.progress(first + (1.0 - first) * done),
-        predict,
-    ) {
-        Ok(folds) if names.len() == base.classes.len() => folds,
-        Err(Error::Interrupted) => return Err(Error::Interrupted),
+    let monitor = |done: f64| monitor.progress(first + (1.0 - first) * done);
+    match cross_validated(&base, learner, &counted, &rounds, &monitor) {
+        Ok(Some(validated)) => Ok(validated),
+        Err(Error::Interrupted) => Err(Error::Interrupted),
         // What can be learned from all the rows may not be from some, and that is no reason to lose it.
-        _ => return Ok(base),
+        _ => Ok(base),
+    }
+}
+
+/// The base with the score of its learner in these rounds, unless the data have a class that it lacks.
+fn cross_validated(
+    base: &RuleBase,
+    learner: &dyn Learner,
+    data: &Dataset<'_>,
+    rounds: &Rounds<'_>,
+    monitor: &dyn Monitor,
+) -> Result<Option<RuleBase>> {
+    if data.labels().is_err() {
+        let estimate =
+            |own: &RuleBase, test: &Dataset<'_>, rows: &[usize]| Ok(Estimates::plain(own, test)?.at(rows));
+        let mut all = Estimates::default();
+        rounds.run(learner, data, monitor, estimate)?.into_iter().for_each(|fold| all.append(fold.scores));
+        return Ok(Some(with_numeric_score(base.clone(), &all, data, &rounds.units, rounds.folds)));
+    }
+    let names = class_names(base, data)?;
+    if names.len() > base.classes.len() {
+        return Ok(None);
+    }
+    let predict = |own: &RuleBase, test: &Dataset<'_>, rows: &[usize]| {
+        Ok(Predictions::plain(own, test, &names)?.at(rows))
     };
     let mut all = Predictions::default();
-    folds.into_iter().for_each(|fold| all.append(fold.scores));
-    Ok(with_score(base, all, &counted, &rounds.units, rounds.folds))
+    rounds.run(learner, data, monitor, predict)?.into_iter().for_each(|fold| all.append(fold.scores));
+    Ok(Some(with_score(base.clone(), all, data, &rounds.units, rounds.folds)))
 }
 
 /// The same base with its score on these rows saved in it, in place of any that it had. That gives a score and
-/// prediction sets to a base that was written or edited by hand, or that is to be used somewhere new.
+/// prediction sets to a base that was written or edited by hand, or that is to be used somewhere new. A number's
+/// prediction intervals then rest on these rows too, if there are enough and all their outcomes are exact.
 ///
 /// # Errors
 /// Rows that the base [has learned from](Definition::rows_learned_from), a class that it does not know, and those of
@@ -78,6 +99,10 @@ pub fn validate(base: &RuleBase, data: &Dataset<'_>) -> Result<RuleBase> {
         )));
     }
     let data = data.counted_rows()?;
+    if data.labels().is_err() {
+        let (base, all) = (with_errors_on(base, &data)?, Estimates::plain(base, &data)?);
+        return Ok(with_numeric_score(base, &all, &data, &Units::of(&data), 0));
+    }
     let names = class_names(base, &data)?;
     if let Some(name) = names.get(base.classes.len()) {
         return Err(Error::data(format!(
@@ -88,20 +113,71 @@ pub fn validate(base: &RuleBase, data: &Dataset<'_>) -> Result<RuleBase> {
     Ok(with_score(base.clone(), all, &data, &Units::of(&data), 0))
 }
 
-fn with_score(base: RuleBase, all: Predictions, data: &Dataset<'_>, units: &Units, folds: usize) -> RuleBase {
-    let heaviest = all.rows.iter().map(|&row| data.weight(row)).fold(0.0, f64::max);
-    let weights = || all.rows.iter().map(|&row| data.weight(row) / heaviest);
-    // This gives weighted rows Kish's effective number.
+/// The base with the errors that it makes on these rows, if it predicts a number and they can tell them.
+fn with_errors_on(base: &RuleBase, data: &Dataset<'_>) -> Result<RuleBase> {
+    let Some(quantity) = base.quantity().filter(|_| data.rows() >= LEAST_ERRORS && !data.is_censored())
+    else {
+        return Ok(base.clone());
+    };
+    let (inputs, rows) = (Inputs::bind(base, data.table())?, Vec::from_iter(0..data.rows()));
+    let answers = base.numeric_answers(data.table(), &NumericQuery::default())?;
+    let outcomes = || rows.iter().map(|&row| data.outcome_ends(row).0);
+    // On the doubling scale a zero is an amount too small to have been recorded.
+    let unrecorded = outcomes().filter(|&outcome| outcome > 0.0).fold(f64::MAX, f64::min) / 2.0;
+    let error = |(row, outcome): (usize, f64)| {
+        let actual = Some(quantity.scale.total(outcome)).filter(|it| it.is_finite());
+        let total = answers[row].total;
+        (actual.unwrap_or(quantity.scale.total(unrecorded)) - total)
+            / quantity.noise_at(total, |it| base.noise_match(it, &inputs, row))
+    };
+    let errors = error_quantiles(outcomes().enumerate().map(error).collect(), weights(&rows, data));
+    let outcome = Outcome::Number(Quantity { errors, ..quantity.clone() });
+    RuleBase::new(Definition { outcome, ..base.definition().clone() })
+}
+
+/// The weights of these rows, which add up to Kish's effective number.
+fn weights(rows: &[usize], data: &Dataset<'_>) -> Vec<f64> {
+    let heaviest = rows.iter().map(|&row| data.weight(row)).fold(0.0, f64::max);
+    let weights = || rows.iter().map(|&row| data.weight(row) / heaviest);
     let scale = weights().sum::<f64>() / weights().map(|weight| weight * weight).sum::<f64>();
-    let base = base.validated_by(&OutOfFold {
+    weights().map(|weight| scale * weight).collect()
+}
+
+fn clusters(rows: &[usize], units: &Units) -> Option<Vec<u32>> {
+    units.are_clustered().then(|| rows.iter().map(|&row| units.of_row[row]).collect())
+}
+
+fn with_score(base: RuleBase, all: Predictions, data: &Dataset<'_>, units: &Units, folds: usize) -> RuleBase {
+    let unseen = OutOfFold {
         folds,
         labels: all.actual.iter().map(|&class| class as u32).collect(),
-        weights: weights().map(|weight| scale * weight).collect(),
-        groups: units.are_clustered().then(|| all.rows.iter().map(|&row| units.of_row[row]).collect()),
+        weights: weights(&all.rows, data),
+        groups: clusters(&all.rows, units),
         probabilities: all.into_probabilities(),
-    });
+    };
+    counting_copies_once(base.validated_by(&unseen), data)
+}
+
+fn with_numeric_score(
+    base: RuleBase,
+    all: &Estimates,
+    data: &Dataset<'_>,
+    units: &Units,
+    folds: usize,
+) -> RuleBase {
+    let unseen = OutOfFoldEstimates {
+        folds,
+        outcomes: all.each.iter().map(|it| it.outcome).collect(),
+        weights: weights(&all.rows, data),
+        groups: clusters(&all.rows, units),
+        estimates: all.each.iter().map(|it| it.estimate).collect(),
+    };
+    counting_copies_once(base.validated_by_estimates(&unseen), data)
+}
+
+/// Where the rows have no groups, each cluster of a score is one case with its copies.
+fn counting_copies_once(base: RuleBase, data: &Dataset<'_>) -> RuleBase {
     match base.validation.clone().filter(|_| data.groups().is_none()) {
-        // Each cluster is then one case with its copies.
         Some(own @ Validation { groups: Some(clusters), .. }) => {
             base.with_validation(Validation { cases: own.cases.min(clusters), groups: None, ..own })
         }

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::sample::renumbered;
+use super::sample::{Sample, renumbered};
 use crate::Dataset;
 use crate::table::{hash_value, mix};
 
@@ -42,6 +42,16 @@ impl Units {
     /// Whether any unit has more than one row.
     pub fn are_clustered(&self) -> bool {
         self.count < self.of_row.len()
+    }
+
+    /// Predictions of these rows, in which each row counts once however often it was predicted.
+    pub fn sample(&self, rows: &[usize]) -> Sample {
+        let mut times = vec![0_u32; self.of_row.len()];
+        rows.iter().for_each(|&row| times[row] += 1);
+        let weights = rows.iter().map(|&row| 1.0 / f64::from(times[row])).collect();
+        let is_clustered = self.are_clustered() || times.iter().any(|&times| times > 1);
+        let clusters = is_clustered.then(|| rows.iter().map(|&row| self.of_row[row]).collect::<Vec<_>>());
+        Sample::new(weights, clusters.as_deref())
     }
 
     fn largest(&self) -> usize {

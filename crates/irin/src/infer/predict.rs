@@ -51,6 +51,16 @@ impl RuleBase {
         self.fill_by(&inputs, table.rows(), self.classes.len(), out)
     }
 
+    /// [`RuleBase::estimates_into`] on the calling thread alone, for a base that predicts a number.
+    ///
+    /// # Errors
+    /// As [`RuleBase::estimates_into`], and for a base of classes.
+    pub fn estimates_serially(&self, table: &Table<'_>, out: &mut [f64]) -> Result<()> {
+        self.number_parts()?;
+        Error::check_length("the output buffer", table.rows(), out.len())?;
+        self.fill_by(&Inputs::bind_used(&self.attributes, &self.engine.used, table)?, table.rows(), 1, out)
+    }
+
     /// Row after row, each class's belief and then the ignorance, which together sum to 1.
     ///
     /// # Errors

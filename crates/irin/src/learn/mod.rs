@@ -11,6 +11,7 @@ mod stated;
 mod support;
 mod tune;
 
+pub(crate) use compact::error_quantiles;
 pub use compact::{CheckedCompact, Compact, Constants, Detail};
 pub(crate) use describe::describe;
 pub use knowledge::{Fact, Knowledge};

@@ -1,31 +1,10 @@
 //! The scores of predictions of classes, as tables.
 
-use irin::evaluate::{Estimate, Evaluation, Risk, Spread};
+use irin::evaluate::{Evaluation, Risk};
 use irin::wording::{count, printable, significant};
 use irin_formats::write::aligned_text;
 
-use super::rounded;
-
-/// One overall score.
-struct Line {
-    name: &'static str,
-    /// How it is averaged over the classes, if it is.
-    average: &'static str,
-    value: Option<f64>,
-    interval: Option<(f64, f64)>,
-    baseline: Option<f64>,
-    spread: Option<Spread>,
-}
-
-impl Line {
-    fn plain(name: &'static str, value: Option<f64>) -> Self {
-        Self { name, average: "", value, interval: None, baseline: None, spread: None }
-    }
-
-    fn of(name: &'static str, estimate: Option<Estimate>) -> Self {
-        Self { interval: estimate.map(Estimate::interval), ..Self::plain(name, estimate.map(|it| it.value)) }
-    }
-}
+use super::lines::{Line, csv_cells, overall, rounded};
 
 /// Accuracy, precision, recall, F1 and log loss.
 fn usual(all: &Evaluation) -> [Line; 5] {
@@ -41,7 +20,7 @@ fn usual(all: &Evaluation) -> [Line; 5] {
     })
 }
 
-/// The AUC, the Brier score and any cost.
+/// Any errors in steps, the AUC, the Brier score and any cost.
 fn further(all: &Evaluation) -> impl Iterator<Item = Line> {
     let average = if all.risk.is_some() { "" } else { all.averages.auc };
     let auc =
@@ -50,7 +29,19 @@ fn further(all: &Evaluation) -> impl Iterator<Item = Line> {
     let brier = Line { interval, baseline, ..Line::plain("Brier score", Some(all.brier)) };
     let cost =
         all.cost.map(|cost| Line { baseline: Some(cost.baseline), ..Line::of("mean cost", Some(cost.mean)) });
-    [auc, brier].into_iter().chain(cost)
+    let steps = all.steps.into_iter().flat_map(|it| {
+        [
+            Line {
+                baseline: Some(it.baseline_mean_error),
+                ..Line::of("mean error in steps", Some(it.mean_error))
+            },
+            Line {
+                baseline: Some(it.baseline_within_one),
+                ..Line::of("within one step", Some(it.within_one))
+            },
+        ]
+    });
+    steps.chain([auc, brier]).chain(cost)
 }
 
 fn settled(all: &Evaluation) -> [Line; 3] {
@@ -77,22 +68,15 @@ pub(super) fn cells(all: &Evaluation) -> (Vec<&'static str>, Vec<Vec<String>>) {
     let error =
         Line { average: "predicted class", ..Line::plain("calibration error", Some(all.calibration.error)) };
     let lines = usual(all).into_iter().chain([error]).chain(settled(all)).chain(further(all));
-    let show = |number: Option<f64>| number.map(|it| it.to_string()).unwrap_or_default();
-    let row = |line: Line, class: &str| {
-        let mut row = vec![line.name.into(), show(line.value)];
-        if all.spread.is_some() {
-            row.extend(
-                line.spread.map_or([None; 3], |it| [it.deviation, it.least, it.most].map(Some)).map(show),
-            );
-        }
-        row.extend([line.interval.map(|it| it.0), line.interval.map(|it| it.1), line.baseline].map(show));
-        row.extend([line.average.into(), class.into()]);
-        row
-    };
-    let of_class = all.risk.iter().flat_map(|risk| of_risk(risk).map(|line| row(line, &risk.class)));
-    let folds: &[&str] = if all.spread.is_some() { &["fold deviation", "least", "most"] } else { &[] };
-    let header = [&["score", "value"], folds, &["lower", "upper", "baseline", "average", "class"]].concat();
-    (header, lines.map(|line| row(line, "")).chain(of_class).collect())
+    let mut lines: Vec<Line> = lines.collect();
+    let of_all_classes = lines.len();
+    lines.extend(all.risk.iter().flat_map(of_risk));
+    let (header, mut rows) = csv_cells(&lines, all.spread.is_some());
+    for (at, (row, line)) in rows.iter_mut().zip(&lines).enumerate() {
+        let class = all.risk.as_ref().filter(|_| at >= of_all_classes).map(|risk| risk.class.clone());
+        row.extend([line.average.into(), class.unwrap_or_default()]);
+    }
+    ([&header[..], &["average", "class"]].concat(), rows)
 }
 
 /// Every table, for a terminal.
@@ -102,6 +86,7 @@ pub(super) fn text(all: &Evaluation) -> String {
     let mut parts = vec![overall(lines.chain(settled(all)))];
     parts[0] +=
         "The baseline reads no attribute: it guesses the commonest class, or gives the classes' shares.\n";
+    parts[0].extend(all.steps.map(|_| "For the scores in steps, it guesses the one grade that does best.\n"));
     parts.extend(all.risk.as_ref().map(decisions));
     parts.extend([by_class(all), confusion(all)]);
     match &all.risk {
@@ -113,29 +98,6 @@ pub(super) fn text(all: &Evaluation) -> String {
 
 fn range(interval: Option<(f64, f64)>) -> String {
     interval.map(|(lower, upper)| format!("{} to {}", rounded(lower), rounded(upper))).unwrap_or_default()
-}
-
-/// A table of scores, without the columns that none of them has.
-fn overall(lines: impl Iterator<Item = Line>) -> String {
-    let show = |number: Option<f64>| number.map(rounded).unwrap_or_default();
-    let row = |line: Line| {
-        let name = if line.average.is_empty() {
-            line.name.into()
-        } else {
-            format!("{} ({})", line.name, line.average)
-        };
-        [
-            name,
-            show(line.value),
-            range(line.interval),
-            show(line.baseline),
-            show(line.spread.map(|it| it.deviation)),
-        ]
-    };
-    let rows: Vec<[String; 5]> = lines.filter(|line| line.value.is_some()).map(row).collect();
-    let width = (3..5).rfind(|&column| rows.iter().any(|row| !row[column].is_empty())).unwrap_or(2) + 1;
-    let rows: Vec<Vec<String>> = rows.iter().map(|row| row[..width].to_vec()).collect();
-    aligned_text(&["score", "value", "95% interval", "baseline", "fold deviation"][..width], &rows)
 }
 
 fn decisions(risk: &Risk) -> String {

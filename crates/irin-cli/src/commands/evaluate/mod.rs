@@ -1,6 +1,7 @@
 //! `irin evaluate`.
 
 mod classes;
+mod lines;
 mod numbers;
 
 use std::path::{Path, PathBuf};
@@ -10,7 +11,6 @@ use irin::evaluate::{
     CrossValidation, Evaluation, NumericEvaluation, Splitting, score, score_numbers, validate,
 };
 use irin::wording::{count, saved_score};
-use irin_formats::write::aligned_text;
 
 use crate::costs::DecisionOptions;
 use crate::data::{ColumnOptions, DataOptions, load_model, locate};
@@ -30,10 +30,10 @@ pub(crate) struct Evaluate {
     /// Score this model, and learn nothing
     #[arg(long, conflicts_with_all = ["folds", "inverse", "repeats", "method", "max_rules"])]
     #[arg(conflicts_with_all = ["CompactOptions", "PublishedOptions", "DescentOptions", "ColumnOptions"])]
-    #[arg(conflicts_with_all = ["from", "caution", "time"])]
+    #[arg(conflicts_with_all = ["from", "grow", "caution", "time"])]
     model: Option<PathBuf>,
 
-    /// Save the score on these rows in the model, with any error costs. Its prediction sets then rest on them
+    /// Save the score on these rows in the model, with any error costs. Its prediction sets or intervals then rest on them
     #[arg(long, requires = "model")]
     save: bool,
 
@@ -82,7 +82,7 @@ impl Evaluate {
             (Format::Csv, scored) => {
                 let (header, rows) = match scored {
                     Scored::Classes(all) => classes::cells(all),
-                    Scored::Numbers(all) => numbers::cells(all, |score| score.to_string()),
+                    Scored::Numbers(all) => numbers::cells(all),
                 };
                 output.rows(&header, &rows)
             }
@@ -90,8 +90,7 @@ impl Evaluate {
                 output.text(format!("{title}\n\n{}", classes::text(all)))
             }
             (Format::Table, Scored::Numbers(all)) => {
-                let (header, rows) = numbers::cells(all, rounded);
-                output.text(format!("{title}\n\n{}", aligned_text(&header, &rows)))
+                output.text(format!("{title}\n\n{}", numbers::text(all)))
             }
         }
     }
@@ -114,7 +113,7 @@ impl Evaluate {
         }
         let scored = match read.data.target() {
             Target::Classes(_) => score(&base, &read.data).map(Scored::classes),
-            Target::Numbers(_) => score_numbers(&base, &read.data).map(Scored::Numbers),
+            Target::Numbers(_) => score_numbers(&base, &read.data).map(Scored::numbers),
         };
         Ok((
             title,
@@ -139,7 +138,7 @@ impl Evaluate {
                 ("Stratified", validation.run_with(&learner, data, &progress).map(Scored::classes))
             }
             Target::Numbers(_) => {
-                ("Shuffled", validation.run_numbers(&learner, data, &progress).map(Scored::Numbers))
+                ("Shuffled", validation.run_numbers(&learner, data, &progress).map(Scored::numbers))
             }
         };
         let title =
@@ -151,10 +150,6 @@ impl Evaluate {
             Report { scored: scored.map_err(located)?, splitting: Some(splitting), has_training_rows },
         ))
     }
-}
-
-fn rounded(score: f64) -> String {
-    format!("{:.3}", (score * 1000.0).round() / 1000.0 + 0.0)
 }
 
 #[derive(serde::Serialize)]
@@ -172,11 +167,15 @@ struct Report {
 #[serde(untagged)]
 enum Scored {
     Classes(Box<Evaluation>),
-    Numbers(NumericEvaluation),
+    Numbers(Box<NumericEvaluation>),
 }
 
 impl Scored {
     fn classes(evaluation: Evaluation) -> Self {
         Self::Classes(Box::new(evaluation))
+    }
+
+    fn numbers(evaluation: NumericEvaluation) -> Self {
+        Self::Numbers(Box::new(evaluation))
     }
 }

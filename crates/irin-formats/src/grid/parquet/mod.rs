@@ -42,7 +42,14 @@ fn open_file(
     let largest = chunks.map(|chunk| size(chunk.uncompressed_size())).max().unwrap_or(0);
     limits::check_bytes(name, "an unpacked column of one row group", largest, limits::UNPACKED_BYTES)?;
     let (schema, rows) = (builder.schema().clone(), size(builder.metadata().file_metadata().num_rows()));
-    let batches = builder.with_batch_size((CELLS_IN_A_BATCH / schema.fields().len().max(1)).max(16)).build();
+    let mut batch_rows = (CELLS_IN_A_BATCH / schema.fields().len().max(1)).max(16);
+    // A batch that spans row groups gets a new dictionary, which has lost the order of the file's.
+    if schema.fields().iter().any(|field| field.dict_is_ordered() == Some(true))
+        && let Some(first) = builder.metadata().row_groups().first()
+    {
+        batch_rows = batch_rows.min(size(first.num_rows()).max(1));
+    }
+    let batches = builder.with_batch_size(batch_rows).build();
     Ok((batches.map_err(|error| unreadable(name, error))?, schema, rows))
 }
 

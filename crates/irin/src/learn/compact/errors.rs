@@ -23,6 +23,7 @@ const PRIOR_VARIANCE: f64 = 2.0;
 pub type Scored = (usize, f64, f32);
 
 /// The rows left out, with their errors as scores.
+#[derive(Default)]
 struct Residuals {
     rows: Vec<u32>,
     weights: Vec<f64>,
@@ -90,8 +91,17 @@ pub fn errors_given_factors(
 
 /// The errors' quantiles, to about three digits of their spread.
 fn in_points(numbers: &Numbers, residuals: &Residuals) -> Vec<f64> {
-    let errors = quantiles(residuals).map(|error| error * numbers.unit);
-    let spread = (errors[errors.len() - 4] - errors[3]).max(numbers.unit * 1e-6);
+    rounded(quantiles(residuals).map(|error| error * numbers.unit), numbers.unit * 1e-6)
+}
+
+/// The [`Quantity::errors`] that some weighted errors in points give. There must be at least one.
+pub(crate) fn error_quantiles(errors: Vec<f64>, weights: Vec<f64>) -> Vec<f64> {
+    let largest = errors.iter().fold(f64::MIN_POSITIVE, |largest, error| error.abs().max(largest));
+    rounded(quantiles(&Residuals { errors, weights, ..Residuals::default() }), largest * 1e-6)
+}
+
+fn rounded(errors: [f64; ERROR_LEVELS.len()], least_spread: f64) -> Vec<f64> {
+    let spread = (errors[errors.len() - 4] - errors[3]).max(least_spread);
     errors.map(|error| to_power(error, (spread.log10().floor() as i32 - 2).max(-300))).into()
 }
 

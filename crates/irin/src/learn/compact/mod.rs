@@ -44,6 +44,7 @@ mod whole;
 use fearless_simd::Level;
 
 pub use constants::Constants;
+pub(crate) use errors::error_quantiles;
 pub(super) use fit::set_shares;
 pub(super) use retrain::refit_points;
 pub use settings::{Compact, Detail};
