@@ -14,11 +14,13 @@ from sklearn.utils.validation import check_is_fitted
 from irin import _native
 from irin._answer import Answering, ErrorCosts, read_error_costs
 from irin._columns import ColumnReader
+from irin._knowledge import Monotone, Ordered, Possible, Spreads, Terms
 from irin._labels import Labels, are_positions, read_labels, sorted_labels
+from irin._recoding import in_labels_of
 from irin._records import Record
 from irin._rule_base import RuleBase, is_plain_matrix
 from irin._scores import read_groups
-from irin._settings import learning_settings, retraining_settings
+from irin._settings import declared_in, learning_settings, retraining_settings, with_table_order
 from irin._tables import (
     Frame,
     as_table,
@@ -62,6 +64,16 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         Compact method: the most attributes that one rule may mention.
     monotone : dict, optional
         Compact method: trends that must hold, as in `{"glucose": {"diabetic": "rising"}}`.
+    ordered : dict, optional
+        Compact method: categories from the lowest to the highest, as in `{"stage": ["I", "II", "III"]}`. An
+        ordered categorical of pandas needs no entry.
+    terms : dict, optional
+        Compact method: named ranges, as in `{"age": {"old": "rising from 60 to 75"}}`. A column that has
+        any gets no other thresholds.
+    possible : dict, optional
+        Compact method: the values that a column can take, as in `{"age": (0, 120), "mass": (0, None)}`.
+    spreads : list or True, optional
+        Compact method: the columns whose intervals are real spreads, so that their ends and width count.
     levels : int, optional
         Published method: the number of reference values for each numeric attribute.
     placement : {"central", "even", "quantiles"}, optional
@@ -81,6 +93,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         `rate`, `epochs` and `error_target` too.
     caution : float, optional
         With `start`: how many rows each rule's present values count as.
+    overrule : bool, default=False
+        With `start`: let the data give a rule a class that it does not name, or reverse points set by hand.
 
     Attributes
     ----------
@@ -129,7 +143,11 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         detail: Literal["short", "standard", "full"] = "standard",
         positive: object = None,
         max_conditions: int | None = None,
-        monotone: Mapping[Any, Mapping[Any, Literal["rising", "falling"]]] | None = None,
+        monotone: Monotone | None = None,
+        ordered: Ordered | None = None,
+        terms: Terms | None = None,
+        possible: Possible | None = None,
+        spreads: Spreads | None = None,
         levels: int | None = None,
         placement: Literal["central", "even", "quantiles"] | None = None,
         reference_values: Mapping[Any, Sequence[float]] | None = None,
@@ -139,6 +157,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         error_target: float | None = None,
         start: RuleBase | None = None,
         caution: float | None = None,
+        overrule: bool = False,
     ) -> None:
         self.method = method
         self.max_rules = max_rules
@@ -150,6 +169,10 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         self.positive = positive
         self.max_conditions = max_conditions
         self.monotone = monotone
+        self.ordered = ordered
+        self.terms = terms
+        self.possible = possible
+        self.spreads = spreads
         self.levels = levels
         self.placement = placement
         self.reference_values = reference_values
@@ -159,6 +182,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         self.error_target = error_target
         self.start = start
         self.caution = caution
+        self.overrule = overrule
 
     def fit(
         self, X: Data, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
@@ -183,7 +207,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
             )
         cells = read_in_order(table, [ColumnReader(name) for name in names])
         labels = read_labels(y, sample_weight, self.class_weight, rows, names)
-        settings = learning_settings(self.get_params(deep=False), names)
+        parameters = in_labels_of(self.get_params(deep=False), labels.classes)
+        settings = learning_settings(with_table_order(parameters, table, names), names)
         native = _native.fit(
             cells, labels.native(), settings, labels.reading(), read_groups(groups, rows), self.n_jobs
         )
@@ -258,7 +283,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
             message = f"y holds 0 to {len(names) - 1}, which are taken for start's sorted classes, {names}"
             warnings.warn(message, stacklevel=3)
         settings = retraining_settings(self.get_params(deep=False), self.start.attributes)
-        base = self.start.retrain(
+        base = declared_in(self.start, self.get_params(deep=False)).retrain(
             X, np.array(names).take(labels.codes), labels.weights, groups=groups, **settings
         )
         if sorted(names) == sorted(base.classes):

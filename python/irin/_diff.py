@@ -24,7 +24,7 @@ class Diff:
     """Each has `part`, `name`, `field`, `old` and `new`."""
     text: str = field(repr=False)
     impacts: list[dict[str, Any]] = field(default_factory=list)
-    """For each changed rule, the mean answer of its cases: `name`, `rows`, `outcome`, `old`, `new`, `observed`."""
+    """Each changed rule's cases: `name`, `rows`, `outcome`, `old`, `new`, `observed`."""
     misleading: list[dict[str, Any]] = field(default_factory=list)
     """The new base's rules that move their cases against the belief or the rate that they state."""
     rows: int | None = None

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 from irin._columns import name_of
@@ -30,9 +30,7 @@ Spreads: TypeAlias = Sequence[Any] | bool
 OPTIONS = ("monotone", "ordered", "terms", "possible", "spreads")
 
 
-def knowledge_settings(
-    given: Mapping[str, Any], names: list[str], label_name: Callable[[Any], str] = name_of
-) -> dict[str, Any]:
+def knowledge_settings(given: Mapping[str, Any], names: list[str]) -> dict[str, Any]:
     """The options about columns, with names for columns and labels, and text for conditions."""
     spreads = given.get("spreads")
     listed = [] if spreads is None or isinstance(spreads, bool) else _list("spreads", spreads)
@@ -40,7 +38,7 @@ def knowledge_settings(
         "monotone": [
             (column, *trend)
             for column, trends in by_attribute("monotone", given, names)
-            for trend in _trends(trends, label_name)
+            for trend in _trends(trends)
         ],
         "ordered": [
             (column, [name_of(category) for category in _list("each entry of ordered", order)])
@@ -49,7 +47,9 @@ def knowledge_settings(
         "terms": [
             (column, name, condition_text(condition))
             for column, terms in by_attribute("terms", given, names)
-            for name, condition in _items("each entry of terms", terms, "a dict such as {'old': 'at least 65'}")
+            for name, condition in _items(
+                "each entry of terms", terms, "a dict such as {'old': 'at least 65'}"
+            )
         ],
         "possible": [(column, *_ends(ends)) for column, ends in by_attribute("possible", given, names)],
         "spreads": [dict(enumerate(names)).get(column, column) for column in listed],
@@ -74,16 +74,16 @@ def by_attribute(option: str, given: Mapping[str, Any], names: list[str]) -> lis
     return [(by_position.get(key, key), it) for key, it in _items(option, entries, "a dict by attribute")]
 
 
-def _trends(trends: Any, label_name: Callable[[Any], str]) -> list[tuple[str | None, Any]]:
+def _trends(trends: Any) -> list[tuple[str | None, Any]]:
     if isinstance(trends, str):
         return [(None, trends)]
     items = _items("each entry of monotone", trends, "a dict such as {'ill': 'rising'}")
-    return [(label_name(label), trend) for label, trend in items]
+    return [(name_of(label), trend) for label, trend in items]
 
 
 def _ends(ends: Any) -> tuple[float, float]:
     try:
-        least, most = () if isinstance(ends, str) else ends
+        least, most = [] if isinstance(ends, str) else list(ends)
         return -math.inf if least is None else float(least), math.inf if most is None else float(most)
     except (TypeError, ValueError):
         allowed = "a pair such as (0, 120) or (0, None)"

@@ -1,8 +1,8 @@
 """Labels that scikit-learn has replaced with 0, 1, 2 and so on before it calls `fit`.
 
 `cross_val_predict` and the voting, stacking and bagging ensembles do that, and pass on no sign of it. So the
-label 1 in `monotone` or `positive` could mean the user's class 1 or the second class. Only the callers can tell
-which, so this looks at them.
+label 1 in `monotone` or `positive` could mean the user's class 1 or the second class. Only the callers
+can tell which, so this looks at them.
 """
 
 import sys
@@ -16,15 +16,17 @@ from sklearn.preprocessing import LabelEncoder
 from irin._columns import name_of
 from irin.errors import SettingError
 
-# The functions of scikit-learn that fit with positions for labels, and those that fit one class against others.
+# scikit-learn's functions that fit with positions for labels, and those that fit one class against others.
 _POSITIONS = {"_fit_and_predict", "_fit_single_estimator", "_parallel_build_estimators"}
 _BINARY = {"_fit_binary", "_fit_ovo_binary"}
 
 
 def in_labels_of(parameters: dict[str, Any], classes: NDArray[Any]) -> dict[str, Any]:
-    """The parameters, with `monotone` and `positive` in the labels that `fit` was given, which are `classes`."""
+    """The parameters, with `monotone` and `positive` in terms of `classes`, the labels that `fit` got."""
     monotone, positive = parameters.get("monotone"), parameters.get("positive")
-    by_label = [it for it in monotone.values() if isinstance(it, Mapping)] if isinstance(monotone, Mapping) else []
+    by_label = (
+        [it for it in monotone.values() if isinstance(it, Mapping)] if isinstance(monotone, Mapping) else []
+    )
     if not by_label and positive is None:
         return parameters
     own = _users_labels(by_label, classes) if classes.dtype.kind in "iu" else None
@@ -44,7 +46,9 @@ def in_labels_of(parameters: dict[str, Any], classes: NDArray[Any]) -> dict[str,
 
     return parameters | {
         "positive": None if positive is None else recoded(positive),
-        "monotone": {key: restated(it) for key, it in monotone.items()} if isinstance(monotone, Mapping) else monotone,
+        "monotone": {key: restated(it) for key, it in monotone.items()}
+        if isinstance(monotone, Mapping)
+        else monotone,
     }
 
 
@@ -65,7 +69,7 @@ def _users_labels(trends: list[Mapping[Any, Any]], classes: NDArray[Any]) -> lis
         return sorted(named)
     raise SettingError(
         "scikit-learn has recoded the labels, so it is not known which class monotone or positive names; "
-        "use n_jobs=None there or, with two classes, give both their trends, as in {1: 'rising', 2: 'falling'}"
+        "use n_jobs=None there or, with two classes, give both trends, as in {1: 'rising', 2: 'falling'}"
     )
 
 

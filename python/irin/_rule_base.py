@@ -188,16 +188,24 @@ class RuleBase(Answering, Editing):
         rate: float | None = None,
         epochs: int | None = None,
         error_target: float | None = None,
+        overrule: bool = False,
         n_jobs: int | None = None,
     ) -> Self:
         """A new base, whose points, or beliefs and weights, have gone on learning from these rows.
 
-        Conditions, locked rules, constraints, notes and comments are kept. `y` names classes or, if the
+        Conditions, locked rules, constraints, trends, notes and comments are kept.
+        `y` names classes or, if the
         classes carry utilities, may hold numbers. `caution` is how many rows each rule's present values count
         as, 3 by default. The other options are as for `IrinClassifier`.
         """
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64).ravel()
-        settings = {"caution": caution, "rate": rate, "epochs": epochs, "error_target": error_target}
+        settings = {
+            "caution": caution,
+            "rate": rate,
+            "epochs": epochs,
+            "error_target": error_target,
+            "overrule": overrule,
+        }
         table, known = self._table(X), read_outcomes(self, y)
         native = _native.retrain(
             self._native, table, known, (weights, read_groups(groups, table[2])), settings, n_jobs

@@ -1,7 +1,6 @@
 """An estimator's options for learning, in the form that the native module takes and checks."""
 
 import warnings
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,10 @@ from sklearn.utils import check_random_state
 
 from irin import _native
 from irin._columns import name_of
-from irin.errors import SettingError
+from irin._knowledge import OPTIONS, by_attribute, knowledge_settings, ordered_categoricals
+from irin._rule_base import RuleBase
+from irin._tables import Frame
+from irin.errors import ModelError, SettingError
 
 
 def learning_settings(parameters: dict[str, Any], names: list[str]) -> dict[str, Any]:
@@ -22,7 +24,29 @@ def learning_settings(parameters: dict[str, Any], names: list[str]) -> dict[str,
 def retraining_settings(parameters: dict[str, Any], names: list[str]) -> dict[str, Any]:
     """The arguments of `RuleBase.retrain`."""
     _checked(parameters | {"method": None, "random_state": None}, names, has_start=True)
-    return {option: parameters[option] for option in ("caution", "rate", "epochs", "error_target", "n_jobs")}
+    return {
+        option: parameters[option]
+        for option in ("caution", "rate", "epochs", "error_target", "overrule", "n_jobs")
+    }
+
+
+def with_table_order(parameters: dict[str, Any], table: object, names: list[str]) -> dict[str, Any]:
+    """The parameters, with each ordered categorical of a table among `ordered` unless that already has it."""
+    if not isinstance(table, Frame) or parameters.get("method", "compact") != "compact":
+        return parameters
+    own = ordered_categoricals((name, table.column(at)) for at, name in enumerate(names))
+    return parameters | {"ordered": own | dict(by_attribute("ordered", parameters, names))}
+
+
+def declared_in(start: RuleBase, parameters: dict[str, Any]) -> RuleBase:
+    """A copy of a base to retrain, with what the parameters declare of its columns."""
+    given = {option: parameters[option] for option in OPTIONS if parameters[option] is not None}
+    start = start.copy()
+    try:
+        start.declare(**given)
+    except ModelError as error:
+        raise SettingError(f"start cannot keep to {', '.join(given)}: {error}") from None
+    return start
 
 
 def _checked(parameters: dict[str, Any], names: list[str], *, has_start: bool) -> dict[str, Any]:
@@ -30,12 +54,8 @@ def _checked(parameters: dict[str, Any], names: list[str], *, has_start: bool) -
     settings = parameters | {
         "detail": None if str(parameters["detail"]) == "standard" else parameters["detail"],
         "positive": None if parameters["positive"] is None else name_of(parameters["positive"]),
-        "reference_values": _by_attribute("reference_values", parameters, names),
-        "monotone": [
-            (attribute, name_of(label), trend)
-            for attribute, trends in _by_attribute("monotone", parameters, names)
-            for label, trend in _items("each entry of monotone", trends, "a dict such as {'ill': 'rising'}")
-        ],
+        "reference_values": by_attribute("reference_values", parameters, names),
+        **knowledge_settings(parameters, names),
     }
     for warning in _native.unused_options(settings, has_start):
         warnings.warn(warning, stacklevel=5 if has_start else 4)
@@ -49,16 +69,3 @@ def _seed(random_state: Any) -> Any:
     if random_state is None or isinstance(random_state, np.random.RandomState):
         return check_random_state(random_state).randint(2**32, dtype=np.uint32)
     return random_state
-
-
-def _by_attribute(option: str, parameters: dict[str, Any], names: list[str]) -> list[tuple[Any, Any]]:
-    """The entries of a dict whose keys are the names or the positions of columns."""
-    given = {} if parameters[option] is None else parameters[option]
-    by_position = dict(enumerate(names))
-    return [(by_position.get(key, key), value) for key, value in _items(option, given, "a dict by attribute")]
-
-
-def _items(what: str, value: Any, allowed: str) -> list[tuple[Any, Any]]:
-    if not isinstance(value, Mapping):
-        raise SettingError(f"{what} must be {allowed}, not {value!r}")
-    return list(value.items())

@@ -15,6 +15,7 @@ use serde::Serialize;
 use crate::base::Base;
 use crate::convert::plain;
 use crate::error::Result;
+use crate::knowledge::{by_column, columns};
 use crate::table::Cells;
 use crate::threads::Jobs;
 
@@ -155,7 +156,13 @@ fn gains<'py>(
     n_jobs: Jobs,
 ) -> Result<Bound<'py, PyArray2<f64>>> {
     let (table, advisor) = (table.table_for(&base.0)?, terms.advisor(&base.0)?);
-    Ok(matrix(py, n_jobs.run(py, || advisor.gains(&table))?, table.rows(), base.0.attributes.len())?)
+    let (mut gains, width) = (n_jobs.run(py, || advisor.gains(&table))?, columns(&base.0).count());
+    if width < base.0.attributes.len() {
+        // Measuring a spread gives all its parts, and so at least as much as the best of them.
+        gains =
+            gains.chunks(base.0.attributes.len()).flat_map(|row| by_column(&base.0, row, f64::max)).collect();
+    }
+    Ok(matrix(py, gains, table.rows(), width)?)
 }
 
 #[pyfunction]

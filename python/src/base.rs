@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 use crate::conform::conventions;
 use crate::convert::{filled, plain};
 use crate::error::{Error, ModelError, Result};
+use crate::knowledge::{by_column, columns};
 use crate::table::Cells;
 use crate::threads::Jobs;
 
@@ -127,22 +128,24 @@ impl Base {
     /// Each attribute's name and, unless it is numeric, its categories.
     #[getter]
     fn attributes(&self) -> Vec<(&str, Option<Vec<&str>>)> {
-        let attributes = self.0.attributes.iter();
-        attributes
-            .map(|it| (&*it.name, matches!(it.domain, Domain::Categorical { .. }).then(|| it.level_names())))
+        columns(&self.0)
+            .map(|(_, it)| {
+                (&*it.name, matches!(it.domain, Domain::Categorical { .. }).then(|| it.level_names()))
+            })
             .collect()
     }
 
     /// For each attribute, whether the base uses it.
     #[getter]
     fn used(&self) -> Vec<bool> {
-        self.0.used_attributes()
+        by_column(&self.0, &self.0.used_attributes(), |spread, part| spread || part)
     }
 
     /// For each attribute, the importance that training recorded.
     #[getter]
     fn importances(&self) -> Vec<Option<f64>> {
-        self.0.attributes.iter().map(|attribute| attribute.importance).collect()
+        let shares: Vec<_> = self.0.attributes.iter().map(|attribute| attribute.importance).collect();
+        by_column(&self.0, &shares, |spread, part| spread.into_iter().chain(part).reduce(|a, b| a + b))
     }
 
     /// Each attribute that was made of two columns, with the names of the lower and the upper.

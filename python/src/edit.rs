@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use irin::base::{Points, Rule};
+use irin::diff::impacts;
 use irin::{RuleBase, wording};
 use irin_formats::{Layout, rule_sheet};
 use pyo3::prelude::*;
@@ -10,6 +11,8 @@ use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
 use crate::base::Base;
 use crate::error::{Error, ModelError, Result};
+use crate::options::Settings;
+use crate::table::Cells;
 use crate::threads::Jobs;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -20,15 +23,17 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(rules, module)?)
 }
 
-/// The base after the operation of this name in [`irin::edit::Editor`], with these arguments, and its notices.
+/// The base after the operation of this name in [`irin::edit::Editor`], with these arguments, its notices, and
+/// what it does to the matching cases. A rate is solved against `table`.
 #[pyfunction]
-#[pyo3(signature = (base, operation, *given))]
+#[pyo3(signature = (base, operation, table, *given))]
 fn edit(
     py: Python<'_>,
     base: &Base,
     operation: &str,
+    table: Option<Cells<'_>>,
     given: Bound<'_, PyTuple>,
-) -> Result<(Base, Vec<String>)> {
+) -> Result<(Base, Vec<String>, String)> {
     let text = |at| given.get_item(at)?.extract::<String>();
     let number = |at| given.get_item(at)?.extract::<f64>();
     let beliefs = |at| given.get_item(at)?.extract::<Vec<(String, f64)>>();
@@ -58,14 +63,36 @@ fn edit(
         "remove" => editor.remove(name),
         "add" => editor.add(name, words(&conditions(1)?), borrowed(&beliefs(2)?), number(3)?),
         "add_points" => editor.add_points(name, words(&conditions(1)?), borrowed(&points(2)?)),
+        "declare" => editor.declare(&given.get_item(1)?.extract::<Settings<'_>>()?.knowledge()?),
+        "forget" => editor.forget(name, &text(1)?),
+        "effect" | "rate" => {
+            let new: Option<Vec<(String, String)>> = given.get_item(1)?.extract()?;
+            let mut editor = new.iter().fold(editor, |editor, own| editor.add_points(name, words(own), []));
+            for (label, said) in given.get_item(2)?.extract::<Vec<(Option<String>, String)>>()? {
+                editor = match operation {
+                    "effect" => editor.effect(name, &class(label)?, &said),
+                    _ => editor.rate(
+                        name,
+                        &class(label)?,
+                        base.0.rate_in_words(&said).map_err(ModelError::new_err)?,
+                    ),
+                };
+            }
+            editor
+        }
         "some_points" => editor.some_points(name, borrowed(&points(1)?)),
         "points_interval" => editor.points_interval(name, &class_at(1)?, number(2)?, number(3)?),
         "constrain_points" => editor.constrain_points(name, &class_at(1)?, number(2)?, number(3)?),
         "not_known" => editor.not_known(name, borrowed(&points(1)?)),
         other => return Err(irin::Error::setting("operation", "the name of an edit", other).into()),
     };
-    let (edited, notices) = py.detach(|| editor.apply_with_notices())?;
-    Ok((Base(edited), notices))
+    let table = table.as_ref().map(|cells| cells.table_for(&base.0)).transpose()?;
+    let (edited, notices, said) = py.detach(|| -> irin::Result<_> {
+        let (edited, notices) = editor.apply_against(table.as_ref())?;
+        let impacts = impacts(&base.0, &edited, table.as_ref(), None)?;
+        Ok((edited, notices, impacts.iter().map(|impact| format!("{impact}.")).collect::<Vec<_>>()))
+    })?;
+    Ok((Base(edited), notices, said.join("\n")))
 }
 
 fn words(conditions: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {
@@ -128,6 +155,7 @@ fn rules<'py>(py: Python<'py>, base: &Base) -> PyResult<Vec<Bound<'py, PyDict>>>
         fields.set_item("support", rule.support.map(|support| support.rows))?;
         fields.set_item("precision", rule.support.map(|support| support.precision))?;
         fields.set_item("found", rule.found.map(|found| (found.times, found.of)))?;
+        fields.set_item("rate", rule.rate().map(|it| (&base.classes[it.class].name, it.value)))?;
         fields.set_item("locked", rule.locked)?;
         fields.set_item("note", &rule.note)?;
         fields.set_item("text", wording::rule(base, rule))?;
@@ -148,8 +176,7 @@ fn not_known<'py>(py: Python<'py>, base: &Base) -> PyResult<Bound<'py, PyDict>> 
     Ok(attributes)
 }
 
-/// The classes that points speak of, each with its own. Nothing for a rule of beliefs.
+/// The classes that points speak of, or the step of grades, each with its own. Nothing for a rule of beliefs.
 fn by_class<'b>(base: &'b RuleBase, points: &'b [Points]) -> impl Iterator<Item = (&'b str, Points)> {
-    base.classes_with_points()
-        .filter_map(|class| Some((base.classes[class].name.as_str(), *points.get(class)?)))
+    base.figures(points).into_iter().map(|(name, class)| (name, points[class]))
 }

@@ -18,6 +18,7 @@ mod diff;
 mod edit;
 mod error;
 mod evidence;
+mod knowledge;
 mod learn;
 mod options;
 mod retrain;

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use irin::learn::{Options, Reason};
+use irin::base::Possible;
+use irin::learn::{Fact, Knowledge, Options, Reason};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -23,8 +24,6 @@ pub struct Settings<'py>(Bound<'py, PyDict>);
 
 impl<'py> Settings<'py> {
     pub fn options(&self) -> Result<Options> {
-        let trends: Option<Vec<(String, String, String)>> = self.get("monotone", TRENDS)?;
-        let trend = |(attribute, class, trend): (_, _, String)| Ok((attribute, class, trend.parse()?));
         let references = self.get("reference_values", "a list of numbers for each attribute")?;
         Ok(Options {
             method: self.named("method")?,
@@ -33,8 +32,8 @@ impl<'py> Settings<'py> {
             detail: self.named("detail")?,
             positive: self.get("positive", "None or a label")?,
             max_conditions: self.get("max_conditions", COUNT)?,
-            monotone: trends.into_iter().flatten().map(trend).collect::<Result<_>>()?,
-            knowledge: Default::default(),
+            monotone: Vec::new(),
+            knowledge: self.knowledge()?,
             levels: self.get("levels", COUNT)?,
             placement: self.named("placement")?,
             reference_values: references.unwrap_or_default(),
@@ -46,6 +45,30 @@ impl<'py> Settings<'py> {
             caution: self.get("caution", NUMBER)?,
             overrule: self.get("overrule", "True or False")?.unwrap_or_default(),
         })
+    }
+
+    pub fn knowledge(&self) -> Result<Knowledge> {
+        let mut facts = Vec::new();
+        for (column, order) in self.list("ordered", "a list of categories for each attribute")? {
+            facts.push((column, Fact::Ordered(order)));
+        }
+        for (column, class, trend) in self.list::<(_, _, String)>("monotone", TRENDS)? {
+            facts.push((column, Fact::Trend(class, trend.parse()?)));
+        }
+        for (column, name, condition) in self.list("terms", "names with conditions for each attribute")? {
+            facts.push((column, Fact::Term(name, condition)));
+        }
+        for (column, at_least, at_most) in self.list("possible", "two ends for each attribute")? {
+            facts.push((column, Fact::Possible(Possible { at_least, at_most })));
+        }
+        facts.extend(
+            self.list("spreads", "True or a list of attributes")?.into_iter().map(|it| (it, Fact::Spread)),
+        );
+        Ok(Knowledge { facts, all_spreads: self.get("all_spreads", "True or False")?.unwrap_or_default() })
+    }
+
+    fn list<T: FromPyObjectOwned<'py>>(&self, name: &'static str, allowed: &str) -> Result<Vec<T>> {
+        Ok(self.get(name, allowed)?.unwrap_or_default())
     }
 
     fn get<T: FromPyObjectOwned<'py>>(&self, name: &'static str, allowed: &str) -> Result<Option<T>> {
@@ -60,16 +83,14 @@ impl<'py> Settings<'py> {
 }
 
 /// A warning for the options that will be passed over. That is no error, so that one grid search can cover
-/// both methods, but a trend that would not be kept is.
+/// both methods, but knowledge that would not be kept is.
 #[pyfunction]
 fn unused_options(settings: Settings<'_>, has_start: bool) -> Result<Vec<String>> {
     let unused = settings.options()?.unused(has_start);
-    if unused.iter().any(|it| it.option == "monotone") {
-        let problem = match has_start {
-            true => "learning from `start` cannot keep to a monotone trend",
-            false => "only method='compact' can keep to a monotone trend",
-        };
-        return Err(SettingError::new_err(problem).into());
+    if let Some(it) =
+        unused.iter().find(|it| ["monotone", "ordered", "terms", "possible", "spreads"].contains(&it.option))
+    {
+        return Err(SettingError::new_err(format!("only method='compact' can keep to {}", it.option)).into());
     }
     let warnings = unused.chunk_by(|a, b| a.reason == b.reason).map(|group| {
         let options: Vec<_> = group.iter().map(|it| it.option).collect();

@@ -12,6 +12,7 @@ use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 use crate::conform::{conform, conform_by_name, conventions};
 use crate::convert::row_major;
 use crate::error::{DataError, Error, Result};
+use crate::knowledge;
 
 /// A table argument: its names, its columns and its number of rows.
 pub struct Cells<'py> {
@@ -57,12 +58,16 @@ impl Cells<'_> {
         let mut columns: Vec<_> = match (&self.names, &self.columns) {
             (None, Columns::Matrix(matrix)) => matrix_columns(matrix).collect(),
             (None, Columns::Case(cells)) => {
-                let cells = cells.iter().zip(&base.attributes);
-                cells.map(|(cell, it)| objects_column(&[cell], &it.name)).collect::<Result<_>>()?
+                let cells = cells.iter().zip(knowledge::columns(base));
+                cells.map(|(cell, (_, it))| objects_column(&[cell], &it.name)).collect::<Result<_>>()?
             }
             _ => return self.table_for_all([base]),
         };
-        conform(self.py, base, &conventions(base)?, (0..base.attributes.len()).map(Some).zip(&mut columns))?;
+        let positions = knowledge::columns(base).map(|(position, _)| Some(position));
+        conform(self.py, base, &conventions(base)?, positions.zip(&mut columns))?;
+        if base.attributes.iter().any(|attribute| attribute.spread) {
+            return Ok(Table::new(knowledge::columns(base).map(|(_, it)| &it.name).zip(columns))?);
+        }
         Ok(base.table(columns)?)
     }
 
