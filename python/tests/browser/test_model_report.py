@@ -164,13 +164,66 @@ def test_it_says_what_a_person_set_and_when_not_to_trust_it(irin, page, diabetes
     ]:
         expect(page.locator(".part", has_text="Set by a person")).to_contain_text(words)
     expect(page.get_by_text("Fitted to the data: start, R1, R3, R4, R5 and R6.")).to_be_visible()
-    for words in ["refits found R4,", "training rows match R6.", "a gap in insulin", "glucose 44 to 199"]:
+    for words in ["refits found R4,", "training rows match R6.", "a gap in insulin", "glucose: 44 to 199"]:
         expect(section(page, "When not to trust it")).to_contain_text(words)
 
     signed = section(page, "Review").inner_text()
     (irin.folder / "points.toml").write_text(text.replace("positive = 31", "positive = 32"))
     page.goto(irin.report("points.toml"))
     assert section(page, "Review").inner_text() != signed
+
+
+def mixes(irin, name, seed):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(
+        {"cement": random.uniform(100, 500, 300), "water": random.uniform(120, 240, 300)}
+    ).round()
+    X["strength"] = (40 + X["cement"] / 10 - X["water"] / 6 + random.normal(0, 3, 300)).round(1)
+    X.to_csv(irin.folder / f"{name}.csv", index=False)
+    grades = pd.cut(X["strength"], [0, 32, 48, 99], labels=["weak", "fair", "strong"])
+    X.assign(strength=grades).to_csv(irin.folder / f"{name}_grades.csv", index=False)
+    return X
+
+
+def worked_row(page):
+    return int(page.get_by_role("heading", name="from the start to its answer").inner_text().split()[1][:-1])
+
+
+def test_a_report_on_a_number_is_in_its_units(irin, page):
+    mixes(irin, "train", 0)
+    actual = mixes(irin, "test", 1)["strength"]
+    irin.run("train", "train.csv", "-o", "number.toml")
+    answers = pd.DataFrame(irin.json("predict", "number.toml", "test.csv"))
+    page.goto(irin.report("number.toml", "test.csv"))
+    error = np.sqrt(np.mean((answers["prediction"] - actual) ** 2))
+    assert float(figure(page, "RMSE on this table")) == pytest.approx(error, abs=0.005)
+    assert float(figure(page, "RMSE on unseen rows")) == pytest.approx(3, abs=0.6)
+    held = actual.between(answers["interval_lower"], answers["interval_upper"]).mean()
+    expect(page.locator(".verdict").last).to_contain_text(f"intervals hold {held:.0%} of the outcomes")
+    estimate = float(rows(page, "waterfall")[-1][0].removeprefix("strength: "))
+    assert estimate == pytest.approx(answers["prediction"][worked_row(page) - 1], abs=0.06)
+    assert page.locator(".curve").count() == 2
+    assert not re.search("odds|probabilit|settled", page.locator("article").inner_text())
+
+
+def test_a_report_on_grades_has_one_figure_a_rule_and_a_table_to_look_the_total_up_in(irin, page):
+    mixes(irin, "train", 0)
+    mixes(irin, "test", 1)
+    irin.run("train", "train_grades.csv", "--ordered", "strength=weak,fair,strong", "-o", "grades.toml")
+    page.goto(irin.report("grades.toml", "test_grades.csv"))
+    expect(page.locator(".lede")).to_contain_text("from weak up to strong")
+    expect(page.locator(".verdict").last).to_contain_text("Its mean error is 0.")
+    assert page.locator(".points thead .given").count() == 1
+    assert page.locator("svg.effect .trace").count() == 2
+
+    def number(text):
+        return float(text.replace("\N{MINUS SIGN}", "-").strip("<>%"))
+
+    totals, *grades = np.array([list(map(number, row)) for row in rows(page, "lookup")]).T
+    total = number(rows(page, "waterfall")[-1][3])
+    answer = irin.json("predict", "grades.toml", "test_grades.csv")[worked_row(page) - 1]
+    looked_up = [np.interp(total, totals, grade) / 100 for grade in grades]
+    assert looked_up == pytest.approx(list(answer["probability"].values()), abs=0.04)
 
 
 def test_an_open_interval_is_shown_as_measured_and_is_something_to_investigate(irin, page):

@@ -62,7 +62,8 @@ def test_a_classic_base_is_scored_on_numbers_or_not_at_all(irin, page):
     page.goto(irin.report("pipeline.toml", "leaks.csv"))
     assert page.locator(".rule").count() == 56
     # The first two rules say 8 and 0.3 * 6 + 0.7 * 8.
-    assert figure(page, "Mean absolute error") == "0.5"
+    assert figure(page, "RMSE on this table") == "0.707"
+    assert rows(page, "errors")[1][:2] == ["Mean absolute error", "0.5"]
 
     (irin.folder / "leaks.csv").write_text("flow_diff,pressure_diff\n-10,-0.01\n-4,\n")
     page.goto(irin.report("pipeline.toml", "leaks.csv"))

@@ -65,7 +65,9 @@ impl<'b> Curves<'b> {
         for (index, &(class, if_not_known)) in effect.classes.iter().enumerate() {
             // Classes stand side by side in a slot.
             let offset = (index as f64 + 1.0) / (effect.classes.len() as f64 + 1.0) - 0.5;
-            plot.coloured(Colour::Class(class), |svg| self.trace(svg, effect, class, offset));
+            if effect.classes.len() == 1 || effect.rules.iter().any(|rule| !rule.points[class].is_zero()) {
+                plot.coloured(Colour::Class(class), |svg| self.trace(svg, effect, class, offset));
+            }
             gap.coloured(Colour::Class(class), |svg| self.mark(svg, 0.5 + offset, 0.3, if_not_known));
         }
         let mut lanes = None;

@@ -10,7 +10,7 @@ use super::{Distribution, Scale};
 use crate::words::shown_classes;
 
 /// With more categories than this, those that the same rules match share a slot.
-const MOST_SLOTS: usize = 5;
+const MOST_SLOTS: usize = 4;
 
 /// What runs across a curve.
 pub(super) enum Across {

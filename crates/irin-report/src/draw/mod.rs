@@ -21,4 +21,4 @@ pub(crate) use curve::Curves;
 pub(crate) use distribution::Distribution;
 pub(crate) use plots::{Group, calibration, scatter};
 pub(crate) use svg::{Colour, Scale, Svg};
-pub(crate) use waterfall::waterfall;
+pub(crate) use waterfall::{number_waterfall, waterfall};

@@ -15,7 +15,8 @@ pub(super) fn section(base: &Definition) -> Html {
     };
     let listed = |heading: &str, holds: &dyn Fn(&Rule) -> bool| {
         let ids: Vec<&String> = base.rules.iter().filter(|rule| holds(rule)).map(|rule| &rule.id).collect();
-        (!ids.is_empty()).then(|| Html::tag("b", "", heading) + " " + some_names(&ids) + ".")
+        let names = if ids.len() == base.rules.len() { "every rule".into() } else { some_names(&ids) };
+        (!ids.is_empty()).then(|| Html::tag("b", "", heading) + " " + names + ".")
     };
     let knowledge =
         wording::knowledge(base).into_iter().map(|(name, said)| Html::tag("b", "", name) + ": " + said + ".");

@@ -1,6 +1,6 @@
 //! The rows that a model is least certain of.
 
-use irin::answer::Answers;
+use irin::answer::{Answers, NumericAnswer, NumericQuery};
 use irin::wording::{percent, significant};
 use irin::{Definition, RuleBase, Target};
 use irin_formats::Sample;
@@ -31,8 +31,24 @@ pub(super) fn worked(base: &RuleBase, sample: &Sample, answers: &Answers) -> iri
     let rows = by_certainty(base, answers);
     let Some(&row) = rows.get(rows.len() / 2).filter(|_| base.gives_points()) else { return Ok(None) };
     let waterfall = draw::waterfall(base, &base.explain(sample.table(), row, &base.error_costs)?);
-    Ok(waterfall
-        .map(|it| Html::part(format!("Row {}, from the start to its answer", sample.origin.row(row)), it)))
+    Ok(waterfall.map(|waterfall| titled(sample, row, waterfall)))
+}
+
+/// The waterfall of a row with a middling estimate.
+pub(super) fn worked_number(
+    base: &RuleBase,
+    sample: &Sample,
+    answers: &[NumericAnswer],
+) -> irin::Result<Option<Html>> {
+    let mut rows: Vec<usize> = (0..answers.len()).collect();
+    rows.sort_by(|&a, &b| answers[a].estimate.total_cmp(&answers[b].estimate));
+    let Some(&row) = rows.get(rows.len() / 2) else { return Ok(None) };
+    let explanation = base.explain_number(sample.table(), row, &NumericQuery::default())?;
+    Ok(Some(titled(sample, row, draw::number_waterfall(base, &explanation))))
+}
+
+fn titled(sample: &Sample, row: usize, waterfall: Html) -> Html {
+    Html::part(format!("Row {}, from the start to its answer", sample.origin.row(row)), waterfall)
 }
 
 pub(super) fn least_certain(base: &RuleBase, sample: &Sample, answers: &Answers) -> Html {
@@ -47,7 +63,7 @@ pub(super) fn least_certain(base: &RuleBase, sample: &Sample, answers: &Answers)
             Target::Classes(labels) if labels.get(row) == Some(&answer.prediction) => {
                 Html::from(labels.get(row))
             }
-            Target::Classes(labels) => Html::tag("b", "wrong", Html::from("✕ ") + labels.get(row)),
+            Target::Classes(labels) => Html::tag("b", "wrong", Html::from("✕\u{a0}") + labels.get(row)),
         });
         cells![
             sample.origin.row(row).to_string(),
@@ -72,7 +88,7 @@ pub(super) fn least_certain(base: &RuleBase, sample: &Sample, answers: &Answers)
         sample.data().is_some_and(|data| data.labels().is_ok()).then_some(" A cross marks a wrong decision.");
     Html::aside(
         Html::from(format!(
-            "{whose} whose decisions have the lowest probability. The whisker spans its guaranteed bounds, and a \
+            "{whose} whose decisions have the lowest probability. The whisker spans its bounds, and a \
          decision is settled when no other class can overtake it within them."
         )) + cross,
     ) + table

@@ -49,7 +49,8 @@ pub(super) fn section(base: &Definition, tally: Option<Tally>) -> Html {
     };
     let points = [
         (!seen.is_empty()).then(|| {
-            let text = "Its values are listed below. One far outside them, or a new category, is flagged.";
+            let text =
+                "The values that it knows are below. One far outside them, or a new category, is flagged.";
             point("On cases unlike those it knows.", text.to_string() + &found(|it| it.unfamiliar))
         }),
         Some(match base.quantity() {
@@ -111,5 +112,5 @@ fn values(attribute: &Attribute) -> Option<Html> {
             with_minus(&span(significant(least, 5), significant(most, 5)))
         }
     };
-    Some(Html::tag("b", "", &attribute.name) + " " + values)
+    Some(Html::tag("b", "", &attribute.name) + ": " + values)
 }

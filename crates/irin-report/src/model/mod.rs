@@ -6,6 +6,7 @@ mod cases;
 mod class_keys;
 mod importance;
 mod limits;
+mod numbers;
 mod performance;
 mod points_table;
 mod rule;
@@ -74,7 +75,11 @@ impl Findings {
         };
         if base.quantity().is_some() {
             let answers = base.numeric_answers(sample.table(), &NumericQuery::default())?;
-            return Ok(Self { tally: Some(Tally::new(answers.iter().map(|it| it.flags), &[])), ..findings });
+            let (tally, worked_case) = (
+                Tally::new(answers.iter().map(|it| it.flags), &[]),
+                cases::worked_number(base, sample, &answers)?,
+            );
+            return Ok(Self { tally: Some(tally), worked_case, ..findings });
         }
         let answers = base.answers(sample.table(), &base.error_costs)?;
         Ok(Self {
@@ -145,7 +150,7 @@ fn outline(base: &RuleBase, sample: Option<&Sample>, findings: Findings) -> Repo
 /// Lines to sign on, below what ties the signature to one version of the rules.
 fn review(base: &Definition) -> Html {
     let version = format!(
-        "This report is of the rules whose fingerprint is {:016x}. Any change that could move a probability gives another.",
+        "This report is of the rules whose fingerprint is {:016x}. Any change to what they compute gives another.",
         base.fingerprint()
     );
     Html::aside(version) + Html::list("signature", ["Reviewed by", "Date", "Signature"])
@@ -221,6 +226,7 @@ pub(crate) fn how_to_read(base: &Definition, sample: Option<&Sample>) -> String 
         }
     };
     let columns = match sample.map(|sample| sample.data().is_some_and(|data| data.labels().is_ok())) {
+        Some(true) if base.has_grades() => " The columns behind are the rows.",
         Some(true) if base.gives_points() => match base.positive {
             Some(_) => {
                 " The columns behind are the rows, with those of the class that the points are for in colour."
@@ -238,7 +244,9 @@ pub(crate) fn how_to_read(base: &Definition, sample: Option<&Sample>) -> String 
         Activation::Absolute => {
             "Every rule that matches a case adds its evidence, by its weight and its match."
         }
-        Activation::Points => "Every rule adds its points, times its match, and 10 points double the odds.",
+        Activation::Points => {
+            &format!("Every rule adds its points, times its match. {}", meaning_of_points(base))
+        }
         Activation::Normalised => "The rules that match a case share the say, by their weights and matches.",
     };
     let intervals = base.rules.iter().any(|rule| rule.lower != rule.upper);

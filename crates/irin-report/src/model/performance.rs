@@ -5,12 +5,11 @@ use irin::wording::{count, percent, significant};
 use irin::{Dataset, Result, RuleBase, Target};
 
 use super::class_keys::ClassKeys;
-use super::{calibration, score};
-use crate::draw;
+use super::{calibration, numbers, score};
 use crate::html::Html;
 use crate::report::KeyFigure;
 use crate::table::{Holds, Table, cells};
-use crate::words::{capitalised, fixed, span};
+use crate::words::{fixed, span};
 
 /// A larger confusion matrix could not be read, so its largest errors are listed instead.
 const WIDEST_MATRIX: usize = 12;
@@ -28,18 +27,7 @@ pub(super) fn of(base: &RuleBase, data: &Dataset<'_>, is_unseen: bool) -> Result
             let calibration = is_unseen.then(|| calibration::measured(base, &evaluation));
             (figure, verdict + of_classes(&evaluation) + calibration)
         }
-        Target::Numbers(actual) => {
-            let scores = evaluate::score_numbers(base, data)?.scores;
-            let predicted: Vec<f64> =
-                base.expected_utilities(data.table())?.iter().map(|it| it.expected).collect();
-            let errors = scores.named().map(|(name, value)| cells![capitalised(name), significant(value, 4)]);
-            let parts = Html::part("Errors", Table::new("Score").column(Holds::Number, "Value").rows(errors))
-                + Html::part("Predicted against actual", draw::scatter(&predicted, actual).into());
-            let rows = format!("on this table's {}", count(data.rows(), "row"));
-            let figure =
-                KeyFigure::new("Mean absolute error", significant(scores.mean_absolute_error, 3), rows);
-            (figure, Html::tag("div", "columns", parts))
-        }
+        Target::Numbers(actual) => numbers::of(base, data, actual)?,
     };
     let doubts = irin::diff::doubts(base, data)?;
     let doubts = (!doubts.is_empty()).then(|| {
@@ -72,6 +60,14 @@ fn accuracy(evaluation: &Evaluation) -> (KeyFigure, Html) {
         None => (lower <= evaluation.baseline_accuracy)
             .then(|| " That is not clearly better than the guess.".into()),
     };
+    let steps = evaluation.steps.map(|steps| {
+        format!(
+            " Its mean error is {} grades, against {} for always saying the median one, and it is within one grade on {} of rows.",
+            fixed(steps.mean_error.value, 2),
+            fixed(steps.baseline_mean_error, 2),
+            percent(steps.within_one.value)
+        )
+    });
     let auc = evaluation.auc.map(|auc| format!("AUC {} and log loss", fixed(auc, 2)));
     let others =
         format!(" {} {}.", auc.as_deref().unwrap_or("Log loss"), significant(evaluation.scores.log_loss, 2));
@@ -80,7 +76,7 @@ fn accuracy(evaluation: &Evaluation) -> (KeyFigure, Html) {
         percent(accuracy),
         score::beside_baseline(&interval, &baseline),
     );
-    (figure, Html::tag("p", "verdict", Html::from(right) + judgement + others))
+    (figure, Html::tag("p", "verdict", Html::from(right) + judgement + steps + others))
 }
 
 fn of_classes(evaluation: &Evaluation) -> Html {

@@ -13,10 +13,11 @@ use crate::words::{points, shown_classes, with_minus};
 const MOST_COLUMNS: usize = 12;
 /// With more columns of points than this, their intervals are left off paper.
 const MOST_WITH_INTERVALS: usize = 3;
-/// The lines of the table that fit a printed page at full size, beside its heading and its scale.
-const LINES_ON_A_PAGE: f64 = 48.0;
-/// Print is made no smaller than this share of its size. A longer table runs on to another page.
-const LEAST_SIZE: f64 = 0.6;
+/// The room on a printed page below the heading, in the report's pixels, on the smaller of A4 and US Letter.
+const PAGE_WIDTH: f64 = 918.0;
+const PAGE_HEIGHT: f64 = 1140.0;
+/// Print is made no smaller than this percentage of its size. A longer table runs on to another page.
+const LEAST_SIZE: u8 = 66;
 
 #[derive(Template)]
 #[template(path = "points_table.html")]
@@ -82,23 +83,38 @@ pub(super) fn points_table(base: &Definition, page: &Scorecard) -> Html {
         page.start.iter().map(alone).chain(own).chain(page.together.iter().map(alone)).collect();
     let lines = || groups.iter().flatten();
     let is_wide = has_columns && classes.len() > MOST_WITH_INTERVALS;
-    let width = if classes.len() == 1 { 100 } else { 62 };
-    let height: usize = lines().map(|line| line.letters.div_ceil(width).max(1)).sum();
-    let looked_up = page.lookup.first().map_or(0, |(_, totals)| totals.len());
-    let height = height + if page.lookup.len() <= 5 { looked_up / 2 } else { looked_up };
+    let columns = if has_columns { classes.len() } else { 1 };
+    let size = printed_size(&groups, columns, page);
     Html::of(&PointsTable {
         headings: match has_columns && classes.len() > 1 {
             true => keys.headings(),
-            false => vec![Html::from("Points")],
+            false => vec![Html::from("Points (interval)")],
         },
         has_refits: lines().any(|line| !line.refits.is_empty()),
         has_rows: lines().any(|line| !line.rows.is_empty()),
         is_wide,
-        size: ((LINES_ON_A_PAGE / height as f64).clamp(LEAST_SIZE, 1.0) * 100.0).floor() / 100.0,
+        size,
         legend: keys.legend().filter(|_| has_columns).into(),
         scale: scale(base, page),
         groups,
     })
+}
+
+/// The greatest size at which the table and its scale fit one page, by an estimate of how its lines wrap.
+fn printed_size(groups: &[Vec<Line>], columns: usize, page: &Scorecard) -> f64 {
+    const LETTER: f64 = 7.0;
+    const LINE: f64 = 16.5;
+    let column = if columns > MOST_WITH_INTERVALS { 42.0 } else { 165.0 };
+    let totals = page.lookup.first().map_or(0, |(_, totals)| totals.len());
+    let below = 170.0 + 24.0 * if page.lookup.len() <= 5 { totals.div_ceil(2) } else { totals } as f64;
+    let fits = |size: &f64| {
+        let letters = ((PAGE_WIDTH / size - 190.0 - column * columns as f64) / LETTER).max(16.0);
+        let lines: f64 =
+            groups.iter().flatten().map(|line| (line.letters as f64 / letters).ceil().max(1.0)).sum();
+        (lines * LINE + 5.0 * groups.len() as f64 + below) * size <= PAGE_HEIGHT
+    };
+    let mut sizes = (LEAST_SIZE..=100).rev().map(|percent| f64::from(percent) / 100.0);
+    sizes.find(fits).unwrap_or(f64::from(LEAST_SIZE) / 100.0)
 }
 
 fn cell(entry: &Entry, given: &ClassPoints) -> Html {
