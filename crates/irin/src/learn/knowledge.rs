@@ -141,7 +141,8 @@ impl Knowledge {
         }
         for (column, fact) in &facts {
             // The positive class is by default the rarer one, which may differ from one fold of the rows to the next.
-            if matches!(fact, Fact::Trend(None, _)) && base.positive.is_some() && base.rules.is_empty() {
+            if matches!(fact, Fact::Trend(None, _)) && base.outcome == Outcome::Classes && !data.is_ordered()
+            {
                 let allowed = format!("given with a class, one of {:?}", Names::classes(base).all());
                 return Err(Error::setting("a trend", allowed, format!("only {column:?}")));
             }

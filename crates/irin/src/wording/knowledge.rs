@@ -2,7 +2,7 @@
 
 use super::{chance, number, printable, series, test};
 use crate::Definition;
-use crate::base::{Attribute, Part, Rule, StatedKind, Trend};
+use crate::base::{Attribute, NamedCondition, Part, Rule, StatedKind, Trend};
 
 /// Each fact that is declared of an attribute, with the attribute's name. What a part has from its spread is not
 /// repeated.
@@ -32,9 +32,9 @@ pub(crate) fn facts(base: &Definition, attribute: &Attribute) -> Vec<(&'static s
         format!("as it rises, {outcome} never {}", if own.trend == Trend::Rising { "falls" } else { "rises" })
     });
     let parts = series(&Part::ALL.map(Part::word), "and");
-    let plain = Attribute::new("", attribute.domain.clone());
-    let term = |term: &crate::base::NamedCondition| {
-        ("term", format!("{} means {}", printable(&term.name), test(&plain, &term.test)))
+    let term = |term: &NamedCondition| {
+        // A term's test is printed as its name, with its meaning in brackets.
+        ("term", format!("has the term {}", test(attribute, &term.test)))
     };
     let facts = [
         attribute.ordered.then(|| ("order", order())),

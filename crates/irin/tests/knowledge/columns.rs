@@ -60,9 +60,9 @@ fn terms_of_two_attributes_join_in_one_rule() {
     let number = |column: usize, row| {
         if let irin::Value::Number(it) = table.columns()[column].value(row) { it } else { 0.0 }
     };
-    let both =
-        (0..600).map(|row| if number(0, row) >= 55.0 && number(1, row) >= 6.0 { "died" } else { "alive" });
-    let data = Dataset::new(table.clone(), "outcome", Target::classes(both)).unwrap();
+    let just_one = (0..600)
+        .map(|row| if (number(0, row) >= 55.0) != (number(1, row) >= 6.0) { "died" } else { "alive" });
+    let data = Dataset::new(table.clone(), "outcome", Target::classes(just_one)).unwrap();
     let base = learn(
         know([("age", term("old", "at least 55")), ("bilirubin", term("raised", "at least 6"))]),
         &data,
@@ -138,7 +138,7 @@ fn knowledge_is_saved_printed_and_handed_on() {
         "as it rises, the probability of died never falls",
         "can only be from 0 to 120",
         "in the order none < mild < moderate < severe < critical",
-        "raised means rising from 2 to 10",
+        "has the term raised (rising from 2 to 10)",
         "a spread, used by its least, greatest, middle and width",
     ] {
         assert!(page.contains(line), "{line:?} is not in {page}");

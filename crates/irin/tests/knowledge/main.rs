@@ -2,6 +2,7 @@
 
 mod clinic;
 mod columns;
+mod outcomes;
 mod retraining;
 mod sequences;
 mod stated;

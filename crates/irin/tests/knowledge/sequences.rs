@@ -87,8 +87,8 @@ fn random_edit(rng: &mut Rng, base: &RuleBase, kind: Kind) -> Editor {
         6 => base.edit().condition(id, attribute, &words),
         7 => base.edit().threshold(id, "age", Threshold::From, f64::from(rng.random_range(20..70))),
         8 => base.edit().lock(id),
-        9 => base.edit().constrain_points(id, class, points.round(), None),
-        10 => base.edit().constrain_points(id, class, None, points.round()),
+        9 => base.edit().constrain_points(id, class, points.round() + 0.0, None),
+        10 => base.edit().constrain_points(id, class, None, points.round() + 0.0),
         _ => base.edit().remove(id),
     }
 }

@@ -1,8 +1,8 @@
 //! Rules that are stated by their effect or their rate, and what an edit reports.
 
 use irin::diff::{Effect, Report};
-use irin::learn::Retrain;
-use irin::{Dataset, Learner, ModelFile, RuleBase, Value};
+use irin::learn::Options;
+use irin::{Dataset, ModelFile, RuleBase, Value};
 
 use crate::clinic::*;
 
@@ -84,9 +84,25 @@ fn a_rate_in_a_file_is_estimated_and_then_solved_by_training() {
     let file = ModelFile::parse(&(base.to_toml() + rule)).unwrap();
     assert!(file.notices.iter().any(|it| it.change.contains("for now")), "{:?}", file.notices);
     assert!((jaundiced(&file.base, &data).0 - 0.6).abs() < 0.15);
-    let trained = Retrain::from(&file.base).check().unwrap().fit(&data).unwrap();
-    assert!((jaundiced(&trained, &data).0 - 0.6).abs() < 0.01);
-    assert!(trained.to_string().contains("stated as about 60% died; locked"));
+    for grow in [false, true] {
+        let trained =
+            Options { grow, ..Options::default() }.learner(Some(&file.base)).unwrap().fit(&data).unwrap();
+        assert!((jaundiced(&trained, &data).0 - 0.6).abs() < 0.01);
+        assert!(trained.to_string().contains("stated as about 60% died; locked"));
+    }
+}
+
+#[test]
+fn a_rate_above_the_overall_one_raises_the_risk_in_a_base_with_no_start() {
+    let rule = "rules.high = { if.bilirubin = 'at least 10', rate.died = 0.4 }\nattributes.bilirubin = {}";
+    let head = "format = 2\nclasses = ['alive', 'died']\npositive = 'died'\nactivation = 'points'\n";
+    let base = RuleBase::from_toml(&format!("{head}{rule}")).unwrap();
+    let grown = Options { grow: true, ..Options::default() }
+        .learner(Some(&base))
+        .unwrap()
+        .fit(&clinic(1, 1000))
+        .unwrap();
+    assert!(grown.rules.iter().any(|rule| rule.id == "high" && rule.points[1].value > 5.0), "{grown}");
 }
 
 #[test]
@@ -147,7 +163,7 @@ fn the_same_is_reported_of_an_absolute_base() {
         classes = ["alive", "died"]
         activation = "absolute"
         attributes.bilirubin = {}
-        rules.start = { then.alive = 1, weight = 0.9 }
+        rules.start = { then = { alive = 0.92, died = 0.08 }, weight = 0.99 }
         "#,
     )
     .unwrap();

@@ -17,11 +17,11 @@ use super::{CheckedCompact, Compact, finish, round, unseen, verdict};
 use crate::base::{Activation, Definition, Outcome, Quantity, Review, Rule};
 use crate::evaluate::OutOfFoldEstimates;
 use crate::infer::{Input, Inputs};
-use crate::learn::Knowledge;
 use crate::learn::describe::{describe, outcome};
 use crate::learn::retrain::in_classes_of;
 use crate::learn::rounding::to_power;
 use crate::learn::support::with_support;
+use crate::learn::{Knowledge, stated};
 use crate::{Dataset, Error, Monitor, Result, RuleBase};
 
 /// One form of the target, with the given rules in its points.
@@ -40,6 +40,8 @@ pub(super) fn fit(
     let (settings, counted) = (&learner.settings, data.counted_rows()?);
     let original = settings.start.as_deref();
     let data = original.map_or(Ok(Cow::Borrowed(&*counted)), |start| in_terms_of(start, &counted))?;
+    let solved = original.map(|original| stated::solve_before(original, &data)).transpose()?;
+    let original = solved.as_ref();
     let mut base = frame(settings, &data)?;
     let start = original.map(|original| Start::new(original, &mut base)).transpose()?;
     let cases = Cases::new(Kernels(level), &base, &data)?;
@@ -72,7 +74,7 @@ pub(super) fn fit(
     }
     finish::finish(&mut base, &mut search, units, &refits, &mut given);
     merge(&mut base, given, units);
-    let base = measure(base, &data)?;
+    let base = measure(stated::keep_after(base, &data)?, &data)?;
     // Rules that were learned may have seen these very rows, and would then flatter every refit.
     let has_seen = original.is_some_and(|original| original.trained_on.is_some());
     Ok(if has_seen { base } else { validated(base, &search, &refits) })

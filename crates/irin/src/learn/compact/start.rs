@@ -89,6 +89,7 @@ impl<'a> Start<'a> {
                 let points = std::mem::replace(&mut rule.points, vec![Points::default(); base.classes.len()]);
                 places.iter().zip(points).for_each(|(&place, points)| rule.points[place] = points);
                 rule.constraints.iter_mut().for_each(|limit| limit.class = places[limit.class]);
+                rule.stated.iter_mut().for_each(|stated| stated.class = places[stated.class]);
             } else {
                 let points = match target.numbers() {
                     Some(numbers) => base.points_for(self.shift(&rule, cases, numbers)),
