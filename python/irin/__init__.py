@@ -1,7 +1,8 @@
 """Readable rules and defensible decisions from small, imprecise, incomplete data.
 
-`IrinClassifier` learns a `RuleBase` as any scikit-learn classifier would. `intervals` makes a table of
-imprecise measurements. `irin.evidence` combines evidence on its own, and `irin.errors` holds the exceptions.
+`IrinClassifier` and `IrinRegressor` learn a `RuleBase` as any scikit-learn estimator would. `intervals`
+makes a table of imprecise measurements. `irin.evidence` combines evidence on its own, and `irin.errors`
+holds the exceptions.
 """
 
 from importlib import import_module
@@ -16,12 +17,16 @@ if TYPE_CHECKING:
     from irin._classifier import IrinClassifier
     from irin._editing import Rule
     from irin._intervals import intervals
+    from irin._numbers import NumericAnswer
+    from irin._regressor import IrinRegressor
     from irin._rule_base import RuleBase
 
 __all__ = [
     "Answer",
     "Chain",
     "IrinClassifier",
+    "IrinRegressor",
+    "NumericAnswer",
     "Rule",
     "RuleBase",
     "__version__",
@@ -35,6 +40,8 @@ _HOMES = {
     "Answer": "_answer",
     "Chain": "_chain",
     "IrinClassifier": "_classifier",
+    "IrinRegressor": "_regressor",
+    "NumericAnswer": "_numbers",
     "Rule": "_editing",
     "RuleBase": "_rule_base",
     "intervals": "_intervals",

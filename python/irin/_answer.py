@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from irin import _native
 from irin._columns import name_of
 from irin._records import Record
-from irin._types import Data, Errors, Floats, Table, Terms
+from irin._types import Data, Errors, Floats, Query, Table, Terms
 from irin.errors import SettingError
 
 ErrorCosts: TypeAlias = Mapping[Any, float] | ArrayLike | None
@@ -114,7 +114,7 @@ class Answering:
         where no class is probable enough. It warns if the rules have changed since they were scored.
         """
         table, (base, _, n_jobs) = self._table(X), self._answerer()
-        [share] = _numbers("coverage", coverage, ())
+        [share] = read_numbers("coverage", coverage, ())
         members = _native.prediction_sets(base, table, share, bool(by_class), n_jobs)
         if _native.validation_is_stale(base):
             remedy = "score them on new rows with RuleBase.validate"
@@ -124,7 +124,7 @@ class Answering:
     def explain(self, X: Data, row: int = 0, *, error_costs: ErrorCosts = None) -> Account:
         """Why the row at this position gets its answer. Print it, or read its fields, such as `rules`."""
         table, base = self._table(X), self._answerer()[0]
-        return Account(*_native.explain(base, table, _position(row, table), self._errors(error_costs)))
+        return Account(*_native.explain(base, table, read_position(row, table), self._errors(error_costs)))
 
     def advise(self, X: Data, costs: Costs = None) -> Floats:
         """The information, in bits for each unit of cost, that measuring each cell exactly should give.
@@ -133,7 +133,7 @@ class Answering:
         reads it. An attribute with no cost here has the one in the model file, or else 1.
         """
         table, (base, _, n_jobs) = self._table(X), self._answerer()
-        return _native.gains(base, table, _terms(base, costs, None, []), n_jobs)
+        return _native.gains(base, table, read_terms(base, costs, None, []), n_jobs)
 
     def plan(
         self,
@@ -146,14 +146,14 @@ class Answering:
     ) -> Account:
         """One row's ranked measurements, which could change the decision, and a set within `budget`."""
         table, base = self._table(X), self._answerer()[0]
-        terms = _terms(base, costs, budget, self._errors(error_costs))
-        return Account(*_native.advise(base, table, _position(row, table), terms))
+        terms = read_terms(base, costs, budget, self._errors(error_costs))
+        return Account(*_native.advise(base, table, read_position(row, table), terms))
 
     def survey(self, X: Data, costs: Costs = None, *, error_costs: ErrorCosts = None) -> Account:
         """Which attributes and rules leave the table most in doubt, and so where to collect more data."""
         table, (base, _, n_jobs) = self._table(X), self._answerer()
         return Account(
-            *_native.survey(base, table, _terms(base, costs, None, self._errors(error_costs)), n_jobs)
+            *_native.survey(base, table, read_terms(base, costs, None, self._errors(error_costs)), n_jobs)
         )
 
 
@@ -162,20 +162,22 @@ def read_error_costs(costs: ErrorCosts, order: list[int]) -> Errors:
     if costs is None:
         return []
     if isinstance(costs, Mapping):
-        amounts = _numbers("error_costs", list(costs.values()), (len(costs),))
+        amounts = read_numbers("error_costs", list(costs.values()), (len(costs),))
         return [(*_error(key), cost) for key, cost in zip(costs, amounts, strict=True)]
-    cells, places = _numbers("error_costs", costs, (len(order), len(order))), np.argsort(order)
+    cells, places = read_numbers("error_costs", costs, (len(order), len(order))), np.argsort(order)
     return [cells[actual * len(order) + decided] for actual in places for decided in places]
 
 
-def _position(row: int, table: Table) -> int:
+def read_position(row: int, table: Table) -> int:
+    """A row of the table, which may be counted from its end."""
     rows = table[2]
     if not (isinstance(row, int | np.integer) and -rows <= row < rows):
         raise SettingError(f"row must be a position among the {rows} rows of X, counted from 0, not {row!r}")
     return operator.index(row) % rows
 
 
-def _numbers(name: str, given: Any, shape: tuple[int, ...]) -> list[float]:
+def read_numbers(name: str, given: Any, shape: tuple[int, ...]) -> list[float]:
+    """The numbers of a setting that must have this shape."""
     try:
         numbers = np.asarray(given, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -191,12 +193,17 @@ def _error(key: object) -> tuple[str, str | None]:
     return name_of(key), None
 
 
-def _terms(base: _native.Base, costs: Any, budget: float | None, errors: Errors) -> Terms:
+def read_terms(
+    base: _native.Base, costs: Any, budget: float | None, errors: Errors, query: Query | None = None
+) -> Terms:
+    """The terms of advice, for the native module."""
     names = [name for name, _ in base.attributes]
     if hasattr(costs, "keys"):
         # A pandas Series counts too, so that its index is not ignored.
         by_position = {position: name for position, name in enumerate(names) if str(position) not in names}
         given = dict(costs)
         names, costs = [by_position.get(key, name_of(key)) for key in given], list(given.values())
-    priced = [] if costs is None else list(zip(names, _numbers("costs", costs, (len(names),)), strict=True))
-    return priced, None if budget is None else _numbers("budget", budget, ())[0], errors
+    priced = (
+        [] if costs is None else list(zip(names, read_numbers("costs", costs, (len(names),)), strict=True))
+    )
+    return priced, None if budget is None else read_numbers("budget", budget, ())[0], errors, query

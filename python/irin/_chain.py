@@ -30,7 +30,7 @@ class Stage:
     """Rows by classes."""
     ignorance: Floats
     utility: Utility | None
-    """If the classes carry utilities."""
+    """If the classes carry utilities. For a number, its estimate and its 90% prediction interval."""
 
 
 class Chain:
@@ -58,18 +58,18 @@ class Chain:
     def infer(self, X: Data, *, n_jobs: int | None = None) -> dict[str, Stage]:
         """Every base's answers, by its target, for a table whose columns have names."""
         stages = zip(self._bases, self._native.infer(read_for_all(self._bases, X), n_jobs), strict=True)
-        return {
-            base.target: Stage(
-                base.classes, beliefs[:, :-1], beliefs[:, -1], None if worth is None else Utility(*worth.T)
-            )
-            for base, (beliefs, worth) in stages
-        }
+        return {base.target: _stage(base, beliefs, worth) for base, (beliefs, worth) in stages}
 
     def __repr__(self) -> str:
         return f"<Chain from {self.inputs} to {self.targets}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._bases,)
+
+
+def _stage(base: "RuleBase", beliefs: Floats, worth: Floats | None) -> Stage:
+    classes = [] if base.outcome == "number" else base.classes
+    return Stage(classes, beliefs[:, :-1], beliefs[:, -1], None if worth is None else Utility(*worth.T))
 
 
 def read_for_all(bases: Iterable["RuleBase"], X: Data) -> Table:

@@ -1,44 +1,31 @@
-"""The scikit-learn estimator."""
+"""The scikit-learn estimator for classes and grades."""
 
 import warnings
 from collections.abc import Mapping, Sequence
-from os import PathLike
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import ClassifierMixin
 
 from irin import _native
 from irin._answer import Answering, ErrorCosts, read_error_costs
-from irin._columns import ColumnReader
+from irin._estimator import Estimator, Training
 from irin._knowledge import Monotone, Ordered, Possible, Spreads, Terms
-from irin._labels import Labels, are_positions, read_labels, sorted_labels
+from irin._labels import Labels, are_positions, read_labels, sorted_labels, target_name
 from irin._recoding import in_labels_of
-from irin._records import Record
-from irin._rule_base import RuleBase, is_plain_matrix
-from irin._scores import read_groups
-from irin._settings import declared_in, learning_settings, retraining_settings, with_table_order
-from irin._tables import (
-    Frame,
-    as_table,
-    default_names,
-    names_of,
-    notice_doubtful_text,
-    read_in_order,
-    shape_of,
-)
-from irin._types import Data, Floats, Table
-from irin.errors import DataError, ModelError, SettingError
+from irin._rule_base import RuleBase
+from irin._settings import declared_in, retraining_settings
+from irin._types import Data, Floats
+from irin.errors import ModelError
 
 
-class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class IrinClassifier(ClassifierMixin, Estimator, Answering):  # type: ignore[misc]
     """Learns a page of belief rules from numbers, intervals, categories and missing cells.
 
     `X` may be an array, a list of rows, a pandas, polars or Arrow frame, or a dict of columns. It needs no
-    scaling, encoding or imputing. Named columns are matched by name.
+    scaling, encoding or imputing. Named columns are matched by name. If `y` is an ordered categorical, or
+    `ordered` names it, its classes are learned as grades.
 
     Parameters
     ----------
@@ -91,6 +78,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
     start : RuleBase, optional
         Go on learning from a copy of this base, as `RuleBase.retrain` does, whatever the `method`. It takes
         `rate`, `epochs` and `error_target` too.
+    grow : bool, default=False
+        With `start`: keep its rules, learn more around them from every column, and judge each given rule.
     caution : float, optional
         With `start`: how many rows each rule's present values count as.
     overrule : bool, default=False
@@ -104,6 +93,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         The labels, sorted. Every result for each class is in this order, whatever the model file's own.
     validation_ : dict
         The score on unseen rows that is saved in the model, as `RuleBase.validation` gives it.
+    verdicts_ : dict
+        With `grow`: what the rows said of each given rule, as `RuleBase.verdicts` has it.
     feature_importances_ : ndarray
         Compact method: each column's share of how far shuffling it moved the training rows' probabilities.
     n_features_in_ : int
@@ -126,10 +117,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
     True
     """
 
-    rule_base_: RuleBase
     classes_: NDArray[Any]
-    n_features_in_: int
-    feature_names_in_: NDArray[np.object_]
 
     def __init__(
         self,
@@ -156,6 +144,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         epochs: int | None = None,
         error_target: float | None = None,
         start: RuleBase | None = None,
+        grow: bool = False,
         caution: float | None = None,
         overrule: bool = False,
     ) -> None:
@@ -181,6 +170,7 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         self.epochs = epochs
         self.error_target = error_target
         self.start = start
+        self.grow = grow
         self.caution = caution
         self.overrule = overrule
 
@@ -193,30 +183,19 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         zero changes nothing. Rows with the same value in `groups`, such as one patient's, stay on one side of
         every split, so that the saved score is one on new patients.
         """
-        table = as_table(X)
-        shape = rows, width = shape_of(table)
-        if 0 in shape:
-            lacking = "feature(s)" if rows else "sample(s)"
-            raise DataError(f"X has 0 {lacking} (shape={shape}) while a minimum of 1 is required.")
-        own_names = names_of(table)
-        names = own_names or default_names(width)
-        if self.start is not None:
-            labels = read_labels(y, sample_weight, self.class_weight, rows, names)
-            return self._adopt(
-                *self._with_costs(*self._retrain(X, labels, groups)), named=own_names is not None
-            )
-        cells = read_in_order(table, [ColumnReader(name) for name in names])
-        labels = read_labels(y, sample_weight, self.class_weight, rows, names)
-        parameters = in_labels_of(self.get_params(deep=False), labels.classes)
-        settings = learning_settings(with_table_order(parameters, table, names), names)
-        native = _native.fit(
-            cells, labels.native(), settings, labels.reading(), read_groups(groups, rows), self.n_jobs
-        )
-        base = RuleBase(native)
-        notice_doubtful_text(table, base._readers)
-        return self._adopt(
-            *self._with_costs(base, labels.classes, labels.native()[1]), named=own_names is not None
-        )
+        training, parameters, start = self._training(X), self.get_params(deep=False), self.start
+        target = target_name(y, "class" if start is None else start.target, training.names)
+        ordered = dict(self.ordered) if isinstance(self.ordered, Mapping) else {}
+        if (order := ordered.pop(target, None)) is not None:
+            parameters["ordered"] = ordered
+        labels = read_labels(y, sample_weight, self.class_weight, training.rows, target, order)
+        if start is None:
+            parameters = in_labels_of(parameters, labels.classes)
+            base = self._learn(training, labels.native(), groups, parameters, labels.reading())
+            fitted = base, labels.classes, labels.names
+        else:
+            fitted = self._go_on(start, X, training, labels, groups, parameters)
+        return self._adopt(*self._with_costs(*fitted), named=training.named)
 
     def predict(self, X: Data) -> NDArray[Any]:
         """Each row's most probable label or, if the model has error costs, the one of least expected cost."""
@@ -230,62 +209,40 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         probabilities = self.rule_base_._native.probabilities(table, self.n_jobs)
         return probabilities.take(order, axis=1) if (order := self._class_order()) else probabilities
 
-    @property
-    def validation_(self) -> Record | None:
-        """The saved score on unseen rows."""
-        check_is_fitted(self)
-        return self.rule_base_.validation
-
-    @property
-    def feature_importances_(self) -> Floats:
-        """The importances that the rules record, which sum to 1 unless no column matters."""
-        check_is_fitted(self)
-        recorded = self.rule_base_._native.importances
-        if all(share is None for share in recorded):
-            raise AttributeError(
-                "only the compact method records feature_importances_; "
-                "use sklearn.inspection.permutation_importance"
-            )
-        shares: Floats = np.array([share or 0.0 for share in recorded])
-        shares /= shares.sum() or 1.0
-        return shares
-
-    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
-        """Writes the model file that the `irin` command reads, or another form as `RuleBase.save` does."""
-        check_is_fitted(self)
-        self.rule_base_.save(path, force=force)
-
-    @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """A fitted estimator from a model file, whoever wrote it.
-
-        Labels come back as whole numbers, floats, truth values or text. The file holds the rules and not the
-        options that found them, so those are the defaults.
-        """
-        return cls.from_rule_base(RuleBase.load(path))
-
     @classmethod
     def from_rule_base(cls, base: RuleBase) -> Self:
-        """A fitted estimator that answers with `base`."""
-        named = base.attributes != default_names(len(base.attributes))
-        return cls()._adopt(base, *sorted_labels(base.classes, base._native.reading), named=named)
+        """A fitted estimator that answers with `base`. Its labels are numbers, truth values or text."""
+        if base.outcome == "number":
+            raise ModelError("the model predicts a number; use IrinRegressor")
+        model = super().from_rule_base(base)
+        model.classes_, model._class_names = sorted_labels(base.classes, base._native.reading)
+        return model
 
-    def _retrain(
-        self, X: Data, labels: Labels, groups: ArrayLike | None
+    def _go_on(
+        self,
+        start: RuleBase,
+        X: Data,
+        training: Training,
+        labels: Labels,
+        groups: ArrayLike | None,
+        parameters: dict[str, Any],
     ) -> tuple[RuleBase, NDArray[Any], list[str]]:
         """What `start` learns from these rows, its sorted labels, and their classes' names."""
-        if not isinstance(self.start, RuleBase):
-            raise SettingError(f"start must be None or a RuleBase, as from RuleBase.load, not {self.start!r}")
-        names = labels.native()[1]
-        if are_positions(labels.classes, self.start.classes):
+        if start.outcome == "number":
+            raise ModelError("start predicts a number; use IrinRegressor")
+        names = labels.names
+        if are_positions(labels.classes, start.classes):
             # cross_val_predict and the voting and stacking ensembles encode y before they fit.
-            names = sorted_labels(self.start.classes, self.start._native.reading)[1]
+            names = sorted_labels(start.classes, start._native.reading)[1]
             message = f"y holds 0 to {len(names) - 1}, which are taken for start's sorted classes, {names}"
             warnings.warn(message, stacklevel=3)
-        settings = retraining_settings(self.get_params(deep=False), self.start.attributes)
-        base = declared_in(self.start, self.get_params(deep=False)).retrain(
-            X, np.array(names).take(labels.codes), labels.weights, groups=groups, **settings
-        )
+        if self.grow:
+            reading = labels.reading() if names == labels.names else []
+            base = self._learn(training, labels.native(names), groups, parameters, reading)
+        else:
+            settings = retraining_settings(parameters, start.attributes)
+            y = np.array(names).take(labels.codes)
+            base = declared_in(start, parameters).retrain(X, y, labels.weights, groups=groups, **settings)
         if sorted(names) == sorted(base.classes):
             return base, labels.classes, names
         return base, *sorted_labels(base.classes, labels.reading() or base._native.reading)
@@ -300,13 +257,8 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
         return base, classes, names
 
     def _adopt(self, base: RuleBase, classes: NDArray[Any], names: list[str], *, named: bool) -> Self:
-        self.rule_base_, self.classes_, self.n_features_in_ = base, classes, len(base.attributes)
-        self._class_names = names
-        if named:
-            self.feature_names_in_ = np.array(base.attributes, dtype=object)
-        elif hasattr(self, "feature_names_in_"):
-            del self.feature_names_in_
-        return self
+        self.classes_, self._class_names = classes, names
+        return self._hold(base, named=named)
 
     def _answerer(self) -> tuple[_native.Base, NDArray[Any], int | None]:
         order = self._class_order()
@@ -324,43 +276,3 @@ class IrinClassifier(Answering, ClassifierMixin, BaseEstimator):  # type: ignore
                 "use IrinClassifier.from_rule_base"
             )
         return [own.index(name) for name in self._class_names]
-
-    def _table(self, X: Data) -> Table:
-        """Checks for a fit, and reads cases with scikit-learn's warnings and errors."""
-        if not hasattr(self, "rule_base_"):
-            check_is_fitted(self)
-        base, named = self.rule_base_, hasattr(self, "feature_names_in_")
-        if not named and is_plain_matrix(X, len(base._readers)):
-            return None, X, len(X)
-        if named and (case := base._plain_case(X)):
-            return case
-        table = as_table(X)
-        names, own_name = names_of(table), type(self).__name__
-        if isinstance(table, Frame) and names is not None:
-            if named or set(names).issuperset(base.attributes):
-                return base._read_by_name(table)
-            warnings.warn(
-                f"X has feature names, but {own_name} was fitted without feature names", stacklevel=3
-            )
-        elif named:
-            message = f"X does not have valid feature names, but {own_name} was fitted with feature names"
-            warnings.warn(message, stacklevel=3)
-        if (width := shape_of(table)[1]) != (expected := len(base._readers)):
-            raise DataError(
-                f"X has {width} features, but {own_name} is expecting {expected} features as input"
-            )
-        return read_in_order(table, base._readers)
-
-    def __str__(self) -> str:
-        return str(self.rule_base_) if hasattr(self, "rule_base_") else repr(self)
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        bundle: dict[str, str] = super()._repr_mimebundle_(**options)
-        if "text/html" in bundle and hasattr(self, "rule_base_"):
-            bundle["text/html"] += self.rule_base_._repr_html_()
-        return bundle
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags

@@ -8,8 +8,9 @@ import numpy as np
 from irin import _native
 from irin._chain import read_for_all
 from irin._columns import is_missing, name_of
+from irin._numbers import read_ends
 from irin._tables import as_table, names_of
-from irin._types import Data, Floats
+from irin._types import Data, Known
 from irin.errors import DataError
 
 if TYPE_CHECKING:
@@ -56,8 +57,10 @@ def diff(old: "RuleBase", new: "RuleBase", X: Data | None, y: Any, n_jobs: int |
     return Diff(text=text.rstrip("\n"), **fields)
 
 
-def read_outcomes(base: "RuleBase", y: Any) -> Floats | list[str]:
-    """Numbers, if the classes carry utilities and `y` does not name them, and otherwise names."""
+def read_outcomes(base: "RuleBase", y: Any) -> Known:
+    """Numbers, for a number or if the classes carry utilities and `y` does not name them; otherwise names."""
+    if base.outcome == "number":
+        return read_ends(y)
     labels = np.asarray(y)
     if labels.ndim != 1:
         raise DataError(f"y must have one axis, but its shape is {labels.shape}")

@@ -1,14 +1,16 @@
 """Labels of any type, the class names that stand for them in a rule base, and the weights of rows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import column_or_1d
 
+from irin import _native
 from irin._columns import is_missing, name_of
 from irin._types import Floats, Outcomes, Reading
 from irin.errors import DataError, SettingError
@@ -30,25 +32,34 @@ class Labels:
     classes: NDArray[Any]
     codes: NDArray[np.intp]
     weights: Floats | None
+    order: list[int] | None
+    """If the classes are grades, their positions from the lowest to the highest."""
 
-    def native(self) -> Outcomes:
-        names = [name_of(label) for label in self.classes.tolist()]
-        return self.target, names, self.codes.astype(np.uint32), self.weights
+    @property
+    def names(self) -> list[str]:
+        return [name_of(label) for label in self.classes.tolist()]
+
+    def native(self, names: list[str] | None = None) -> Outcomes:
+        """For the native module, with other names for the classes if any are given."""
+        names, codes = names or self.names, self.codes
+        if self.order is not None:
+            names, codes = [names[it] for it in self.order], np.argsort(self.order)[codes]
+        return self.target, (names, codes.astype(np.uint32), self.order is not None), self.weights
 
     def reading(self) -> Reading:
         """The labels' type, for the model file, where their names would suggest another."""
         kind = _KINDS.get(self.classes.dtype.kind, "text")
-        return [] if kind == _suggested_type(self.native()[1]) else [("labels", [kind])]
+        return [] if kind == _suggested_type(self.names) else [("labels", [kind])]
 
 
-def read_labels(y: Any, sample_weight: Any, class_weight: Any, rows: int, columns: list[str]) -> Labels:
-    """Checks the labels and weights of a table with these rows and columns."""
+def read_labels(y: Any, sample_weight: Any, class_weight: Any, rows: int, target: str, grades: Any) -> Labels:
+    """Checks the labels and weights of so many rows. `grades` is None, or the labels from the lowest up."""
     if y is None:
         raise DataError("fitting requires y to be passed, but the target y is None")
     classes, codes = _encode(_as_array(y))
     if len(codes) != rows:
         raise DataError(f"X has {rows} rows, but y has {len(codes)} labels")
-    weights = None if sample_weight is None else _row_weights(sample_weight, rows)
+    weights = None if sample_weight is None else row_weights(sample_weight, rows)
     if class_weight is not None and (weights is None or weights.any()):
         each = _class_weights(class_weight, classes, codes, weights)[codes]
         weights = each if weights is None else each * weights
@@ -56,11 +67,43 @@ def read_labels(y: Any, sample_weight: Any, class_weight: Any, rows: int, column
         # A row of weight zero changes nothing, so it cannot add a class.
         kept = np.bincount(codes, weights) > 0
         classes, codes = classes[kept], np.maximum(np.cumsum(kept) - 1, 0)[codes]
+    grades = _own_order(y) if grades is None else grades
+    if grades is None:
+        return Labels(target, classes, codes, weights, None)
+    # Every grade is a class, even with no rows, as the steps between grades count.
+    all_classes, order = _encode(_as_array(list(grades) if isinstance(grades, Iterable) else [grades]))
+    if isinstance(grades, str) or len(order) != len(all_classes):
+        raise SettingError(f"the grades of {target!r} must be a list that names each once, not {grades!r}")
+    places = {name_of(label): place for place, label in enumerate(all_classes.tolist())}
+    if stray := [label for label in classes.tolist() if name_of(label) not in places]:
+        raise DataError(f"y holds {stray[0]!r}, which is not among the grades {list(grades)}")
+    recode = np.array([places[name_of(label)] for label in classes.tolist()], dtype=np.intp)
+    return Labels(target, all_classes, recode[codes], weights, order.tolist())
+
+
+def target_name(y: Any, default: str, columns: list[str]) -> str:
+    """What the rules call the outcome, which must differ from every column's name."""
     name = getattr(y, "name", None)
-    target = name if isinstance(name, str) and name.strip() else "class"
+    target = name if isinstance(name, str) and name.strip() else default
     while target in columns:
         target += "_"
-    return Labels(target, classes, codes, weights)
+    return target
+
+
+def _own_order(y: Any) -> list[Any] | None:
+    """The categories of an ordered categorical of pandas, polars or Arrow, unless they are too many."""
+    kind = getattr(y, "dtype", getattr(y, "type", None))
+    if getattr(kind, "pyarrow_dtype", None) is not None:
+        return _own_order(getattr(y, "array", y).__arrow_array__())
+    if nw.dependencies.is_polars_series(y):
+        grades = y.dtype.categories.to_list() if nw.from_native(y, series_only=True).dtype == nw.Enum else []
+    elif getattr(kind, "ordered", None) is not True:
+        return None
+    elif hasattr(kind, "categories"):
+        grades = y.dtype.categories.tolist()
+    else:
+        grades = (y.combine_chunks() if hasattr(y, "chunks") else y).dictionary.to_pylist()
+    return grades if 2 <= len(grades) <= _native.MOST_GRADES else None
 
 
 def sorted_labels(names: list[str], reading: Reading) -> tuple[NDArray[Any], list[str]]:
@@ -129,7 +172,8 @@ def _encode_objects(labels: list[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     return (np.array(distinct) if are_numbers else np.fromiter(distinct, object, len(distinct))), codes
 
 
-def _row_weights(sample_weight: Any, rows: int) -> Floats:
+def row_weights(sample_weight: Any, rows: int) -> Floats:
+    """Checks `sample_weight` for so many rows."""
     try:
         weights = np.array(sample_weight, dtype=np.float64)
     except (TypeError, ValueError) as error:

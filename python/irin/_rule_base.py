@@ -5,26 +5,27 @@ from difflib import get_close_matches
 from functools import cached_property
 from os import PathLike, fspath
 from os.path import realpath
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from irin import _native
-from irin._answer import Answering, ErrorCosts
+from irin._answer import Account, Answering, Costs, ErrorCosts
 from irin._chain import Utility
 from irin._columns import ColumnReader
 from irin._diff import Diff, diff, read_outcomes
 from irin._editing import Editing
+from irin._numbers import NumericAnswering
 from irin._records import Record
 from irin._scores import read_groups, saved_score
 from irin._tables import Frame, as_table, names_of, read_in_order, shape_of
-from irin._types import Data, Floats, Table
+from irin._types import Data, Floats, Known, Table
 from irin.errors import DataError
 
 
-class RuleBase(Answering, Editing):
-    """Rules that answer for new cases. Get one from `IrinClassifier.rule_base_`, `load` or `from_toml`.
+class RuleBase(Answering, NumericAnswering, Editing):
+    """Rules that answer for new cases. Get one from an estimator's `rule_base_`, `load` or `from_toml`.
 
     `str()` gives the rules in plain words, and a notebook displays them. Nothing here needs scikit-learn.
 
@@ -101,6 +102,20 @@ class RuleBase(Answering, Editing):
         return self._native.target
 
     @property
+    def outcome(self) -> Literal["classes", "grades", "number"]:
+        """The kind of thing that it predicts. The `classes` of grades run from the lowest to the highest."""
+        return self._native.outcome
+
+    @property
+    def verdicts(self) -> dict[str, Record]:
+        """By id, what the rows said of each given rule when the base was grown.
+
+        Each has `verdict` ("supported", "stronger", "weaker", "contradicted" or "too_few_rows"), the `stated`
+        points, the rows' own `estimate` of them, and all that as `text`.
+        """
+        return {review.rule: Record(review, text=text) for review, text in self._native.reviews()}
+
+    @property
     def classes(self) -> list[str]:
         """The classes' names, in the order of the probabilities."""
         return self._native.classes
@@ -136,7 +151,7 @@ class RuleBase(Answering, Editing):
     def validate(
         self, X: Data, y: ArrayLike, groups: ArrayLike | None = None, *, n_jobs: int | None = None
     ) -> Self:
-        """A copy whose saved score and prediction sets rest on these rows, which must be new to it."""
+        """A copy whose saved score, sets and intervals rest on these rows, which must be new to it."""
         table, scored = self._table(X), self.copy()
         grouped = read_groups(groups, table[2])
         scored._replace(_native.validate(self._native, table, read_outcomes(self, y), grouped, n_jobs))
@@ -161,9 +176,34 @@ class RuleBase(Answering, Editing):
         """Each class's probability, as rows by classes. `X` and `n_jobs` are as for `IrinClassifier`."""
         return self._native.probabilities(self._table(X), n_jobs)
 
-    def predict(self, X: Data, *, n_jobs: int | None = None) -> NDArray[np.str_]:
-        """The name of each row's most probable class or, with `error_costs`, of the least costly."""
+    def predict(self, X: Data, *, n_jobs: int | None = None) -> NDArray[Any]:
+        """The name of each row's most probable class or, with `error_costs`, of the least costly.
+
+        For a number, it is the estimate.
+        """
+        if self.outcome == "number":
+            return _native.estimates(self._native, self._table(X), n_jobs)
         return np.array(self.classes).take(self._native.predict(self._table(X), n_jobs))
+
+    def infer(self, X: Data, **options: Any) -> Any:
+        """As `IrinClassifier.infer` or, for a number, `IrinRegressor.infer`."""
+        return self._answering.infer(self, X, **options)
+
+    def explain(self, X: Data, row: int = 0, **options: Any) -> Account:
+        """As `IrinClassifier.explain` or, for a number, `IrinRegressor.explain`."""
+        return self._answering.explain(self, X, row, **options)
+
+    def advise(self, X: Data, costs: Costs = None, **options: Any) -> Floats:
+        """As `IrinClassifier.advise` or, for a number, `IrinRegressor.advise`."""
+        return self._answering.advise(self, X, costs, **options)
+
+    def plan(self, X: Data, row: int = 0, **options: Any) -> Account:
+        """As `IrinClassifier.plan` or, for a number, `IrinRegressor.plan`."""
+        return self._answering.plan(self, X, row, **options)
+
+    def survey(self, X: Data, costs: Costs = None, **options: Any) -> Account:
+        """As `IrinClassifier.survey` or, for a number, `IrinRegressor.survey`."""
+        return self._answering.survey(self, X, costs, **options)
 
     def predict_utility(self, X: Data, *, n_jobs: int | None = None) -> Utility:
         """Each row's expected utility and its range, if the classes carry utilities."""
@@ -199,20 +239,38 @@ class RuleBase(Answering, Editing):
         as, 3 by default. The other options are as for `IrinClassifier`.
         """
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64).ravel()
-        settings = {
-            "caution": caution,
-            "rate": rate,
-            "epochs": epochs,
-            "error_target": error_target,
-            "overrule": overrule,
-        }
-        table, known = self._table(X), read_outcomes(self, y)
-        native = _native.retrain(
-            self._native, table, known, (weights, read_groups(groups, table[2])), settings, n_jobs
+        settings = {"caution": caution, "rate": rate, "epochs": epochs, "error_target": error_target}
+        known = read_outcomes(self, y)
+        return self._retrain(X, known, weights, groups, n_jobs=n_jobs, overrule=overrule, **settings)
+
+    def _retrain(
+        self,
+        X: Data,
+        known: Known,
+        weights: Floats | None,
+        groups: Any,
+        *,
+        n_jobs: int | None,
+        **settings: Any,
+    ) -> Self:
+        table = self._table(X)
+        weights_and_groups = weights, read_groups(groups, table[2])
+        return self._successor(
+            _native.retrain(self._native, table, known, weights_and_groups, settings, n_jobs)
         )
-        retrained = type(self)(native, self._source)
-        retrained._saved = self._saved
-        return retrained
+
+    def _successor(self, native: _native.Base) -> Self:
+        """A base that was learned from this one, and keeps its comments and its right to replace files."""
+        base = type(self)(native, self._source)
+        base._saved = self._saved
+        return base
+
+    @property
+    def _answering(self) -> type[Answering] | type[NumericAnswering]:
+        return NumericAnswering if self.outcome == "number" else Answering
+
+    def _rules_and_jobs(self) -> tuple[_native.Base, int | None]:
+        return self._native, None
 
     def _answerer(self) -> tuple[_native.Base, NDArray[Any], int | None]:
         return self._native, np.array(self.classes), None

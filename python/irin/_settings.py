@@ -1,5 +1,6 @@
 """An estimator's options for learning, in the form that the native module takes and checks."""
 
+import sys
 import warnings
 from typing import Any
 
@@ -14,18 +15,21 @@ from irin._tables import Frame
 from irin.errors import ModelError, SettingError
 
 
-def learning_settings(parameters: dict[str, Any], names: list[str]) -> dict[str, Any]:
-    """The settings for learning from columns with these names."""
+def learning_settings(parameters: dict[str, Any], names: list[str], *, grows: bool) -> dict[str, Any]:
+    """The settings for learning from columns with these names, around the rules of `start` if it `grows`."""
     # To the native module None is an option left out, which this one never is.
-    chosen = {"method": str(parameters["method"]), "random_state": _seed(parameters["random_state"])}
-    return _checked(parameters | chosen, names, has_start=False)
+    chosen = {
+        "method": str(parameters.get("method", "compact")),
+        "random_state": _seed(parameters["random_state"]),
+    }
+    return _checked(parameters | chosen, names, has_start=grows)
 
 
 def retraining_settings(parameters: dict[str, Any], names: list[str]) -> dict[str, Any]:
     """The arguments of `RuleBase.retrain`."""
     _checked(parameters | {"method": None, "random_state": None}, names, has_start=True)
     return {
-        option: parameters[option]
+        option: parameters.get(option)
         for option in ("caution", "rate", "epochs", "error_target", "overrule", "n_jobs")
     }
 
@@ -53,13 +57,21 @@ def _checked(parameters: dict[str, Any], names: list[str], *, has_start: bool) -
     """The parameters with names for columns and labels, after a warning of those that will be ignored."""
     settings = parameters | {
         "detail": None if str(parameters["detail"]) == "standard" else parameters["detail"],
-        "positive": None if parameters["positive"] is None else name_of(parameters["positive"]),
+        "positive": None if parameters.get("positive") is None else name_of(parameters["positive"]),
         "reference_values": by_attribute("reference_values", parameters, names),
         **knowledge_settings(parameters, names),
     }
     for warning in _native.unused_options(settings, has_start):
-        warnings.warn(warning, stacklevel=5 if has_start else 4)
+        warnings.warn(warning, stacklevel=_depth())
     return settings
+
+
+def _depth() -> int:
+    """The stack level, for the caller's warning, of the first frame outside this package."""
+    level = 1
+    while sys._getframe(level).f_globals.get("__name__", "").startswith("irin._"):
+        level += 1
+    return level
 
 
 def _seed(random_state: Any) -> Any:

@@ -225,11 +225,11 @@ def notice_doubtful_text(table: Frame | NDArray[Any], readers: Sequence[ColumnRe
             warnings.warn(
                 f"column {reader.name!r} holds text such as {figures[0]!r}, which was learned as categories; "
                 "convert it to numbers or, if categories are meant, to a categorical type",
-                stacklevel=3,
+                stacklevel=4,
             )
         elif count > _NEARLY_ALL * rows and not is_declared:
             warnings.warn(
                 f"column {reader.name!r} has {count} different values in {rows} rows; if it names the rows, "
                 "leave it out, as it can say nothing of new ones",
-                stacklevel=3,
+                stacklevel=4,
             )

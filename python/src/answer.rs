@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use irin::advise::Advisor;
-use irin::answer::{ErrorCosts, Flag};
+use irin::answer::{ErrorCosts, Flag, Flags};
 use irin::wording::Section;
 use irin::{RuleBase, Utility};
 use irin_formats::write::sections_text;
@@ -16,6 +16,7 @@ use crate::base::Base;
 use crate::convert::plain;
 use crate::error::Result;
 use crate::knowledge::{by_column, columns};
+use crate::numbers::Query;
 use crate::table::Cells;
 use crate::threads::Jobs;
 
@@ -47,21 +48,26 @@ impl Errors {
     }
 }
 
-/// The costs of measurements, the budget, and the costs of errors.
+/// The costs of measurements, the budget, the costs of errors, and what is asked of a number.
 #[derive(FromPyObject)]
-struct Terms(Vec<(String, f64)>, Option<f64>, Errors);
+struct Terms(Vec<(String, f64)>, Option<f64>, Errors, Option<Query>);
 
 impl Terms {
     fn advisor(self, base: &RuleBase) -> irin::Result<Advisor<'_>> {
         let advisor = Advisor::new(base).budget(self.1).error_costs(self.2.costs(base)?);
+        let advisor = advisor.query(self.3.map(Into::into).unwrap_or_default());
         Ok(self.0.into_iter().fold(advisor, |advisor, (name, cost)| advisor.cost(name, cost)))
     }
 }
 
 /// A result's fields as plain data, and its text.
-type Described<'py> = (Bound<'py, PyAny>, String);
+pub type Described<'py> = (Bound<'py, PyAny>, String);
 
-fn described<'py>(py: Python<'py>, value: &impl Serialize, sections: &[Section]) -> Result<Described<'py>> {
+pub fn described<'py>(
+    py: Python<'py>,
+    value: &impl Serialize,
+    sections: &[Section],
+) -> Result<Described<'py>> {
     Ok((plain(py, value)?, sections_text(sections)))
 }
 
@@ -78,6 +84,25 @@ fn positions(py: Python<'_>, classes: Vec<usize>) -> Bound<'_, PyArray1<isize>> 
     classes.into_iter().map(usize::cast_signed).collect::<Vec<_>>().into_pyarray(py)
 }
 
+/// Sets the fields `flags` and `unfamiliar`, from each row's flags and each unfamiliar input's row and attribute.
+pub fn set_cautions(
+    fields: &Bound<'_, PyDict>,
+    base: &RuleBase,
+    flags: &[Flags],
+    unfamiliar: &[(usize, usize)],
+) -> PyResult<()> {
+    let py = fields.py();
+    let rows_with =
+        |flag: Flag| (flag.name(), PyArray1::from_iter(py, flags.iter().map(|own| own.contains(flag))));
+    fields.set_item("flags", Flag::ALL.map(rows_with).into_py_dict(py)?)?;
+    let mut by_attribute = BTreeMap::<usize, Vec<bool>>::new();
+    for &(row, attribute) in unfamiliar {
+        by_attribute.entry(attribute).or_insert_with(|| vec![false; flags.len()])[row] = true;
+    }
+    let named = by_attribute.into_iter().map(|(at, rows)| (&base.attributes[at].name, rows.into_pyarray(py)));
+    fields.set_item("unfamiliar", named.into_py_dict(py)?)
+}
+
 #[pyfunction]
 fn infer<'py>(
     py: Python<'py>,
@@ -91,26 +116,14 @@ fn infer<'py>(
     let work = || base.answers(&table, &costs);
     let answers = if rows <= 1 { py.detach(work)? } else { n_jobs.run(py, work)? };
 
-    let (fields, flags) = (PyDict::new(py), PyDict::new(py));
+    let fields = PyDict::new(py);
     if let Some(utilities) = answers.utilities(base) {
         let column = |pick: fn(&Utility) -> f64| PyArray1::from_iter(py, utilities.iter().map(pick));
         fields.set_item("utility", column(|it| it.expected))?;
         fields.set_item("utility_lower", column(|it| it.lower))?;
         fields.set_item("utility_upper", column(|it| it.upper))?;
     }
-    for flag in Flag::ALL {
-        flags.set_item(
-            flag.name(),
-            PyArray1::from_iter(py, answers.flags.iter().map(|own| own.contains(flag))),
-        )?;
-    }
-    fields.set_item("flags", flags)?;
-    let mut unfamiliar = BTreeMap::<usize, Vec<bool>>::new();
-    for &(row, attribute) in &answers.unfamiliar {
-        unfamiliar.entry(attribute).or_insert_with(|| vec![false; rows])[row] = true;
-    }
-    let named = unfamiliar.into_iter().map(|(at, rows)| (&base.attributes[at].name, rows.into_pyarray(py)));
-    fields.set_item("unfamiliar", named.into_py_dict(py)?)?;
+    set_cautions(&fields, base, &answers.flags, &answers.unfamiliar)?;
     fields.set_item("prediction", positions(py, answers.prediction))?;
     fields.set_item("probability", matrix(py, answers.probability, rows, classes)?)?;
     fields.set_item("belief", matrix(py, answers.belief, rows, classes)?)?;
@@ -174,6 +187,10 @@ fn advise<'py>(
     terms: Terms,
 ) -> Result<Described<'py>> {
     let (table, advisor) = (table.table_for(&base.0)?, terms.advisor(&base.0)?);
+    if base.0.quantity().is_some() {
+        let advice = py.detach(|| advisor.advise_number(&table, row))?;
+        return described(py, &advice, &advice.sections());
+    }
     let advice = py.detach(|| advisor.advise(&table, row))?;
     described(py, &advice, &advice.sections())
 }
@@ -187,6 +204,10 @@ fn survey<'py>(
     n_jobs: Jobs,
 ) -> Result<Described<'py>> {
     let (table, advisor) = (table.table_for(&base.0)?, terms.advisor(&base.0)?);
+    if base.0.quantity().is_some() {
+        let survey = n_jobs.run(py, || advisor.survey_numbers(&table))?;
+        return described(py, &survey, &survey.sections());
+    }
     let survey = n_jobs.run(py, || advisor.survey(&table))?;
     described(py, &survey, &survey.sections())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use irin::base::Domain;
+use irin::base::{Domain, Outcome};
 use irin::{ModelFile, RuleBase, Table};
 use irin_formats::{Layout, SaveLock, export, onnx, overwrite, rule_sheet};
 use numpy::{PyArray1, PyArray2};
@@ -104,6 +104,22 @@ impl Base {
     /// Its page as plain data, or `None` if its rules give no points.
     fn scorecard<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         plain(py, &self.0.scorecard())
+    }
+
+    /// The review of each given rule that it still has, as plain data and in words.
+    fn reviews<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let present =
+            self.0.reviews.iter().filter(|review| self.0.rules.iter().any(|rule| rule.id == review.rule));
+        plain(py, &present.map(|review| (review, irin::wording::review(review))).collect::<Vec<_>>())
+    }
+
+    #[getter]
+    fn outcome(&self) -> &'static str {
+        match self.0.outcome {
+            Outcome::Classes => "classes",
+            Outcome::Grades => "grades",
+            Outcome::Number(_) => "number",
+        }
     }
 
     fn __str__(&self) -> String {

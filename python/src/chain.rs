@@ -63,7 +63,7 @@ impl Chain {
         self.0.inputs().into_iter().map(|attribute| attribute.name.as_str()).collect()
     }
 
-    /// For each base, rows of beliefs with the ignorance last, and its utilities if it has any.
+    /// For each base, rows of beliefs with the ignorance last, and its utilities or its number if it has either.
     fn infer<'py>(
         &self,
         py: Python<'py>,
@@ -73,7 +73,10 @@ impl Chain {
         let table = table.table_for_all(self.0.bases())?;
         let stage = |(base, beliefs): (&RuleBase, Vec<f64>)| {
             let utilities =
-                base.utilities().map(|_| utility_matrix(py, base.utilities_of(&beliefs))).transpose()?;
+                irin::Chain::amounts(base, &beliefs).map(|it| utility_matrix(py, it)).transpose()?;
+            if base.quantity().is_some() {
+                return Ok((matrix(py, vec![0.0; table.rows()], 1)?, utilities));
+            }
             Ok((matrix(py, beliefs, base.classes.len() + 1)?, utilities))
         };
         self.0.bases().iter().zip(n_jobs.run(py, || self.0.beliefs(&table))?).map(stage).collect()

@@ -20,6 +20,7 @@ mod error;
 mod evidence;
 mod knowledge;
 mod learn;
+mod numbers;
 mod options;
 mod retrain;
 mod scores;
@@ -36,6 +37,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("MOST_GRADES", irin::limits::GRADES)?;
     arrow::register(module)?;
     assessment::register(module)?;
     answer::register(module)?;
@@ -46,6 +48,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     edit::register(module)?;
     evidence::register(module)?;
     learn::register(module)?;
+    numbers::register(module)?;
     options::register(module)?;
     retrain::register(module)?;
     scores::register(module)?;

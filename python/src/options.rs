@@ -41,9 +41,9 @@ impl<'py> Settings<'py> {
             rate: self.get("rate", NUMBER)?,
             epochs: self.get("epochs", COUNT)?,
             error_target: self.get("error_target", NUMBER)?,
-            grow: self.get("grow", "True or False")?.unwrap_or_default(),
+            grow: self.flag("grow")?,
             caution: self.get("caution", NUMBER)?,
-            overrule: self.get("overrule", "True or False")?.unwrap_or_default(),
+            overrule: self.flag("overrule")?,
         })
     }
 
@@ -64,7 +64,7 @@ impl<'py> Settings<'py> {
         facts.extend(
             self.list("spreads", "True or a list of attributes")?.into_iter().map(|it| (it, Fact::Spread)),
         );
-        Ok(Knowledge { facts, all_spreads: self.get("all_spreads", "True or False")?.unwrap_or_default() })
+        Ok(Knowledge { facts, all_spreads: self.flag("all_spreads")? })
     }
 
     fn list<T: FromPyObjectOwned<'py>>(&self, name: &'static str, allowed: &str) -> Result<Vec<T>> {
@@ -73,6 +73,15 @@ impl<'py> Settings<'py> {
 
     fn get<T: FromPyObjectOwned<'py>>(&self, name: &'static str, allowed: &str) -> Result<Option<T>> {
         self.0.get_item(name)?.map_or(Ok(None), |value| setting(name, allowed, &value))
+    }
+
+    /// An option that is true or false. One that is absent or `None` is false.
+    fn flag(&self, name: &'static str) -> Result<bool> {
+        let Some(value) = self.0.get_item(name)? else { return Ok(false) };
+        match value.extract::<Option<bool>>() {
+            Ok(flag) => Ok(flag.unwrap_or_default()),
+            Err(_) => Err(irin::Error::setting(name, "True or False", value.repr()?).into()),
+        }
     }
 
     /// An option that is one of a few names. Anything else is refused with those names.

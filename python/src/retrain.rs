@@ -1,6 +1,5 @@
 //! Going on learning from a rule base.
 
-use irin::Dataset;
 use irin::evaluate::fit_validated;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -29,7 +28,7 @@ fn retrain(
 ) -> Result<Base> {
     let (base, (weights, groups)) = (&base.0, weights_and_groups);
     let learner = settings.options()?.learner(Some(base))?;
-    let mut data = grouped(Dataset::new(table.table_for(base)?, "y", known.target())?, groups)?;
+    let mut data = grouped(known.dataset(table.table_for(base)?, "y")?, groups)?;
     if let Some(weights) = weights {
         data = data.with_weights(weights.as_array().to_vec())?;
     }

@@ -44,7 +44,7 @@ fn validate(
     groups: Groups<'_>,
     n_jobs: Jobs,
 ) -> Result<Base> {
-    let data = grouped(Dataset::new(table.table_for(&base.0)?, "y", known.target())?, groups)?;
+    let data = grouped(known.dataset(table.table_for(&base.0)?, "y")?, groups)?;
     Ok(Base(n_jobs.run(py, || irin::evaluate::validate(&base.0, &data))?))
 }
 
