@@ -1,5 +1,6 @@
 //! Learning ordered grades, from tables that the adjacent-category model made.
 
+use irin::base::{NATS_PER_POINT, Test, Trapezoid};
 use irin::learn::Retrain;
 use irin::{Column, Dataset, Learner, RuleBase, Table, Target};
 use rand::prelude::*;
@@ -36,12 +37,32 @@ fn error(base: &RuleBase, shift: f64) -> f64 {
 
 #[test]
 fn order_gives_a_shorter_and_truer_page() {
-    let data = sample(1, 600, 0.0).1;
-    let (ordered, plain) = (fit(&data.clone().ordered().unwrap()), fit(&data));
-    assert!(ordered.has_grades() && ordered.rules.len() == 3, "{ordered}");
-    assert!(error(&ordered, 0.0) < 0.03 && error(&ordered, 0.0) < error(&plain, 0.0), "{ordered}");
-    let text = ordered.to_toml();
-    assert!(text.contains("then = { step = ") && RuleBase::from_toml(&text).unwrap() == ordered, "{text}");
+    let tables = || (0..10).map(|seed| sample(seed, 600, 0.0).1);
+    let ordered: Vec<RuleBase> = tables().map(|data| fit(&data.ordered().unwrap())).collect();
+    let plain: Vec<RuleBase> = tables().map(|data| fit(&data)).collect();
+    let [errors, sizes] = [|base| error(base, 0.0), |base: &RuleBase| base.condition_count() as f64]
+        .map(|measure: fn(_) -> f64| (mean(ordered.iter().map(measure)), mean(plain.iter().map(measure))));
+    assert!(
+        errors.0 < 0.025 && errors.0 < errors.1 && sizes.0 < sizes.1 && sizes.0 < 3.0,
+        "{errors:?} {sizes:?}"
+    );
+    let text = ordered[0].to_toml();
+    assert!(text.contains("then = { step = ") && RuleBase::from_toml(&text).unwrap() == ordered[0], "{text}");
+}
+
+#[test]
+fn an_interval_holds_the_true_step() {
+    let held = (0..30).filter(|&seed| {
+        let base = fit(&sample(seed, 600, 0.0).1.ordered().unwrap());
+        let Test::Trapezoid(Trapezoid { rise: Some((from, to)), .. }) = base.rules[1].conditions[0].test
+        else {
+            panic!()
+        };
+        let step = base.rules[1].points[1];
+        (step.lower..=step.upper).contains(&(2.0 * (to - from) / NATS_PER_POINT))
+    });
+    let held = held.count();
+    assert!(held >= 23, "{held} of 30");
 }
 
 #[test]

@@ -15,8 +15,8 @@ fn the_saved_score_is_that_of_fresh_rows() {
     let table = |seed, rows| {
         generate(seed, rows, 6, Cells::Uniform, |x, rng| chance(3.0 * x[0] - 2.0 * x[1] + x[2], rng))
     };
-    let fresh = table(99, 5000);
-    let gaps = (0..20)
+    let fresh = table(99, 50_000);
+    let gaps = (0..50)
         .map(|seed| fit(&table(seed, 300)))
         .map(|base| saved_accuracy(&base) - accuracy(&base, &fresh));
     let gap = mean(gaps);

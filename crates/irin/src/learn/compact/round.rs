@@ -2,11 +2,11 @@
 
 use super::given::{GivenScore, GivenTerm};
 use super::loss::Loss;
-use super::matrix::Cholesky;
+use super::matrix::{Cholesky, Matrix, dot};
 use super::model::Term;
 use super::newton::Regression;
 use super::refits::Refit;
-use super::search::Search;
+use super::search::{Intercepts, Search};
 use super::unseen::jackknife_variance;
 use super::vector::Vector;
 use super::whole::Units;
@@ -166,6 +166,8 @@ fn with_variances(
     let (typical, curvature) = (sample.factor.variance(means.clone()), sample.hessian[0][0]);
     // A score's variance, as a mean over the rows by their curvature: as it is, and as the bounds would add it up.
     let exact = determined / curvature;
+    let of_scale = scale_variance(search, at, loss, &sample.hessian);
+    variances.iter_mut().zip(&score.coefficients).for_each(|(variance, it)| *variance += of_scale * it * it);
     let spread = |at: usize| {
         let own = sample.hessian[at][at] - ridges.diagonal[at] - 2.0 * means[at] * sample.hessian[0][at];
         variances[at] * (own / curvature + means[at] * means[at]).max(0.0)
@@ -204,4 +206,19 @@ fn choice_variance(
     // Where the classes are far apart there is little curvature, but no reason to think that much was missed.
     let omitted = constants.omitted_doubt / (1.0 + size / constants.omitted_halving) / total.max(size);
     (constants.choice_doubt * (jackknife - exact).max(0.0) + omitted).min(MOST_ADDED_VARIANCE)
+}
+
+/// With grades, what the doubt in their intercepts adds to the variance of the score's overall scale.
+fn scale_variance(search: &Search<'_>, at: usize, loss: &Loss<'_>, hessian: &Matrix) -> f64 {
+    let (score, intercepts) = (&search.scores[at], search.intercepts());
+    if intercepts.is_empty() {
+        return 0.0;
+    }
+    let own = &score.coefficients[..];
+    let ridge = Some(dot(&search.prices.ridges_on(&score.terms).times(own), own));
+    let free = Intercepts { loss: loss.clone(), scores: &score.values, ridge, prior: (intercepts, 1e-3) }
+        .factor_variance();
+    let moved: Vec<f64> = (0..own.len()).map(|term| dot(&hessian[term][..own.len()], own)).collect();
+    let held = dot(&moved, own) - moved[0] * moved[0] / hessian[0][0];
+    (free - 1.0 / held.max(1e-9)).clamp(0.0, 1.0)
 }

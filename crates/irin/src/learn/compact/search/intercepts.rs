@@ -56,7 +56,8 @@ impl Intercepts<'_> {
         self.loss.at(&self.loss.kernels.combine(&[self.scores], &[factor])).value + penalty / 2.0
     }
 
-    fn newton_step(&self, grades: &Vector, parameters: &[f64]) -> Vec<f64> {
+    /// How fast the objective falls as each parameter rises, and its factorised Hessian.
+    fn derivatives(&self, grades: &Vector, parameters: &[f64]) -> (Vec<f64>, Cholesky) {
         let count = parameters.len() - 1;
         let (mut gradient, mut hessian) = (vec![0.0; count + 1], Matrix::zeros(count + 1));
         let mut probabilities = vec![0.0; count];
@@ -87,7 +88,13 @@ impl Intercepts<'_> {
             gradient[at] -= ridge * (parameters[at] - mean);
             hessian[at][at] += ridge + 1e-6;
         }
-        Cholesky::new(self.loss.kernels, &hessian).solve(&gradient)
+        (gradient, Cholesky::new(self.loss.kernels, &hessian))
+    }
+
+    /// The variance of the factor at the first guess, with the intercepts free to make up for it.
+    pub fn factor_variance(&self) -> f64 {
+        let Targets::Grades { grades, intercepts } = &self.loss.targets else { return 0.0 };
+        self.derivatives(grades, &[intercepts, &[1.0][..]].concat()).1.variances()[intercepts.len()]
     }
 
     /// The best intercepts and factor, and how far the objective fell.
@@ -99,7 +106,8 @@ impl Intercepts<'_> {
         let first = self.objective(&parameters);
         let mut least = first;
         for _ in 0..MOST_STEPS {
-            let (step, before) = (self.newton_step(&grades, &parameters), least);
+            let (gradient, hessian) = self.derivatives(&grades, &parameters);
+            let (step, before) = (hessian.solve(&gradient), least);
             for halvings in 0..10 {
                 let moved =
                     parameters.iter().zip(&step).map(|(it, step)| it + step / f64::from(1 << halvings));
