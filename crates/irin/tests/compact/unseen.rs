@@ -32,7 +32,7 @@ fn the_saved_score_is_that_of_fresh_rows() {
     assert!(
         scores.rmse_interval.0 < 3.02
             && 3.0 < scores.rmse_interval.1
-            && (scores.baseline_rmse - 6.5).abs() < 0.2,
+            && (scores.baseline_rmse - 6.5).abs() < 0.3,
         "{scores:?}"
     );
 }

@@ -137,10 +137,12 @@ impl Compact {
         if !(1..=16).contains(&self.max_conditions) {
             return Err(Error::setting("max_conditions", "from 1 to 16", self.max_conditions));
         }
-        Ok(CheckedCompact {
-            constants: [false, true].map(|is_ordered| Constants::of(self.detail, is_ordered)),
-            settings: self,
-        })
+        let grows = self.start.as_ref().is_some_and(|start| start.condition_count() > 0);
+        let constants = [false, true].map(|is_ordered| {
+            let all = Constants::of(self.detail, is_ordered).into_iter();
+            all.map(|constants| if grows { constants.for_growing() } else { constants }).collect()
+        });
+        Ok(CheckedCompact { constants, settings: self })
     }
 
     /// The most rules besides the start, for so many scores, if the user or the detail sets a limit.
