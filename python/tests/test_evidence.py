@@ -11,13 +11,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from irin import evidence
 from irin.errors import EvidenceError, SettingError
 
-VECTORS = Path(__file__).parents[3] / "shared" / "vectors"
+VECTORS = Path(__file__).parents[2] / "vectors"
 BELIEFS, WEIGHTS = [[0.5, 0.25, 0], [0, 0.5, 0.125]], [0.25, 0.5]
 
 
 def cases(name):
-    if not VECTORS.exists():
-        pytest.skip("the shared folder of known answers is absent")
     return json.loads((VECTORS / f"{name}.json").read_text())["cases"]
 
 

@@ -60,8 +60,9 @@ fn cross_validation_from_a_model_warns_where_it_has_seen_the_rows() {
 }
 
 #[test]
+#[ignore = "it needs the public data sets in ../shared/data"]
 fn a_quarter_of_the_pipeline_readings_cuts_the_error_on_the_rest_fivefold() {
-    let Some(readings) = shared("pipeline_leak.csv") else { return };
+    let readings = shared("pipeline_leak.csv");
     let readings = fs::read_to_string(readings).unwrap();
     let scratch = Scratch::new();
     scratch.write("leaks.csv", readings);
@@ -74,11 +75,12 @@ fn a_quarter_of_the_pipeline_readings_cuts_the_error_on_the_rest_fivefold() {
 }
 
 #[test]
+#[ignore = "it needs the public data sets in ../shared/data"]
 fn the_published_method_learns_from_real_interval_data() {
     for (name, commonest) in
         [("cars", 0.3), ("china_temp", 0.26), ("fish", 0.34), ("fungi", 0.44), ("water_flow", 0.71)]
     {
-        let Some(table) = shared(&format!("interval/{name}.csv")) else { return };
+        let table = shared(&format!("interval/{name}.csv"));
         let table = fs::read_to_string(table).unwrap();
         let scratch = Scratch::new();
         scratch.write("data.csv", table);

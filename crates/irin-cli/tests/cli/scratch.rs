@@ -1,7 +1,6 @@
 //! A fresh folder with a copy of `examples/`, and the binary running in it.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -14,15 +13,9 @@ pub fn repository() -> PathBuf {
 /// A model of the penguins that release 0.1.0 learned, with absolute activation. It must never change.
 pub const ABSOLUTE: &str = include_str!("../fixtures/absolute.toml");
 
-/// A file or folder of the shared data, or `None` where that is absent.
-pub fn shared(name: &str) -> Option<PathBuf> {
-    let path = repository().join("../shared/data").join(name);
-    if path.exists() {
-        return Some(path);
-    }
-    // The test harness hides what `eprintln!` writes.
-    std::io::stderr().write_all(format!("skipped: no {}\n", path.display()).as_bytes()).unwrap();
-    None
+/// A file or folder of the public data sets.
+pub fn shared(name: &str) -> PathBuf {
+    repository().join("../shared/data").join(name)
 }
 
 pub struct Scratch(tempfile::TempDir);

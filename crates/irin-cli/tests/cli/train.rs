@@ -102,8 +102,9 @@ fn bad_input_names_the_file_row_and_column_and_saves_nothing() {
 }
 
 #[test]
+#[ignore = "it needs the public data sets in ../shared/data"]
 fn it_trains_on_real_tables_of_intervals() {
-    let Some(folder) = shared("interval") else { return };
+    let folder = shared("interval");
     let scratch = Scratch::new();
     for file in folder.read_dir().unwrap() {
         std::fs::copy(file.unwrap().path(), scratch.path("set.csv")).unwrap();

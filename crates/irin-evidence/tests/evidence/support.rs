@@ -111,15 +111,9 @@ pub fn numbers(value: &Value) -> Vec<f64> {
     }
 }
 
-/// The cases in a file of known answers, or none where the shared folder is absent.
+/// The cases in a file of known answers.
 pub fn known_answers(name: &str) -> Vec<Value> {
-    let path = format!("{}/../../../shared/vectors/{name}.json", env!("CARGO_MANIFEST_DIR"));
-    let Ok(text) = std::fs::read_to_string(&path) else {
-        // Written past the test harness's capture, so that the skip shows.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: no {path}\n").as_bytes())
-            .unwrap();
-        return Vec::new();
-    };
+    let text = std::fs::read_to_string(format!("{}/../../vectors/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
     serde_json::from_str::<Value>(&text).unwrap()["cases"].as_array().unwrap().clone()
 }
 

@@ -1,6 +1,5 @@
 //! Expert bases with utilities and chains of them, against published and independent answers.
 
-use std::io::Write;
 
 use irin::base::{Attribute, Class, Condition, Rule, Test};
 use irin::evaluate::score_numbers;
@@ -9,13 +8,9 @@ use serde_json::{Value as Json, from_value};
 
 use crate::{assert_close, example};
 
-fn shared(name: &str) -> Option<String> {
-    let text = std::fs::read_to_string(format!("{}/../../../shared/{name}", env!("CARGO_MANIFEST_DIR")));
-    if text.is_err() {
-        // Written past the test harness's capture, so that the skip shows.
-        std::io::stderr().write_all(format!("skipped: ../shared/{name} is absent\n").as_bytes()).unwrap();
-    }
-    text.ok()
+/// A file, by its path from the repository's root.
+fn read(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 fn matrix(case: &Json, key: &str) -> Vec<Vec<f64>> {
@@ -62,7 +57,7 @@ fn grid_base(case: &Json) -> RuleBase {
 
 #[test]
 fn forty_grid_bases_agree_with_desdeo_brb() {
-    let Some(text) = shared("vectors/desdeo_brb_random_50.json") else { return };
+    let text = read("vectors/desdeo_brb_random_50.json");
     let all: Json = serde_json::from_str(&text).unwrap();
     let cases: Vec<&Json> =
         all["cases"].as_array().unwrap().iter().filter(|case| case["kind"] == "grid").collect();
@@ -147,8 +142,9 @@ fn a_chain_that_cannot_run_is_refused() {
 
 /// The figure is that of desdeo-brb 1.1.0 on the rules of Xu et al. (2007), Table A1.
 #[test]
+#[ignore = "it needs the public data sets in ../shared/data"]
 fn the_expert_pipeline_rules_have_the_known_error() {
-    let Some(text) = shared("data/pipeline_leak.csv") else { return };
+    let text = read("../shared/data/pipeline_leak.csv");
     let cells: Vec<f64> =
         text.lines().skip(1).flat_map(|line| line.split(',')).map(|it| it.parse().unwrap()).collect();
     let table = Table::from_rows(&["flow_diff", "pressure_diff", "leak_size"], &cells).unwrap();

@@ -102,7 +102,14 @@ impl Constants {
     /// For learning around given rules. The table need not first prove that it shows anything, and what the given
     /// rules leave is expected to be weaker and plainer than they are.
     pub(super) fn for_growing(self) -> Self {
-        Self { significance: f64::MIN, admission: 0.3, ridge: 0.25, loosening: 0.0, knot: self.knot.max(0.6), ..self }
+        Self {
+            significance: f64::MIN,
+            admission: 0.3,
+            ridge: 0.25,
+            loosening: 0.0,
+            knot: self.knot.max(0.6),
+            ..self
+        }
     }
 
     /// The constants to try, from the shortest page on. The refits choose among them.

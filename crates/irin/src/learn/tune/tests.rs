@@ -25,15 +25,9 @@ fn names(count: usize) -> Vec<String> {
     (0..count).map(|position| position.to_string()).collect()
 }
 
-/// The cases in a file of known answers, or none where the shared folder is absent.
+/// The cases in a file of known answers.
 fn cases(name: &str) -> Vec<Json> {
-    let path = format!("{}/../../../shared/vectors/{name}.json", env!("CARGO_MANIFEST_DIR"));
-    let Ok(text) = std::fs::read_to_string(&path) else {
-        // The test harness hides what `eprintln!` writes.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: no {path}\n").as_bytes())
-            .unwrap();
-        return Vec::new();
-    };
+    let text = std::fs::read_to_string(format!("{}/../../vectors/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
     list(&serde_json::from_str::<Json>(&text).unwrap()["cases"]).to_vec()
 }
 
