@@ -72,7 +72,9 @@ def main() -> None:
     held = means["held"].unstack(sort=False)
     held["mean"] = held.mean(axis=1)
     held.loc["mean"] = held.mean()
-    print(datasets.markdown(held.rename_axis("held, %").rename(columns=str), dict.fromkeys(map(str, held), 0)))
+    print(
+        datasets.markdown(held.rename_axis("held, %").rename(columns=str), dict.fromkeys(map(str, held), 0))
+    )
     ratios = (means["width"] / means["peer"]).dropna().unstack(sort=False).rename(columns=str)
     print(f"\n{datasets.markdown(ratios.rename_axis('width over logistic'), dict.fromkeys(ratios, 2))}")
 

@@ -113,7 +113,8 @@ pub fn numbers(value: &Value) -> Vec<f64> {
 
 /// The cases in a file of known answers.
 pub fn known_answers(name: &str) -> Vec<Value> {
-    let text = std::fs::read_to_string(format!("{}/../../vectors/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let text =
+        std::fs::read_to_string(format!("{}/../../vectors/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
     serde_json::from_str::<Value>(&text).unwrap()["cases"].as_array().unwrap().clone()
 }
 

@@ -1,6 +1,5 @@
 //! Expert bases with utilities and chains of them, against published and independent answers.
 
-
 use irin::base::{Attribute, Class, Condition, Rule, Test};
 use irin::evaluate::score_numbers;
 use irin::{Chain, Column, Dataset, Definition, RuleBase, Table, Target, Value};

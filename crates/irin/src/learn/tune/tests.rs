@@ -27,7 +27,8 @@ fn names(count: usize) -> Vec<String> {
 
 /// The cases in a file of known answers.
 fn cases(name: &str) -> Vec<Json> {
-    let text = std::fs::read_to_string(format!("{}/../../vectors/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let text =
+        std::fs::read_to_string(format!("{}/../../vectors/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
     list(&serde_json::from_str::<Json>(&text).unwrap()["cases"]).to_vec()
 }
 
