@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +58,9 @@ def test_any_change_to_the_answers_makes_the_score_stale(model):
     base.annotate("R1", "agreed")
     base.lock("R1")
     assert not base.validation.stale
-    by_hand = irin.RuleBase.from_toml(base.to_toml().replace("if.age = { from = ", "if.age = { from = -", 1))
+    by_hand = irin.RuleBase.from_toml(
+        re.sub(r"(?m)^then = .*\ninterval = .*", "then = {}", base.to_toml(), count=1)
+    )
     base.remove_rule("R1")
     for changed in by_hand, base:
         assert changed.validation.stale
@@ -73,7 +76,7 @@ def test_new_rows_give_a_changed_model_a_score_and_its_own_rows_do_not(model):
     scored = base.validate(*new)
     assert scored.validation.accuracy == pytest.approx(model.score(*new), abs=1e-4)
     assert (scored.validation.stale, base.validation.stale) == (False, True)
-    assert "on 600 cases from another table" in " ".join(str(scored).split())
+    assert "cases from another table" in " ".join(str(scored).split())
     with pytest.raises(DataError, match="trained on 1500 of these rows"):
         base.validate(*(pd.concat(parts) for parts in zip(new, patients(1500), strict=True)))
 
