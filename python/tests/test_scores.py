@@ -153,6 +153,13 @@ def test_every_interface_decides_by_the_saved_costs(command):
     assert model.decide(X, {"died": 1})[doubtful] == "lived"
 
 
+def test_training_over_a_model_says_that_its_costs_are_gone(run_python):
+    write("patients.csv", *patients(100))
+    train = ["-m", "irin", "train", "patients.csv", "-o", "model.toml"]
+    assert "had error costs" not in run_python(*train, "--error-cost=died=4").stderr
+    assert "had error costs" in run_python(*train).stderr
+
+
 def test_a_terminal_shows_the_risk_of_the_class_of_interest(command, model):
     model.save("model.toml")
     Path("case.csv").write_text("age,bilirubin\n30,0.5\n")

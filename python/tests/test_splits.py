@@ -49,6 +49,9 @@ def test_copied_noise_scores_at_chance(evaluate, method):
 def test_copies_are_found_among_few_values_and_common_rows_are_not_copies(evaluate):
     coarse = (noise(100) > 0).astype(int)
     assert evaluate(pd.concat([coarse] * 3))["splitting"]["copies"] >= 200
+    tables = (pd.concat([noise(100, seed) > 0] * 3) for seed in range(12))
+    saved = [irin.IrinClassifier().fit(table.iloc[:, :-1], table.y).validation_.accuracy for table in tables]
+    assert np.mean(saved) < 0.53
     either = pd.concat([coarse, noise(101, seed=1) > 0]).astype(int).assign(y=lambda it: it.x0 | it.x1)
     result = evaluate(either[["x0", "x1", "y"]])
     assert (result["splitting"]["copies"], result["accuracy"]) == (0, 1)

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use irin::evaluate::{CrossValidation, NumericScores, fit_validated, usual_numeric_scores, usual_scores};
 use irin::wording::{reviews, saved_score, significant};
 use irin::{Dataset, Learner, RuleBase, Target};
+use irin_formats::overwrite;
 
 use super::rules::print_rules;
 use crate::costs::DecisionOptions;
@@ -80,7 +81,14 @@ impl Train {
             );
         }
         if let Some(saved) = saved {
+            let replaced = self.output.as_deref().and_then(overwrite::current_text);
             saved.save(&base)?;
+            let replaced = replaced.and_then(|text| RuleBase::from_toml(&text).ok());
+            if base.error_costs.are_alike() && replaced.is_some_and(|old| !old.error_costs.are_alike()) {
+                note(
+                    "note: the model that this replaces had error costs, and this one has none; see --error-cost",
+                );
+            }
         }
         note("");
         if output.format() != Format::Table {

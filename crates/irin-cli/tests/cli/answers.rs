@@ -110,5 +110,5 @@ fn evaluate_reports_calibration_and_the_settled_rows() {
     let evaluation = scratch.json("evaluate known.csv --model kiln.toml");
     assert_eq!(evaluation["settled"], json!({"share": 0.5, "accuracy": 1.0, "unsettled_accuracy": 0.5}));
     let text = scratch.ok("evaluate known.csv --model kiln.toml").stdout;
-    assert_mentions(&text, &["risk of cracked", "accuracy if settled", "0.9 to 1"]);
+    assert_mentions(&text, &["risk of cracked", "accuracy if settled", "net benefit"]);
 }

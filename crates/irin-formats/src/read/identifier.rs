@@ -91,8 +91,20 @@ fn is_named_as_one(name: &str, distinct: usize, filled: usize) -> bool {
 
 /// Whether a name is that of who or what is measured: surely, as `patient_id` is, or perhaps, as `subject` is.
 pub(super) fn names_a_subject(name: &str) -> Option<bool> {
-    const SUBJECTS: [&str; 7] =
-        ["subject", "subj", "patient", "participant", "person", "individual", "respondent"];
+    const SUBJECTS: [&str; 12] = [
+        "subject",
+        "subj",
+        "patient",
+        "participant",
+        "person",
+        "individual",
+        "respondent",
+        "volunteer",
+        "donor",
+        "student",
+        "child",
+        "animal",
+    ];
     let is_label =
         |word: &str| NUMBER.contains(&word) || ["id", "identifier", "code", "name"].contains(&word);
     match &words(name)[..] {
@@ -100,7 +112,8 @@ pub(super) fn names_a_subject(name: &str) -> Option<bool> {
         [only] if only == "mrn" || only.strip_suffix("id").is_some_and(|who| SUBJECTS.contains(&who)) => {
             Some(true)
         }
-        [only] => (only == "id" || SUBJECTS.contains(&only.as_str())).then_some(false),
+        // Alone, the others often count or describe something, as `child` may.
+        [only] => ["id", "subject", "patient", "participant"].contains(&only.as_str()).then_some(false),
         _ => None,
     }
 }

@@ -42,6 +42,7 @@ pub use scores::{Scores, Spread};
 pub use steps::Steps;
 pub use trust::{Bin, Calibration, Settled};
 use units::Units;
+pub(crate) use units::times_listed;
 pub use validation::OutOfFold;
 
 use crate::wording::nearest;

@@ -114,7 +114,8 @@ fn copies(data: &Dataset<'_>) -> Vec<usize> {
     let most = MOST_COPIES.max((MOST_SHARE * rows as f64) as usize);
     let labels = data.labels().ok();
     let case = |row: usize| (patterns[row], labels.map_or(0, |labels| labels.codes[row]));
-    let (times, mut runs) = (times_listed(&(0..rows).map(case).collect::<Vec<_>>()), HashMap::default());
+    let (cases, distinct) = renumbered(&(0..rows).map(case).collect::<Vec<_>>());
+    let (times, mut runs) = (times_listed(self::sizes(&cases, distinct).into_iter()), HashMap::default());
     let original = |row: usize| {
         let pattern = patterns[row] as usize;
         if expected[pattern] < 1.0 && sizes[pattern] <= most {
@@ -130,11 +131,10 @@ fn copies(data: &Dataset<'_>) -> Vec<usize> {
     (0..rows).map(original).collect()
 }
 
-/// How many times over the whole table seems to have been listed.
-fn times_listed(cases: &[(u32, u32)]) -> usize {
+/// How many times over the whole table seems to have been listed, from how often each different row occurs.
+pub(crate) fn times_listed(counts: impl ExactSizeIterator<Item = usize>) -> usize {
     fn common_divisor(a: usize, b: usize) -> usize {
         if b == 0 { a } else { common_divisor(b, a % b) }
     }
-    let (codes, count) = renumbered(cases);
-    if count < ENOUGH_PATTERNS { 1 } else { sizes(&codes, count).into_iter().fold(0, common_divisor) }
+    if counts.len() < ENOUGH_PATTERNS { 1 } else { counts.fold(0, common_divisor) }
 }

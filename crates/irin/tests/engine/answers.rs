@@ -56,7 +56,9 @@ const NAN: f64 = f64::NAN;
 fn each_flag_is_raised_by_its_cause_alone() {
     for (row, flags, settled) in [
         ((9.0, 1.0, "used", 5.0), vec![], true),
-        ((19.0, 1.0, "used", NAN), vec![], true),
+        ((12.4, 1.0, "used", NAN), vec![], true),
+        ((12.6, 1.0, "used", 5.0), vec![Flag::OutOfRange], false),
+        ((9.0, -0.1, "used", 5.0), vec![Flag::OutOfRange], false),
         ((9.0, NAN, "used", 5.0), vec![Flag::MissingInput], true),
         ((NAN, 1.0, "used", 5.0), vec![Flag::MissingInput], false),
         ((1e6, 1.0, "used", 5.0), vec![Flag::OutOfRange], false),

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::groups::{discount_groups, group_keys};
 use super::target::labels;
+use crate::evaluate::times_listed;
 use crate::infer::{Input, Inputs};
 use crate::table::mix;
 use crate::{Dataset, Result};
@@ -100,7 +101,10 @@ pub fn distinct_rows(
     if data.groups().is_some() {
         discount_groups(&mut rows, classes);
     } else if rows.iter().any(|row| row.cases > 1) {
+        let times = if listed_once { 1 } else { times_listed(rows.iter().map(|row| row.cases)) };
         discount_copies(&mut rows, inputs, attributes);
+        // If the whole table is listed several times over, even the repeats that chance could explain stay in one fold.
+        rows.iter_mut().for_each(|row| row.cases = row.cases.div_ceil(times));
     }
     Ok((thin(rows, classes, (MOST_CELLS / (attributes + classes)).clamp(1024, MOST_ROWS)), classes))
 }
