@@ -114,11 +114,11 @@ reading.missing = ["-999"]
 
 
 def test_cells_count_as_they_do_in_a_file_and_a_row_that_irin_refuses_gets_no_answer(run):
-    x = ["10", " 10.0", "", "NA", "-999", "<5", "-", "-1"]
+    x = ["100e-1", " 10.0", "", "NA", "-999", "<5", "-", "-1", "3-5", "1..3"]
     X = pd.DataFrame({"x": x, "code": 2.0, "flag": True})
     answers = run(irin.RuleBase.from_toml(CODED).to_sql(), X)
-    np.testing.assert_allclose(answers["probability_b"], [8 / 9] * 2 + [2 / 3] * 3 + [np.nan] * 3)
-    assert answers["prediction"].isna().tolist() == [False] * 5 + [True] * 3
+    np.testing.assert_allclose(answers["probability_b"], [8 / 9] * 2 + [2 / 3] * 3 + [np.nan] * 5)
+    assert answers["prediction"].isna().tolist() == [False] * 5 + [True] * 5
 
 
 def test_a_column_that_is_not_there_is_an_error(run):

@@ -112,9 +112,7 @@ def test_a_large_report_fits_a_laptop_a_phone_and_paper(irin, page, classes):
         page.set_viewport_size({"width": width, "height": 900})
         assert not overflows(page)
         assert [len(row) for row in rows(page, "matrix")] == [classes + 1] * classes
-        # On a phone, a column of points for each of many classes is scrolled to.
-        tables = "table:not(.wide)" if width == 375 else "table"
-        assert page.locator(tables).evaluate_all(spills) == []
+        assert page.locator("table").evaluate_all(spills) == []
     # US Letter is the shorter paper: 279 mm, less the margins.
     assert section(page, "The points").bounding_box()["height"] < 247 / 25.4 * 96
 

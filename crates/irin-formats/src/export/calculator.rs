@@ -152,7 +152,12 @@ impl<'f> Cells<'f> {
                 .write_string_with_format(row, 0, &attribute.name, &wrapped())?
                 .write_blank(row, 1, &format)?;
             sheet.add_data_validation(row, 1, row, 1, &allowed)?;
-            sheet.write_formula_with_format(row, 2, remark.as_str(), &wrapped().set_font_color("#586474"))?;
+            sheet.write_formula_with_format(
+                row,
+                2,
+                remark.as_str(),
+                &wrapped().set_font_color("#586474").set_indent(1),
+            )?;
             sheet.write_string_with_format(read_row, 0, &attribute.name, &wrapped())?;
             sheet.write_formula(read_row, 1, reading.as_str())?;
         }

@@ -118,16 +118,24 @@ impl Query<'_> {
         )
     }
 
-    /// A cell's number, and the check that it is one or is not known. SQLite would read any other text as 0.
+    /// A cell's number, and the check that it is one or is not known. SQLite would read `abc` as 0, and `3-5` as 3.
     fn measurement(&self, cell: &str, attribute: &Attribute) -> (String, String) {
-        let words = format!("TRIM(CAST({cell} AS TEXT))");
-        let is_number = format!("LTRIM({words}, '0123456789.+-eE') = '' AND LTRIM({words}, '.+-eE') <> ''");
-        let value = format!("CASE WHEN {is_number} THEN CAST({cell} AS DOUBLE PRECISION) END");
+        let words = format!("LOWER(TRIM(CAST({cell} AS TEXT)))");
+        let is_number = format!(
+            "LTRIM({words}, '0123456789.+-e') = '' AND LTRIM({words}, '.+-e') <> ''\n      \
+             AND REPLACE({words}, 'e-', '') NOT LIKE '_%-%' AND {words} NOT LIKE '%.%.%'"
+        );
         let marks = self.formulas.missing_numbers.iter();
-        let value = marks.fold(value, |value, &mark| format!("NULLIF({value}, {})", self.number(mark)));
-        let limit = |(sign, end)| format!(" AND COALESCE({value} {sign} {}, TRUE)", self.number(end));
-        let limits: String = limits(attribute).map(limit).collect();
-        (value, format!("({cell} IS NULL OR LOWER({words}) IN ({MISSING}) OR {is_number}{limits})"))
+        let number = format!("CAST({cell} AS DOUBLE PRECISION)");
+        let number = marks.fold(number, |value, &mark| format!("NULLIF({value}, {})", self.number(mark)));
+        let limit = |(sign, end)| format!("COALESCE({number} {sign} {}, TRUE)", self.number(end));
+        let is_possible =
+            limits(attribute).map(limit).reduce(|first, second| format!("{first} AND {second}"));
+        let check = format!(
+            "CASE WHEN {is_number}\n      THEN {} ELSE COALESCE({words}, '') IN ({MISSING}) END",
+            is_possible.as_deref().unwrap_or("TRUE")
+        );
+        (format!("CASE WHEN {words} NOT IN ({MISSING}) THEN {number} END"), check)
     }
 
     fn stage(&self, position: usize) -> String {

@@ -127,3 +127,32 @@ fn a_table_may_start_anywhere() {
 fn a_stray_cell_is_named_by_its_address() {
     assert_refused(input("stray.xlsx"), &["the cell D140 holds \".\""]);
 }
+
+#[test]
+fn a_binary_workbook_with_a_damaged_record_is_read_or_refused() {
+    use std::io::{Cursor, Read, Write};
+
+    let mut archive = zip::ZipArchive::new(Cursor::new(input("wells_percent.xlsb"))).unwrap();
+    let part = |index| {
+        let (mut file, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
+        file.read_to_end(&mut bytes).unwrap();
+        (String::from_utf8_lossy(file.name_raw()).into_owned(), bytes)
+    };
+    let parts: Vec<_> = (0..9).map(part).collect();
+    let mut refusals = 0;
+    for (damaged, bytes) in parts.iter().filter(|(name, _)| name.ends_with(".bin")) {
+        for at in (0..bytes.len()).step_by(7) {
+            let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+            let stored =
+                zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+            for (name, mut bytes) in parts.clone() {
+                bytes.iter_mut().skip(at).take(usize::from(name == *damaged)).for_each(|byte| *byte = !*byte);
+                zip.start_file(name, stored).unwrap();
+                zip.write_all(&bytes).unwrap();
+            }
+            let bytes = zip.finish().unwrap().into_inner();
+            refusals += usize::from(Grid::from_bytes("wells.xlsb", bytes, &Layout::default()).is_err());
+        }
+    }
+    assert!(refusals > 0);
+}

@@ -5,7 +5,7 @@
 
 use irin::RuleBase;
 use irin::base::{DOUBLING, Points};
-use irin::wording::{exact, series, significant};
+use irin::wording::{count, exact, series, significant};
 use irin_formats::Sample;
 
 use super::distribution::histogram;
@@ -17,6 +17,8 @@ use crate::words::{points, shown_classes, with_minus};
 /// The height of a plot, which the style sheet repeats.
 const HEIGHT: f64 = 120.0;
 const DATA_HEIGHT: f64 = 28.0;
+/// With more classes than this in a plot, the plots are wider. With more rules, a caption only counts them.
+const MOST_UNCROWDED: usize = 4;
 /// A slot names at most this many of its categories.
 const MOST_NAMED: usize = 2;
 
@@ -53,7 +55,8 @@ impl<'b> Curves<'b> {
     /// Every curve. With `has_handles`, its thresholds and heights are marked for a script to move.
     pub fn all(&self, has_handles: bool) -> Html {
         let figures = self.effects.iter().map(|effect| self.figure(effect, has_handles));
-        Html::tag("div", "curves", figures.collect::<Html>())
+        let is_crowded = self.effects.iter().any(|effect| effect.classes.len() > MOST_UNCROWDED);
+        Html::tag("div", if is_crowded { "curves crowded" } else { "curves" }, figures.collect::<Html>())
     }
 
     fn figure(&self, effect: &Effect<'_>, has_handles: bool) -> Html {
@@ -66,9 +69,13 @@ impl<'b> Curves<'b> {
             // Classes stand side by side in a slot.
             let offset = (index as f64 + 1.0) / (effect.classes.len() as f64 + 1.0) - 0.5;
             if effect.classes.len() == 1 || effect.rules.iter().any(|rule| !rule.points[class].is_zero()) {
-                plot.coloured(Colour::Class(class), |svg| self.trace(svg, effect, class, offset));
+                plot.coloured(Colour::of_points(self.base, class), |svg| {
+                    self.trace(svg, effect, class, offset)
+                });
             }
-            gap.coloured(Colour::Class(class), |svg| self.mark(svg, 0.5 + offset, 0.3, if_not_known));
+            gap.coloured(Colour::of_points(self.base, class), |svg| {
+                self.mark(svg, 0.5 + offset, 0.3, if_not_known)
+            });
         }
         let mut lanes = None;
         if has_handles {
@@ -76,8 +83,8 @@ impl<'b> Curves<'b> {
             lanes = handles::thresholds(effect);
         }
         let ids: Vec<&str> = effect.rules.iter().map(|rule| rule.id.as_str()).collect();
-        let caption =
-            Html::tag("b", "", &effect.attribute.name) + " " + Html::tag("span", "detail", ids.join(", "));
+        let ids = if ids.len() > MOST_UNCROWDED { count(ids.len(), "rule") } else { ids.join(", ") };
+        let caption = Html::tag("b", "", &effect.attribute.name) + " " + Html::tag("span", "detail", ids);
         let name = |&(class, _): &(usize, Points)| {
             Html::tag("span", "class", Html::from(swatch(class)) + &self.base.classes[class].name)
         };

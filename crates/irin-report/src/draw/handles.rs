@@ -35,11 +35,11 @@ pub(super) fn heights(plot: &mut Svg, gap: &mut Svg, base: &Definition, effect: 
             let mut more = described(&rule.id, rule.points[class].value);
             more.push(("data-rule", rule.id.clone()));
             let y = height(up, effect.at(class, input).value);
-            plot.coloured(Colour::Class(class), |svg| svg.handle("height", x, y, &more));
+            plot.coloured(Colour::of_points(base, class), |svg| svg.handle("height", x, y, &more));
         }
         let more = described(&format!("{} not known", effect.attribute.name), if_not_known.value);
         let y = height(up, if_not_known.value);
-        gap.coloured(Colour::Class(class), |svg| svg.handle("height", 0.5 + offset, y, &more));
+        gap.coloured(Colour::of_points(base, class), |svg| svg.handle("height", 0.5 + offset, y, &more));
     }
 }
 

@@ -15,6 +15,11 @@ pub(crate) enum Colour {
 }
 
 impl Colour {
+    /// That of a class's points. The steps of grades are for no one grade.
+    pub(super) fn of_points(base: &irin::Definition, class: usize) -> Self {
+        if base.has_grades() { Self::Accent } else { Self::Class(class) }
+    }
+
     fn class(self) -> String {
         match self {
             Self::Class(position) => format!("colour-{}", position % PALETTE),

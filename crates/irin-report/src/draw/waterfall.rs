@@ -89,11 +89,20 @@ fn table<'e>(
 ) -> Html {
     let (steps, mut sums) = (merged(addends), vec![0.0]);
     steps.iter().for_each(|step| sums.push(sums[sums.len() - 1] + step.points));
-    let scale = Scale::around(sums.iter().copied()).unwrap_or(Scale { least: -1.0, most: 1.0 }).padded(0.02);
+    let around =
+        |sums: &[f64]| Scale::around(sums.iter().copied()).unwrap_or(Scale { least: -1.0, most: 1.0 });
+    // A start far from 0, as a number's often is, would leave the steps no room.
+    let (whole, steps_alone) = (around(&sums), around(&sums[1..]));
+    let shows_zero = whole.most - whole.least <= 3.0 * (steps_alone.most - steps_alone.least);
+    let scale = if shows_zero { whole } else { steps_alone }.padded(0.02);
     let bar = |style, from: f64, to: f64| {
         let mut svg = Svg::new("bar", HEIGHT, colours[usize::from(to >= from)]);
-        svg.line("axis", [scale.at(0.0); 2], [-4.0, HEIGHT + 4.0]);
-        svg.rect(style, [scale.at(from.min(to)), scale.at(from.max(to))], [2.0, HEIGHT - 2.0]);
+        if shows_zero {
+            svg.line("axis", [scale.at(0.0); 2], [-4.0, HEIGHT + 4.0]);
+        }
+        if shows_zero || from != 0.0 {
+            svg.rect(style, [scale.at(from.min(to)), scale.at(from.max(to))], [2.0, HEIGHT - 2.0]);
+        }
         svg.line("whisker", [scale.at(to); 2], [0.0, HEIGHT]);
         svg
     };
@@ -109,7 +118,7 @@ fn table<'e>(
     ]]);
     let table = Table::new("Step").class("waterfall").column(Holds::Drawing, "");
     table.columns(Holds::Number, ["Points", "Total"]).rows(rows)
-        + Html::aside(meaning + " The long upright line is at 0.")
+        + Html::aside(Html::from(meaning) + shows_zero.then_some(" The long upright line is at 0."))
 }
 
 /// The start, and then the steps that add anything, from the greatest either way down.

@@ -54,7 +54,12 @@ pub(super) fn points_table(base: &Definition, page: &Scorecard) -> Html {
             true if classes.len() == 1 => {
                 vec![own(classes.start).map_or_else(|| "0".into(), |it| cell(entry, it))]
             }
-            true => classes.clone().map(|class| own(class).map(|it| cell(entry, it)).into()).collect(),
+            true => classes
+                .clone()
+                .map(|class| {
+                    own(class).map(|it| Html::tag("span", "for", &it.class) + cell(entry, it)).into()
+                })
+                .collect(),
             false => vec![
                 entry
                     .points
