@@ -182,6 +182,7 @@ def intervals(path: Path) -> Figures:
     lower, upper = ends[..., 0], ends[..., 1]
     methods = {
         "intervals": (fit, irin.intervals(lower, upper)),
+        "spreads": (irin.IrinClassifier(n_jobs=1, spreads=True).fit, irin.intervals(lower, upper)),
         "midpoints": (fit, (lower + upper) / 2),
         "ends as columns": (fit, np.hstack([lower, upper])),
         "forest on ends": (forest, np.hstack([lower, upper])),

@@ -1,5 +1,6 @@
 """The rule base as Python sees it."""
 
+import logging
 import warnings
 from difflib import get_close_matches
 from functools import cached_property
@@ -233,10 +234,9 @@ class RuleBase(Answering, NumericAnswering, Editing):
     ) -> Self:
         """A new base, whose points, or beliefs and weights, have gone on learning from these rows.
 
-        Conditions, locked rules, constraints, trends, notes and comments are kept.
-        `y` names classes or, if the
-        classes carry utilities, may hold numbers. `caution` is how many rows each rule's present values count
-        as, 3 by default. The other options are as for `IrinClassifier`.
+        Conditions, locked rules, constraints, trends, notes and comments are kept. `y` names classes or, if
+        the classes carry utilities, may hold numbers. `caution` is how many rows each rule's present values
+        count as, 3 by default. The other options are as for `IrinClassifier`.
         """
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64).ravel()
         settings = {"caution": caution, "rate": rate, "epochs": epochs, "error_target": error_target}
@@ -261,6 +261,8 @@ class RuleBase(Answering, NumericAnswering, Editing):
 
     def _successor(self, native: _native.Base) -> Self:
         """A base that was learned from this one, and keeps its comments and its right to replace files."""
+        for change in _native.overruled(self._native, native):
+            logging.getLogger("irin").warning("%s", change)
         base = type(self)(native, self._source)
         base._saved = self._saved
         return base

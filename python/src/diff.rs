@@ -13,7 +13,14 @@ use crate::table::Cells;
 use crate::threads::Jobs;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(overruled, module)?)?;
     module.add_function(wrap_pyfunction!(diff, module)?)
+}
+
+/// Where retraining has made a rule say something new.
+#[pyfunction]
+fn overruled(old: &Base, new: &Base) -> Vec<String> {
+    irin::diff::overruled(&old.0, &new.0)
 }
 
 /// Each row's outcome.

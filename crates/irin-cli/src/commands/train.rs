@@ -73,6 +73,7 @@ impl Train {
         let base = read.remember_in(base.map_err(located)?)?;
         if let Some(start) = start {
             note(improvement(start, &base, &read.data).map_err(located)?);
+            irin::diff::overruled(start, &base).iter().for_each(|change| note(format!("note: {change}")));
         }
         if start.as_ref().is_some_and(|start| start.trained_on.is_some()) {
             note(

@@ -28,7 +28,8 @@ fn knowledge_survives_retraining_growing_and_a_sheet() {
     scratch.ok("train clinic.csv --from retrained.toml --grow -o grown.toml");
     scratch.ok("export grown.toml -o rules.xlsx");
     scratch.ok("import rules.xlsx -o imported.toml");
-    let lines = ["none < mild < severe", "died never falls", "can only be from 0 to 120", "width of temperature"];
+    let lines =
+        ["none < mild < severe", "died never falls", "can only be from 0 to 120", "width of temperature"];
     assert_mentions(&scratch.ok("rules imported.toml").stdout, &lines);
     assert_mentions(&scratch.ok("diff grown.toml imported.toml").stdout, &["Nothing changed"]);
 }
@@ -36,7 +37,10 @@ fn knowledge_survives_retraining_growing_and_a_sheet() {
 #[test]
 fn every_command_reads_a_spread_from_its_one_column() {
     let scratch = clinic();
-    scratch.write("cases.csv", "age,stage,temperature,bilirubin\n70,mild,35..36,1\n70,mild,33..39,1\n70,mild,,1\n");
+    scratch.write(
+        "cases.csv",
+        "age,stage,temperature,bilirubin\n70,mild,35..36,1\n70,mild,33..39,1\n70,mild,,1\n",
+    );
     let answers = scratch.json("predict model.toml cases.csv");
     let risk = |row: usize| answers[row]["probability"]["died"].as_f64().unwrap();
     assert!(risk(1) > 3.0 * risk(0), "{answers}");
@@ -55,7 +59,11 @@ fn what_goes_against_the_knowledge_is_refused_and_nothing_is_saved() {
     let before = scratch.read("model.toml");
     scratch.write("cases.csv", "age,stage,temperature,bilirubin\n700,mild,35..36,1\n");
     scratch.fails("predict model.toml cases.csv", 1, &["cases.csv", "\"age\"", "700 is not possible"]);
-    scratch.fails("edit model.toml new --add --if stage=severe --points -99", 1, &["may only rise", "\"new\""]);
+    scratch.fails(
+        "edit model.toml new --add --if stage=severe --points -99",
+        1,
+        &["may only rise", "\"new\""],
+    );
     scratch.fails("edit model.toml --falling age=died", 1, &["may only fall"]);
     scratch.fails("edit model.toml --possible age=many", 2, &["0..120"]);
     scratch.fails("edit model.toml --lock --forget age=trend", 2, &["RULE"]);
@@ -70,16 +78,25 @@ fn what_goes_against_the_knowledge_is_refused_and_nothing_is_saved() {
 fn an_edit_takes_an_effect_or_a_rate_and_says_what_it_does() {
     let scratch = clinic();
     let edit = |change: &str| {
-        let run = scratch.shell(&format!("irin edit model.toml high --add --if 'bilirubin=at least 10' -o new.toml --force {change}"));
+        let run = scratch.shell(&format!(
+            "irin edit model.toml high --add --if 'bilirubin=at least 10' -o new.toml --force {change}"
+        ));
         assert_eq!(run.code, Some(0), "{}", run.stderr);
         run
     };
-    assert_mentions(&edit("--effect 'doubles the odds'").stdout, &["died +10 points", "In a case that matches high"]);
+    assert_mentions(
+        &edit("--effect 'doubles the odds'").stdout,
+        &["died +10 points", "In a case that matches high"],
+    );
     assert_mentions(&edit("--rate 40%").stderr, &["for now"]);
-    let solved: serde_json::Value = serde_json::from_str(&edit("--rate died=40% --table clinic.csv --format json").stdout).unwrap();
+    let solved: serde_json::Value =
+        serde_json::from_str(&edit("--rate died=40% --table clinic.csv --format json").stdout).unwrap();
     assert!((solved["impacts"][0]["new"].as_f64().unwrap() - 0.4).abs() < 0.01, "{solved}");
 
-    assert_mentions(&edit("--belief died=0.4 --belief alive=0.6").stderr, &["LOWERS the probability of died"]);
+    assert_mentions(
+        &edit("--belief died=0.4 --belief alive=0.6").stderr,
+        &["LOWERS the probability of died"],
+    );
     let compared = scratch.ok("diff model.toml new.toml clinic.csv").stdout;
     assert_mentions(&compared, &["Against its own words", "high says 40% died, but it lowers"]);
 }

@@ -6,6 +6,7 @@ mod decide;
 mod docs;
 mod editing;
 mod frame;
+mod knowledge;
 mod matrix;
 mod points;
 mod predict;

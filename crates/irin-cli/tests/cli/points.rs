@@ -115,7 +115,11 @@ fn a_sheet_of_points_comes_back_whole_and_its_edits_are_followed() {
     for sheet in ["rules.xlsx", "rules.csv"] {
         scratch.ok(&format!("export model.toml -o {sheet}"));
         scratch.ok(&format!("import {sheet} -o back.toml --force"));
-        assert_eq!(scratch.read("back.toml"), original);
+        let back = scratch.read("back.toml");
+        assert_eq!(
+            back.split_inclusive('\n').filter(|it| !it.starts_with("as_saved")).collect::<String>(),
+            original
+        );
     }
     let sheet = scratch.read("rules.csv");
     assert!(!sheet.contains("weight"), "{sheet}");

@@ -8,6 +8,7 @@ mod changes;
 mod doubts;
 mod impact;
 mod misleading;
+mod overruled;
 mod suspect_points;
 
 use serde::Serialize;
@@ -17,6 +18,7 @@ pub use changes::{Change, changes};
 pub use doubts::{Doubt, doubts, unreached};
 pub use impact::{Impact, impacts};
 pub use misleading::{Misleading, misleading};
+pub use overruled::overruled;
 
 use crate::evaluate::{NumericScores, Scores, score_numbers, usual_scores};
 use crate::{Dataset, Result, RuleBase, Table, Target};

@@ -30,7 +30,7 @@ fn rules_that_keep_a_trend_only_together_still_learn() {
 const MIXES: &str = r#"
 format = 1
 classes = ["weak", "normal", "strong"]
-attributes.cement.levels = { Low = 150, High = 500 }
+attributes.cement.levels = { Low = 150, Medium = 300, High = 500 }
 rules.lean = { if.cement = "Low", then = { weak = 0.6, normal = 0.4 } }
 rules.rich = { if.cement = "High", then = { strong = 1 } }
 "#;
@@ -46,6 +46,14 @@ fn a_rule_gains_no_class_that_it_does_not_name_unless_overruled() {
     let (kept, overruled) = (lean(false), lean(true));
     assert!(kept.belief[2] == 0.0 && kept.belief[1] > 0.6 && kept.constraints.is_empty(), "{kept:?}");
     assert!(overruled.belief[2] > 0.3);
+
+    // A full grid is a table to be filled in, and what it gains is reported.
+    let grid = base.edit().add("usual", [("cement", "Medium")], [("normal", 1.0)], 1.0).apply().unwrap();
+    let notices = irin::diff::overruled(&grid, &Retrain::from(&grid).check().unwrap().fit(&data).unwrap());
+    assert!(
+        notices.len() == 1 && notices[0].contains("belief in strong, which it did not name"),
+        "{notices:?}"
+    );
 }
 
 #[test]

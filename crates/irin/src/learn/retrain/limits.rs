@@ -2,7 +2,9 @@
 //!
 //! They are added as constraints for the fit, and taken off again.
 
-use crate::base::{Combination, Constraint, Definition, Points, Rule};
+use std::collections::HashSet;
+
+use crate::base::{Activation, Combination, Constraint, Definition, Points, Rule, Test};
 use crate::{Result, RuleBase};
 
 /// Halvings in the search for how far rules can move before they break a trend.
@@ -10,11 +12,19 @@ const HALVINGS: usize = 12;
 
 /// Holds each rule to what it says. A rule of beliefs gains no class that it does not name, and points that the
 /// learner did not find may shrink to nothing but not change their sign.
+///
+/// Beliefs are left free where they are a table to be filled in: in a [full grid](is_full_grid), where ends are
+/// combined, and in the learned rules of an absolute base.
 pub(super) fn keep_to_words(base: &mut Definition) {
-    let gives_beliefs = !base.gives_points() && base.combination == Combination::Beliefs;
+    let gives_beliefs =
+        !base.gives_points() && base.combination == Combination::Beliefs && !is_full_grid(base);
+    let is_learned = base.activation == Activation::Absolute && base.trained_on.is_some();
     let classes = base.fitted_classes();
     for rule in base.rules.iter_mut().filter(|rule| !rule.locked) {
-        if gives_beliefs && rule.belief.iter().any(|&belief| belief > 0.0) {
+        if gives_beliefs
+            && !(is_learned && rule.support.is_some())
+            && rule.belief.iter().any(|&belief| belief > 0.0)
+        {
             let unnamed = (0..rule.belief.len()).filter(|&class| rule.belief[class] == 0.0);
             let limits = unnamed.map(|class| Constraint { class, at_least: 0.0, at_most: rule.upper[class] });
             rule.constraints.extend(limits.collect::<Vec<_>>());
@@ -30,6 +40,26 @@ pub(super) fn keep_to_words(base: &mut Definition) {
         }
     }
     base.align_all_steps();
+}
+
+/// Whether a normalised base has a rule for every combination of its attributes' levels, as a classic one has. Each rule
+/// then answers for its own cell alone. In a sparser base a rule also stands in for those that are missing, and
+/// training would bend it to cases that it was never meant for.
+fn is_full_grid(base: &Definition) -> bool {
+    let levels: Vec<usize> = base.mentioned().map(|(_, attribute)| attribute.level_count()).collect();
+    let cell = |rule: &Rule| {
+        let level = |condition: &crate::base::Condition| match condition.test {
+            Test::Level(level) => Some((condition.attribute, level)),
+            Test::Categories(ref members) if members.len() == 1 => Some((condition.attribute, members[0])),
+            _ => None,
+        };
+        let mut cell: Vec<_> = rule.conditions.iter().map(level).collect::<Option<_>>()?;
+        cell.sort_unstable();
+        (cell.len() == levels.len()).then_some(cell)
+    };
+    let cells: Option<HashSet<_>> = base.rules.iter().map(cell).collect();
+    let all = levels.iter().try_fold(1_usize, |product, &count| product.checked_mul(count));
+    base.activation == Activation::Normalised && cells.is_some_and(|cells| Some(cells.len()) == all)
 }
 
 /// Limits a rule's points for a class to the side of 0 that `sign` is on, unless they are on the other.

@@ -78,7 +78,8 @@ impl Retrain {
     }
 
     /// Lets the data change what a rule says: give it belief in a class that it does not name, or reverse points that
-    /// were set by hand. By default it does neither.
+    /// were set by hand. By default it does neither, except in a full grid of rules or in rules that were learned.
+    /// [`overruled`](crate::diff::overruled) says where it did.
     #[must_use]
     pub fn overrule(self, overrule: bool) -> Self {
         Self { overrule, ..self }
