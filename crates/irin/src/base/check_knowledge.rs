@@ -14,7 +14,11 @@ pub(super) fn attribute(base: &Definition, attribute: &Attribute) -> Result<(), 
         "a spread has no points of its own; give them to its parts"
     );
     if let Some(own) = attribute.trend {
-        require!(base.gives_points(), "trend", "only rules that give points can keep to a trend");
+        require!(
+            base.gives_points(),
+            "trend",
+            "only rules that give points can keep to a trend; declare it as you grow a model from these rules"
+        );
         require!(
             numeric || attribute.ordered,
             "trend",

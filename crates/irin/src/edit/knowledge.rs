@@ -7,7 +7,12 @@ impl Editor {
     /// Declares facts about attributes, in place of any of the same kind. The rules must keep to them by the end of
     /// the edit.
     pub fn declare(self, knowledge: &Knowledge) -> Self {
-        self.change(|draft| knowledge.declare(&mut draft.base).map_err(|error| error.to_string()))
+        self.change(|draft| {
+            knowledge.declare(&mut draft.base).map_err(|error| error.to_string())?;
+            // A new spread brings its parts.
+            draft.usual.resize(draft.base.attributes.len(), None);
+            Ok(())
+        })
     }
 
     /// Lifts one kind of fact about an attribute: `trend`, `ordered`, `terms` or `possible`. No rule changes. A spread

@@ -232,6 +232,13 @@ impl Fact {
             Self::Term(term, text) => {
                 let problem = |problem| Error::data(format!("the term {term:?} of {name:?}: {problem}"));
                 let test = condition_from_text(base, position, text).map_err(problem)?.test;
+                // Parts that had only their spread's terms take them afresh.
+                for part in 0..base.attributes.len() {
+                    let is_own_part = base.part_of(part).is_some_and(|(spread, _)| spread == position);
+                    if is_own_part && base.attributes[part].terms == base.attributes[position].terms {
+                        base.attributes[part].terms.clear();
+                    }
+                }
                 let terms = &mut base.attributes[position].terms;
                 match terms.iter_mut().find(|it| it.name == *term) {
                     Some(old) => old.test = test,

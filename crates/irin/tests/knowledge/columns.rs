@@ -108,6 +108,14 @@ fn the_parts_of_a_spread_are_exact_numbers() {
 }
 
 #[test]
+fn a_spread_can_be_declared_and_named_in_edits() {
+    let spread = know([("bilirubin", Fact::Spread), ("bilirubin", term("raised", "at least 2"))]);
+    let base = bands().edit().declare(&spread).not_known("least bilirubin", [("died", 3.0)]).apply().unwrap();
+    let edit = base.edit().declare(&know([("bilirubin", term("high", "at least 10"))]));
+    assert!(edit.add_points("peak", [("greatest bilirubin", "high")], [("died", 5.0)]).apply().is_ok());
+}
+
+#[test]
 fn an_impossible_cell_is_an_error_in_training_and_in_use() {
     let adult = Fact::Possible(Possible { at_least: 25.0, at_most: 120.0 });
     assert_refused(learn(know([("age", adult.clone())]), &clinic(7, 200)), "can only be from 25 to 120");
