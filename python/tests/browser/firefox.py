@@ -1,4 +1,4 @@
-"""Drives an ordinary Firefox through Marionette, its built-in remote control. Playwright needs a build of its own."""
+"""Drives an ordinary Firefox through its own remote control, Marionette. Playwright needs a special build."""
 
 import json
 import socket

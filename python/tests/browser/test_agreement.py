@@ -24,7 +24,7 @@ rules.R3 = { if.ward = "east", then.ill = -12 }
 [attributes]
 pressure = { range = [90, 200], quantiles = [100, 120, 140, 170] }
 count = { range = [1, 12000], quantiles = [2000, 4000, 6000, 9000] }
-ward = { categories = ["east", "west"], shares = [1, 2] }
+ward.categories = { east = 1, west = 2 }
 shoe.range = [35, 48]
 site.categories = ["A", "B"]
 """
@@ -56,7 +56,7 @@ def test_random_typed_cases_get_the_answers_of_predict(clinic, page):
     page.goto(clinic.serve("clinic.toml"))
     page.get_by_text("2 that no rule reads").click()
     for case in cases:
-        # One file for each, since a column that no rule reads is passed over whole if any cell cannot be read.
+        # One file for each, since one bad cell makes predict pass over a column that no rule reads.
         clinic.write("case.csv", [["id", *HEADER[:-1]], ["a", *case]], ";")
         [answer] = clinic.json("predict", "clinic.toml", "case.csv", "--all-rows")
         for name, text in zip(HEADER, case, strict=False):

@@ -128,7 +128,8 @@ def test_a_new_rule_takes_no_deleted_rules_id_or_comments(irin, page):
 
 def test_retraining_that_only_rewrites_the_supports_is_listed(irin, page):
     irin.run("train", "iris.csv", "--from", "model.toml", "-o", "model.toml")
-    irin.run("edit", "model.toml", "--lock", "R1", "--lock", "R2")
+    for rule in ["R1", "R2"]:
+        irin.run("edit", "model.toml", rule, "--lock")
     lines = (irin.folder / "iris.csv").read_text().splitlines()
     (irin.folder / "two.csv").write_text("\n".join([*lines[:2], lines[60]]))
     page.goto(irin.serve("model.toml", "two.csv") + "rules")

@@ -12,7 +12,7 @@ def write(irin, activation="points"):
     chance = random.Random(0)
     lines = ["format = 2", 'target = "failure"', f"classes = {CLASSES}", f'activation = "{activation}"']
     lines += [f"attributes.{name} = {{ range = [0, 100], quantiles = [20, 40, 60, 80] }}" for name in NAMES]
-    lines += [f"attributes.ward = {{ categories = {WARDS}, shares = [1, 1] }}"]
+    lines += [f'attributes.ward.categories."{ward}" = 1' for ward in WARDS]
     conditions = [f'{name} = "rising from 10 to {50 + at}"' for at, name in enumerate(NAMES)]
     for at, condition in enumerate([*conditions, f"ward = {WARDS[:1]}"]):
         then = "20" if activation == "points" else "0.9\nweight = 0.5"
