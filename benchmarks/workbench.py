@@ -26,7 +26,7 @@ CHANGES = 100
 
 # Resolves once the frame that holds the new answer has been laid out and painted.
 TIME_ONE_CHANGE = """async (text) => {
-  const field = document.querySelector(".case input");
+  const field = document.querySelector(".case label input");
   const changed = new Promise((done) => {
     const observer = new MutationObserver(() => (observer.disconnect(), done()));
     observer.observe(document.getElementById("answer"), { childList: true });
@@ -54,25 +54,26 @@ def published_model(irin: Path, folder: Path, chance: random.Random) -> Path:
     return model
 
 
-def ramp_model(folder: Path, chance: random.Random) -> Path:
+def ramp_model(folder: Path, chance: random.Random, activation: str) -> Path:
     """Rules of the compact kind, written at random because that learner stops well short of 100."""
-    lines = ["format = 1", f"classes = {CLASSES}", 'activation = "absolute"']
+    lines = ["format = 2", f"classes = {CLASSES}", f'activation = "{activation}"']
     for at in range(ATTRIBUTES):
         lines.append(f"attributes.x{at} = {{ range = [0, 100], quantiles = {list(range(2, 100, 5))} }}")
     for rule in range(RULES):
-        lines += [f"[rules.R{rule + 1}]", "weight = 0.5", f"then.{chance.choice(CLASSES)} = 0.9"]
+        conclusion = "10" if activation == "points" else "0.9\nweight = 0.5"
+        lines += [f"[rules.R{rule + 1}]", f"then.{chance.choice(CLASSES)} = {conclusion}"]
         for at in chance.sample(range(ATTRIBUTES), 3):
             low = chance.randrange(80)
             words = chance.choice([f"from {low}, fully at {low + 20}", f"below {low + 20}, fully at {low}"])
             lines.append(f'if.x{at} = "{words}"')
-    model = folder / "ramps.toml"
+    model = folder / f"{activation}.toml"
     model.write_text("\n".join(lines))
     return model
 
 
 def milliseconds(page: Page, others: str, chance: random.Random) -> list[float]:
     """Changes the first field again and again, with the same text in all the others."""
-    fields = page.locator(".case input").all()
+    fields = page.locator(".case label input").all()
     assert len(fields) == ATTRIBUTES
     for field in fields:
         field.fill(others)
@@ -90,7 +91,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=options.browser).new_page()
         for model in [
-            ramp_model(Path(folder), chance),
+            ramp_model(Path(folder), chance, "points"),
+            ramp_model(Path(folder), chance, "absolute"),
             published_model(options.binary, Path(folder), chance),
         ]:
             command = [options.binary, "serve", model]
@@ -98,7 +100,7 @@ def main() -> int:
                 try:
                     address = server.stdout.readline().decode().strip()
                     page.goto(address + "rules")
-                    assert page.locator(".rule").count() == RULES
+                    assert page.get_by_text("Delete", exact=True).count() == RULES
                     page.goto(address)
                     for kind, others in [("numbers", "42"), ("ranges", "30 to 70"), ("blank", "")]:
                         times = milliseconds(page, others, chance)

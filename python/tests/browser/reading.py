@@ -77,3 +77,15 @@ def another_tab(page, address=None):
     other = page.context.new_page()
     other.goto(address or page.url)
     return other
+
+
+def open_model(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=f"Open {name}").click()
+
+
+def train(page, size="Standard"):
+    for other in {"Short", "Standard", "Full"} - {size}:
+        page.get_by_role("checkbox", name=other).uncheck()
+    press(page, "Train")
+    open_model(page, size)

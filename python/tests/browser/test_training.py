@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .reading import another_tab, choose, download, enter, press, rows, settle, visit
+from .reading import another_tab, choose, download, enter, open_model, press, rows, settle, train, visit
 
 DROP = """([name, text]) => {
   const dataTransfer = new DataTransfer();
@@ -23,18 +23,6 @@ def drop(page, file):
 
 def column(page, name):
     return page.locator(".column-list li", has=page.get_by_text(name, exact=True))
-
-
-def open_model(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=f"Open {name}").click()
-
-
-def train(page, size="Standard"):
-    for other in {"Short", "Standard", "Full"} - {size}:
-        page.get_by_role("checkbox", name=other).uncheck()
-    press(page, "Train")
-    open_model(page, size)
 
 
 def model_of(irin, page, name="downloaded.toml"):

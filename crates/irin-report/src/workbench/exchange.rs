@@ -43,6 +43,11 @@ impl Request {
         self.fields.get(field).map_or("", String::as_str)
     }
 
+    /// Whether the form has a field at all.
+    pub fn sent(&self, field: &str) -> bool {
+        self.fields.contains_key(field)
+    }
+
     /// Whether a field is filled in, or a box is ticked.
     pub fn has(&self, field: &str) -> bool {
         !self.text(field).is_empty()

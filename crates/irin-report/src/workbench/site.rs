@@ -27,8 +27,9 @@ pub(super) trait Site: Send {
     fn act(&mut self, action: &str, request: &Request) -> Outcome;
 }
 
-/// The parts of a page.
-#[derive(Debug, Default)]
+/// The parts of a page. As a template it is the heading alone.
+#[derive(Debug, Default, Template)]
+#[template(path = "workbench/heading.html")]
 pub(super) struct Frame {
     pub title: String,
     pub file: String,
@@ -38,6 +39,12 @@ pub(super) struct Frame {
     pub main: Html,
     /// The progress of long work, if any is under way.
     pub job: Html,
+}
+
+impl Frame {
+    fn heading(&self) -> Html {
+        Html::of(self)
+    }
 }
 
 #[derive(Template)]
@@ -121,8 +128,8 @@ impl Dispatcher {
             let message = reply.message.take().map(|message| Html::tag("p", "message", message));
             match self.site.frame(path) {
                 Some(frame) => {
-                    reply = reply.with("notice", frame.notice + message).with("main", frame.main);
-                    reply = reply.with("job", frame.job);
+                    reply = reply.with("heading", frame.heading()).with("notice", frame.notice + message);
+                    reply = reply.with("main", frame.main).with("job", frame.job);
                 }
                 None => reply.go = Some("/".into()),
             }

@@ -8,14 +8,17 @@ use crate::html::Html;
 use crate::words::span;
 
 /// The command's options for reading a table, each with the label of its control on the page for data.
-const CONTROLS: [(&str, &str); 19] = [
+const CONTROLS: [(&str, &str); 22] = [
     ("--target", "Outcome"),
     ("--ignore", "Leave out"),
     ("--categorical", "Categories"),
     ("--numeric", "Numbers"),
-    ("--ordered", "Ordered"),
+    ("--ordered", "Ordered categories"),
     ("--interval", "Lower end"),
-    ("--groups", "Groups"),
+    ("--groups", "Rows of one subject"),
+    ("--no-groups", "Rows of one subject"),
+    ("--encoding", "Encoding"),
+    ("--spread", "Spreads"),
     ("--missing", "Words for not known"),
     ("--not-missing", "Words that are categories"),
     ("--percent", "Percentages"),
@@ -76,7 +79,7 @@ pub(super) fn with_controls(message: &str) -> String {
             .replace(&format!("give {option}"), &format!("use{labelled}"))
             .replace(&format!(" {option}"), &labelled)
     };
-    CONTROLS.into_iter().chain([("--encoding", "Encoding")]).fold(message.to_string(), relabel)
+    CONTROLS.into_iter().fold(message.to_string(), relabel)
 }
 
 /// Bounds on a probability as whole percentages, rounded outward so that they still hold.

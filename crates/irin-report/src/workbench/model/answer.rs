@@ -17,7 +17,7 @@ use crate::workbench::text::{first_and_rest, folded, percent_bounds};
 
 /// How many of each are shown before the rest, which are folded.
 const FIRST_CLASSES: usize = 10;
-const FIRST_MEASUREMENTS: usize = 5;
+pub(super) const FIRST_MEASUREMENTS: usize = 5;
 const FIRST_RULES: usize = 10;
 /// A gain of fewer bits than this never fills its bar, even if it is the best.
 const SLIGHT_GAIN: f64 = 0.25;
@@ -29,7 +29,8 @@ struct AnswerPanel<'a> {
     decision: Html,
     probability: String,
     standing: String,
-    utility: Option<String>,
+    /// The expected value, and how costs set the decision.
+    remarks: Vec<String>,
     classes: Html,
     cautions: Option<Html>,
     readings: &'a [String],
@@ -61,7 +62,7 @@ pub(super) fn answer(
         probability,
         cautions: cautions(base, table, &answer.flags, &standing)?,
         standing,
-        utility,
+        remarks: utility.into_iter().chain(irin::wording::error_costs(base)).collect(),
         classes: classes(base, answer),
         readings,
         advice: advice(&Advisor::new(base).advise(table, 0)?),
@@ -78,7 +79,7 @@ pub(super) fn answer(
 }
 
 /// Each flag with the attributes that raised it. One that has none is left out if `said` has it already.
-fn cautions(
+pub(super) fn cautions(
     base: &RuleBase,
     table: &irin::Table<'_>,
     flags: &[Flag],

@@ -20,6 +20,8 @@ pub(super) struct Case<'c> {
     /// The number of the table's row that filled the form.
     row: Option<usize>,
     fields: Vec<Field<'c>>,
+    /// For a number, the value whose chance of being passed is asked for.
+    limit: Outcome<Option<f64>>,
 }
 
 struct Field<'c> {
@@ -36,6 +38,8 @@ struct Page<'c> {
     used: Vec<&'c Field<'c>>,
     unused: Vec<&'c Field<'c>>,
     row: String,
+    /// The name of the outcome, if that is a number.
+    number: Option<&'c str>,
     table: Option<String>,
     origin: String,
     /// The saved score, in a sentence.
@@ -107,7 +111,7 @@ impl<'c> Case<'c> {
         let fields = columns.filter(|&(position, _)| base.part_of(position).is_none());
         let field =
             |(_, (attribute, is_used))| Field { attribute, is_used, text: String::new(), filled: None };
-        Self { base, rows, row: None, fields: fields.map(field).collect() }
+        Self { base, rows, row: None, fields: fields.map(field).collect(), limit: Ok(None) }
     }
 
     /// The values of the row with this number in the table's file.
@@ -129,7 +133,7 @@ impl<'c> Case<'c> {
         let mut case =
             Self::of_row(base, rows, request.text("row")).unwrap_or_else(|_| Self::blank(base, rows));
         case.fields.iter_mut().for_each(|field| field.text = request.text(&field.name()).into());
-        case
+        Self { limit: request.optional("limit"), ..case }
     }
 
     pub fn page(&self) -> Html {
@@ -143,6 +147,7 @@ impl<'c> Case<'c> {
             used,
             unused,
             row: row.unwrap_or_default(),
+            number: self.base.quantity().map(|_| self.base.classes[0].name.as_str()),
             table,
             origin: self.origin(),
             score: irin::wording::saved_score(self.base).sentences.into_iter().next(),
@@ -193,7 +198,11 @@ impl<'c> Case<'c> {
         }
         let table =
             if columns.is_empty() { irin::Table::without_columns(1) } else { irin::Table::new(columns)? };
-        answer(self.base, &table, &readings).map_err(|error| self.located(error))
+        let answer = match self.base.quantity() {
+            Some(_) => super::number::answer(self.base, &table, self.limit.clone()?, &readings),
+            None => answer(self.base, &table, &readings),
+        };
+        answer.map_err(|error| self.located(error))
     }
 
     fn located(&self, error: irin::Error) -> Refusal {

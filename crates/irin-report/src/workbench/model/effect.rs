@@ -1,8 +1,8 @@
 //! What edits did: the scores before and after, the rows that flipped, and the list of changes.
 
 use irin::RuleBase;
-use irin::diff::{self, Change, Compared, Effect, Flip};
-use irin::wording::{SavedScore, count, percent, saved_score};
+use irin::diff::{self, Change, Compared, Effect, Flip, Impact, Misleading};
+use irin::wording::{SavedScore, count, percent, saved_score, significant};
 use irin_formats::Sample;
 
 use crate::html::Html;
@@ -39,14 +39,21 @@ pub(super) fn since_saving(saved: &RuleBase, now: &RuleBase, sample: Option<&Sam
             let scores = effect
                 .scores
                 .map(|it| Html::part("Scores on the table", scores(&it) + provenance(now, sample)));
-            (summary(&effect), Html::from(scores) + (saved != now).then(|| flips(&effect)) + doubts(&effect))
+            (
+                summary(&effect),
+                Html::from(matching_cases(to_cases(&effect.impacts, &effect.misleading)))
+                    + scores
+                    + (saved != now).then(|| flips(&effect))
+                    + doubts(&effect),
+            )
         }
         Some((_, Err(error))) => {
             (String::new(), Html::notice("The rules cannot be tried on the table.", error.to_string()))
         }
         None => (
             String::new(),
-            Html::aside("Add a table on the page for data, to score your edits and to retrain."),
+            Html::from(matching_cases(without_table(saved, now)))
+                + Html::aside("Add a table on the page for data, to score your edits and to retrain."),
         ),
     };
     (
@@ -58,13 +65,35 @@ pub(super) fn since_saving(saved: &RuleBase, now: &RuleBase, sample: Option<&Sam
     )
 }
 
-/// What a draft would do, in a line.
-pub(super) fn in_brief(old: &RuleBase, new: &RuleBase, sample: &Sample) -> String {
-    sample.effect(old, new).map_or_else(|error| error.to_string(), |effect| summary(&effect))
+/// What a draft would do, in a few sentences.
+pub(super) fn in_brief(old: &RuleBase, new: &RuleBase, sample: Option<&Sample>) -> String {
+    match sample.map(|sample| sample.effect(old, new)) {
+        Some(Ok(effect)) => {
+            [to_cases(&effect.impacts, &effect.misleading), vec![summary(&effect)]].concat().join(" ")
+        }
+        Some(Err(error)) => error.to_string(),
+        None => without_table(old, new).join(" "),
+    }
+}
+
+/// What becomes of the cases that the changed rules match, and any rule that moves them against its own words.
+fn to_cases(impacts: &[Impact], misleading: &[Misleading]) -> Vec<String> {
+    impacts.iter().map(|it| format!("{it}.")).chain(misleading.iter().map(|it| format!("{it}."))).collect()
+}
+
+fn without_table(old: &RuleBase, new: &RuleBase) -> Vec<String> {
+    let impacts = diff::impacts(old, new, None, None).unwrap_or_default();
+    to_cases(&impacts, &diff::misleading(old, new, None).unwrap_or_default())
+}
+
+fn matching_cases(sentences: Vec<String>) -> Option<Html> {
+    (!sentences.is_empty())
+        .then(|| Html::part("The cases that the changes touch", Html::list("plain", sentences)))
 }
 
 fn summary(effect: &Effect) -> String {
-    let first = effect.scores.and_then(|scores| scores.named().first().copied());
+    let first =
+        effect.scores.and_then(|scores| scores.named().into_iter().find(|it| it.0 != "mean squared error"));
     let score = first.map(|(name, old, new)| {
         format!("{} on the table {} → {}. ", capitalised(name), fixed(old, 3), fixed(new, 3))
     });
@@ -88,6 +117,14 @@ fn scores(scores: &Compared) -> Html {
 }
 
 fn flips_in_words(effect: &Effect) -> String {
+    if let Some(moved) = &effect.estimates {
+        let [mean, largest] = [moved.mean, moved.largest].map(|size| significant(size, 3));
+        let rows = format!("{} of {}", moved.rows, count(effect.rows, "row"));
+        return match moved.rows {
+            0 => "No estimate changes.".into(),
+            _ => format!("The estimate changes on {rows}: by {mean} on average, and {largest} at most."),
+        };
+    }
     let changed = format!("The decision changes on {} of {}", effect.flips.len(), count(effect.rows, "row"));
     match effect.flips.first() {
         None => "No decision changes.".into(),
@@ -123,7 +160,10 @@ fn flips(effect: &Effect) -> Html {
     });
     let unlisted = (!unlisted.is_empty())
         .then(|| Html::aside(format!("To see the other {}, score the table as new cases.", unlisted.len())));
-    Html::part("Flipped rows", Html::aside(flips_in_words(effect)) + table + unlisted)
+    Html::part(
+        if effect.estimates.is_some() { "Estimates" } else { "Flipped rows" },
+        Html::aside(flips_in_words(effect)) + table + unlisted,
+    )
 }
 
 fn doubts(effect: &Effect) -> Option<Html> {

@@ -7,10 +7,12 @@ mod condition_field;
 mod curves;
 mod effect;
 mod merge;
+mod number;
 mod points_form;
 mod rows;
 mod rule_form;
 mod rules;
+mod stated_form;
 mod sum;
 
 use std::collections::HashSet;
@@ -59,10 +61,22 @@ impl ModelBench {
         self.rows.as_ref().map(|rows| &*rows.sample)
     }
 
-    /// `R` and a number above that of any such id so far.
-    fn free_id(&self) -> String {
-        let numbers = self.ids.iter().filter_map(|id| id.strip_prefix('R')?.parse::<u64>().ok());
-        format!("R{}", u128::from(numbers.max().unwrap_or(0)) + 1)
+    /// Ids for new rules: `R` and a number above that of any such id so far, or in `base`.
+    fn free_ids(&self, base: &RuleBase) -> impl Iterator<Item = String> + use<> {
+        let ids = self.ids.iter().chain(base.rules.iter().map(|rule| &rule.id));
+        let highest = ids.filter_map(|id| id.strip_prefix('R')?.parse::<u64>().ok()).max().unwrap_or(0);
+        (u128::from(highest) + 1..).map(|number| format!("R{number}"))
+    }
+
+    /// Renames any rule that `learned` has gained over `start` and that has the id of a deleted one.
+    pub fn with_free_ids(&self, start: &RuleBase, learned: RuleBase) -> irin::Result<RuleBase> {
+        let is_retired = |id: &String| self.ids.contains(id) && start.rules.iter().all(|rule| rule.id != *id);
+        let (free, mut renamed) = (self.free_ids(&learned), learned.into_definition());
+        // The rule without conditions is known by its id.
+        let retired =
+            renamed.rules.iter_mut().filter(|rule| !rule.conditions.is_empty() && is_retired(&rule.id));
+        retired.zip(free).for_each(|(rule, id)| rule.id = id);
+        RuleBase::new(renamed)
     }
 }
 
@@ -126,6 +140,10 @@ impl Bench for ModelBench {
             "lock" => base.edit().lock(id()?).apply()?,
             "unlock" => base.edit().unlock(id()?).apply()?,
             "delete" => base.edit().remove(id()?).apply()?,
+            "lift" => {
+                let (_, attribute) = request.named("attribute", &base.attributes, |it| &it.name)?;
+                base.edit().forget(&attribute.name, "trend").apply()?
+            }
             _ => return Err(Refusal::unknown_action()),
         };
         push(history, edited);

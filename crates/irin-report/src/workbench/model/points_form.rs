@@ -3,11 +3,13 @@
 use askama::Template;
 use irin::RuleBase;
 use irin::base::{Points, Rule};
-use irin::edit::Editor;
+use irin::edit::{Editor, STEP};
 use irin::wording::exact;
 
+use super::stated_form;
 use crate::html::Html;
 use crate::model::class_name;
+use crate::words::meaning_of_points;
 use crate::workbench::exchange::{Outcome, Refusal, Request};
 use crate::workbench::text::{fingerprint, key};
 
@@ -17,6 +19,7 @@ struct Fields<'b> {
     /// Each class's position, name and label, with its points and the ends of their interval.
     classes: Vec<(usize, &'b str, Html, [String; 3])>,
     has_intervals: bool,
+    meaning: String,
 }
 
 #[derive(Template)]
@@ -31,7 +34,9 @@ struct NotKnownForm<'b> {
 
 /// The fields for a rule's points.
 pub(super) fn rule_fields(base: &RuleBase, rule: &Rule, is_new: bool) -> Html {
+    let is_start = rule.conditions.is_empty() && !is_new;
     fields(base, &rule.points, has_intervals(base, rule, is_new))
+        + (!is_start).then(|| stated_form::fields(base))
 }
 
 /// The start's interval is that of a typical case's total, and would mislead beside the start's own points.
@@ -40,9 +45,13 @@ fn has_intervals(base: &RuleBase, rule: &Rule, is_new: bool) -> bool {
 }
 
 fn fields(base: &RuleBase, points: &[Points], has_intervals: bool) -> Html {
-    let class =
-        |class: usize| (class, &*base.classes[class].name, class_name(base, class), texts(points[class]));
-    Html::of(&Fields { classes: base.classes_with_points().map(class).collect(), has_intervals })
+    let figure = |(name, class): (_, usize)| {
+        let label =
+            if base.has_grades() && name == STEP { "Each step up".into() } else { class_name(base, class) };
+        (class, name, label, texts(points[class]))
+    };
+    let classes = base.figures(points).into_iter().map(figure).collect();
+    Html::of(&Fields { classes, has_intervals, meaning: meaning_of_points(base) })
 }
 
 /// The points and the ends of their interval. Each is blank where it says nothing.
@@ -54,10 +63,10 @@ fn texts(points: Points) -> [String; 3] {
 /// The classes whose points were changed in the form, with the new ones.
 fn typed_points<'b>(base: &'b RuleBase, old: &[Points], request: &Request) -> Outcome<Vec<(&'b str, f64)>> {
     let mut typed = Vec::new();
-    for class in base.classes_with_points() {
+    for (name, class) in base.figures(old) {
         let field = format!("points-{class}");
         if request.text(&field) != texts(old[class])[0] {
-            typed.push((&*base.classes[class].name, request.optional(&field)?.unwrap_or(0.0)));
+            typed.push((name, request.optional(&field)?.unwrap_or(0.0)));
         }
     }
     Ok(typed)
@@ -73,19 +82,20 @@ pub(super) fn with_points(
 ) -> Outcome<Editor> {
     let mut editor = editor.some_points(&rule.id, typed_points(base, &rule.points, request)?);
     if let Err(error @ irin::Error::Edit { .. }) = editor.clone().apply() {
-        let limited = rule.constraints.first().map_or(0, |limit| limit.class);
+        let limited = rule.constraints.first().map_or(base.scored_class().unwrap_or(0), |limit| limit.class);
         return Err(Refusal::of(&format!("points-{limited}"), super::rule_form::in_form_terms(&error)));
     }
-    for class in base.classes_with_points().filter(|_| has_intervals(base, rule, is_new)) {
+    for (name, class) in base.figures(&rule.points).into_iter().filter(|_| has_intervals(base, rule, is_new))
+    {
         let [points, lower, upper] = ["points", "lower", "upper"].map(|part| format!("{part}-{class}"));
         if texts(rule.points[class])[1..] != [request.text(&lower), request.text(&upper)] {
             let points = request.optional(&points)?.unwrap_or(0.0);
             let (lower, upper) =
                 (request.optional(&lower)?.unwrap_or(points), request.optional(&upper)?.unwrap_or(points));
-            editor = editor.points_interval(&rule.id, &base.classes[class].name, lower, upper);
+            editor = editor.points_interval(&rule.id, name, lower, upper);
         }
     }
-    Ok(editor)
+    stated_form::with_stated(editor, base, &rule.id, request)
 }
 
 /// The form for the points of the attribute at this position when its value is not known.

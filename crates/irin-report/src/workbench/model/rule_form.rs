@@ -75,8 +75,12 @@ pub(super) fn form(base: &RuleBase, (position, rule): (Option<usize>, &Rule), pr
     Html::of(&Form { key, seen, rule, own, others, gives_points: base.gives_points(), conclusion, preview })
 }
 
-/// The base with the form's edits, and the position of the rule in it.
-pub(super) fn apply(model: &Model, request: &Request) -> Outcome<(RuleBase, usize)> {
+/// The base with the form's edits, and the position of the rule in it. A rate is solved against the table.
+pub(super) fn apply(
+    model: &Model,
+    table: Option<&irin::Table<'_>>,
+    request: &Request,
+) -> Outcome<(RuleBase, usize)> {
     let (base, position) = (&model.base, position(&model.base, request)?);
     let rule = subject(base, position, request.text("id"));
     if request.text("seen") != seen(base, position) {
@@ -96,7 +100,8 @@ pub(super) fn apply(model: &Model, request: &Request) -> Outcome<(RuleBase, usiz
         editor = editor.note(id, request.text("note"));
     }
     for limit in rule.constraints.iter().filter(|_| !request.has("limits")) {
-        let class = &base.classes[limit.class].name;
+        let figure = base.figures(&rule.points).into_iter().find(|figure| figure.1 == limit.class);
+        let class = figure.map_or(&*base.classes[limit.class].name, |figure| figure.0);
         editor = match base.gives_points() {
             true => editor.constrain_points(id, class, f64::NEG_INFINITY, f64::INFINITY),
             false => editor.constrain(id, class, 0.0, 1.0),
@@ -106,14 +111,16 @@ pub(super) fn apply(model: &Model, request: &Request) -> Outcome<(RuleBase, usiz
         true => points_form::with_points(editor, base, &rule, position.is_none(), request)?,
         false => belief_form::with_beliefs(editor, base, (position, &rule), request)?,
     };
-    Ok((editor.apply().map_err(refusal)?, position.unwrap_or(base.rules.len())))
+    Ok((editor.apply_against(table).map_err(refusal)?.0, position.unwrap_or(base.rules.len())))
 }
 
 /// Whether the form gives any class a belief, points or an interval.
 pub(super) fn concludes(base: &RuleBase, request: &Request) -> bool {
     let is_given = |field: String| request.optional(&field).is_ok_and(|it| it.is_some_and(|it| it != 0.0));
     let parts = ["points", "belief", "lower", "upper"];
-    (0..base.classes.len()).any(|class| parts.iter().any(|part| is_given(format!("{part}-{class}"))))
+    request.has("effect")
+        || request.has("rate")
+        || (0..base.classes.len()).any(|class| parts.iter().any(|part| is_given(format!("{part}-{class}"))))
 }
 
 fn check_new_id(model: &Model, id: &str) -> Outcome<()> {

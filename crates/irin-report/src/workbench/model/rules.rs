@@ -1,8 +1,8 @@
 //! The page of rules, and the forms that open over it.
 
 use askama::Template;
-use irin::RuleBase;
 use irin::base::Rule;
+use irin::{RuleBase, wording};
 use irin_formats::Sample;
 
 use super::{Model, ModelBench, effect, points_form, push, rule_form};
@@ -22,6 +22,12 @@ struct Page {
     effect: Html,
     glance: String,
     can_retrain: bool,
+    /// What the data said of each given rule, when the model was grown.
+    verdicts: Vec<String>,
+    /// Each fact that is declared of an attribute: its name and the fact.
+    knowledge: Vec<(String, String)>,
+    /// The key and the name of each attribute with a declared trend.
+    trends: Vec<(String, String)>,
 }
 
 #[derive(Template)]
@@ -58,12 +64,13 @@ fn not_known(base: &RuleBase, request: &Request) -> Outcome<Option<usize>> {
 }
 
 /// The base with the edits of whichever form is open, and what that form is about.
-fn draft(model: &Model, request: &Request) -> Outcome<(RuleBase, Subject)> {
+fn draft(model: &Model, sample: Option<&Sample>, request: &Request) -> Outcome<(RuleBase, Subject)> {
     match not_known(&model.base, request)? {
         Some(position) => {
             Ok((points_form::apply_not_known(&model.base, position, request)?, Subject::NotKnown(position)))
         }
-        None => rule_form::apply(model, request).map(|(edited, position)| (edited, Subject::Rule(position))),
+        None => rule_form::apply(model, sample.map(Sample::table), request)
+            .map(|(edited, position)| (edited, Subject::Rule(position))),
     }
 }
 
@@ -79,12 +86,23 @@ impl ModelBench {
         let points =
             PointsPage::new(base, sample).map(|page| page.whole(Some(&|subject| actions(base, subject))));
         let cards = || Cards::new(base, sample).all(|position, _| actions(base, Subject::Rule(position)));
+        let trends = base
+            .attributes
+            .iter()
+            .enumerate()
+            .filter(|(at, it)| it.trend.is_some() && base.part_of(*at).is_none());
         Html::of(&Page {
             how_to_read: how_to_read(base, sample),
             rules: if points.is_some() { Vec::new() } else { cards() },
             points,
             effect,
             glance,
+            verdicts: wording::reviews(base),
+            knowledge: wording::knowledge(base)
+                .into_iter()
+                .map(|(name, fact)| (name.clone(), fact))
+                .collect(),
+            trends: trends.map(|(_, it)| (key(&it.name), it.name.clone())).collect(),
             can_retrain: sample.and_then(Sample::data).is_some(),
         })
     }
@@ -107,12 +125,9 @@ impl ModelBench {
             }
             None => {
                 let position = rule_form::position(base, request)?;
+                let id = self.free_ids(base).next().unwrap_or_default();
                 let preview = position.map(|position| self.drawn(base, Subject::Rule(position)));
-                rule_form::form(
-                    base,
-                    (position, &rule_form::subject(base, position, &self.free_id())),
-                    preview.into(),
-                )
+                rule_form::form(base, (position, &rule_form::subject(base, position, &id)), preview.into())
             }
         };
         Ok(Reply::default().with("editor", form))
@@ -120,13 +135,13 @@ impl ModelBench {
 
     /// The edited rule as it would be drawn, and what it would do.
     pub(super) fn preview(&self, model: &Model, request: &Request) -> Outcome {
-        let (draft, subject) = draft(model, request)?;
-        let brief = self.sample().map(|sample| effect::in_brief(&model.base, &draft, sample));
+        let (draft, subject) = draft(model, self.sample(), request)?;
+        let brief = effect::in_brief(&model.base, &draft, self.sample());
         Ok(Reply::default().with("preview", self.drawn(&draft, subject)).with("brief", brief))
     }
 
     pub(super) fn apply(&self, history: &mut History<Model>, request: &Request) -> Outcome {
-        let (edited, subject) = draft(history.current(), request)?;
+        let (edited, subject) = draft(history.current(), self.sample(), request)?;
         let is_new = edited.rules.len() > history.current().base.rules.len();
         if is_new && !rule_form::concludes(&edited, request) {
             let what = if edited.gives_points() { "some points" } else { "a belief" };

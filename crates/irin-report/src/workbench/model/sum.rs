@@ -2,23 +2,26 @@
 
 use irin::RuleBase;
 use irin::explain::{Explanation, Firing, Totals};
-use irin::wording::{outcome, percent};
+use irin::wording::percent;
 
 use crate::draw::{self, Colour};
 use crate::html::Html;
 use crate::model::premise_in_words;
 use crate::table::{Holds, Table, cells};
-use crate::words::signed;
+use crate::words::{meaning_of_points, signed};
 
 /// What each rule adds for the positive class or, with more classes, for the prediction and its nearest rival.
 pub(super) fn sum(base: &RuleBase, explanation: &Explanation, totals: &Totals) -> Html {
-    let shown: Vec<usize> = match totals.positive {
+    let shown: Vec<usize> = match base.scored_class() {
         Some(class) => vec![class],
         None => [explanation.answer.class].into_iter().chain(totals.rival).collect(),
     };
     let added = |firing: &Firing, class: usize| firing.points.as_ref().map_or(0.0, |points| points[class]);
-    let counts =
-        |firing: &&Firing| shown.len() == 1 || shown.iter().any(|&class| added(firing, class) != 0.0);
+    let counts = |firing: &&Firing| match shown.len() {
+        // The total of a grade's steps has no start.
+        1 => !(base.has_grades() && firing.conditions.is_empty()),
+        _ => shown.iter().any(|&class| added(firing, class) != 0.0),
+    };
     let listed: Vec<&Firing> = explanation.rules.iter().filter(counts).collect();
 
     // The start is no effect of anything, so it has no bar.
@@ -47,7 +50,10 @@ pub(super) fn sum(base: &RuleBase, explanation: &Explanation, totals: &Totals) -
     };
     let summed = |title: Html, figures| [cells!["", title, "", ""], figures].concat();
     let mut rows: Vec<_> = listed.iter().map(row).collect();
-    rows.push(summed(Html::tag("b", "", "Total"), figures("b", &|class| totals.total[class])));
+    rows.push(summed(
+        Html::tag("b", "", "Total"),
+        figures("b", &|class| totals.steps.unwrap_or(totals.total[class])),
+    ));
 
     let names: Vec<&str> = shown.iter().map(|&class| base.classes[class].name.as_str()).collect();
     let table =
@@ -58,9 +64,9 @@ pub(super) fn sum(base: &RuleBase, explanation: &Explanation, totals: &Totals) -
     } else {
         table.columns(Holds::Number, names)
     };
-    let whose = match totals.positive {
-        Some(class) => format!("10 points double the odds of {}.", outcome(base, class)),
-        None => "10 points double the odds. These are the prediction's and its nearest rival's.".into(),
+    let whose = match shown.len() {
+        1 => meaning_of_points(base),
+        _ => "10 points double the odds. These are the prediction's and its nearest rival's.".into(),
     };
     table.rows(rows) + Html::aside(format!("Each rule adds its points times its match. {whose}"))
 }

@@ -1,15 +1,19 @@
 //! What the user has said of a table and its columns, from the form's fields and back.
 
-use irin::base::Trend;
+use irin::Value;
+use irin::base::{Possible, Trend};
 use irin::learn::{Fact, Knowledge};
-use irin_formats::cell::Decimal;
-use irin_formats::{Pair, Percent, ReadOptions};
+use irin_formats::cell::{self, Decimal};
+use irin_formats::{Grouping, Pair, Percent, ReadOptions};
 
-use crate::workbench::exchange::{Outcome, Refusal, Request};
+use crate::workbench::exchange::{DECIMAL, Outcome, Refusal, Request};
 use crate::workbench::text::key;
 
 /// One choice of a list: its value in a request, its label, and what it stands for.
 pub(super) type Choice<T> = (&'static str, &'static str, T);
+
+/// The choice of no column of groups. No column's key holds a colon.
+pub(super) const NO_GROUPS: &str = ":none";
 
 pub(super) const DECIMALS: [Choice<Option<Decimal>>; 3] = [
     ("", "Work it out", None),
@@ -31,12 +35,13 @@ pub(super) const DELIMITERS: [Choice<Option<u8>>; 6] = [
     ("bar", "Bar", Some(b'|')),
     ("space", "Spaces", Some(b' ')),
 ];
-pub(super) const KINDS: [Choice<Kind>; 6] = [
+pub(super) const KINDS: [Choice<Kind>; 7] = [
     ("", "As understood", Kind::Guessed),
     ("numbers", "Numbers", Kind::Numbers),
     ("categories", "Categories", Kind::Categories),
     ("ordered", "Ordered categories", Kind::Ordered),
     ("lower", "Lower end, with the next column as upper", Kind::LowerEnd),
+    ("spreads", "Spreads, such as least to greatest", Kind::Spreads),
     ("out", "Leave out", Kind::LeftOut),
 ];
 
@@ -48,14 +53,19 @@ pub(super) enum Kind {
     Categories,
     Ordered,
     LowerEnd,
+    Spreads,
     LeftOut,
 }
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Choices {
     pub reading: ReadOptions,
-    /// Each ordered column's categories, from the lowest. They are empty until the column has been read.
-    pub orders: Vec<(String, Vec<String>)>,
+    /// The columns whose ranges are real spreads, and not doubt.
+    pub spreads: Vec<String>,
+    /// Each attribute with the values that it can take, as they were typed.
+    pub possible: Vec<(String, String)>,
+    /// With two classes, the one that the points are for.
+    pub positive: Option<String>,
     /// Each column with its trend, and the class whose chance has it.
     pub trends: Vec<(String, Trend, Option<String>)>,
 }
@@ -79,6 +89,7 @@ impl Choices {
         let has = |names: &[String]| names.iter().any(|name| name == column);
         match () {
             () if self.order(column).is_some() => Kind::Ordered,
+            () if has(&self.spreads) => Kind::Spreads,
             () if has(&self.reading.ignore) => Kind::LeftOut,
             () if has(&self.reading.numeric) => Kind::Numbers,
             () if has(&self.reading.categorical) => Kind::Categories,
@@ -88,7 +99,7 @@ impl Choices {
     }
 
     pub fn order(&self, column: &str) -> Option<&[String]> {
-        self.orders.iter().find(|order| order.0 == column).map(|order| &order.1[..])
+        self.reading.ordered.iter().find(|order| order.0 == column).map(|order| &order.1[..])
     }
 
     /// These choices with the form's settings for the file as a whole, and none for any column.
@@ -119,20 +130,28 @@ impl Choices {
     pub fn add_columns(&mut self, columns: &[&str], earlier: &Self, request: &Request) {
         let reading = &mut self.reading;
         reading.target = columns.iter().find(|name| key(name) == request.text("target")).map(|&it| it.into());
+        let groups = columns.iter().find(|name| key(name) == request.text("groups"));
+        reading.groups = match groups {
+            Some(&name) => Grouping::Column(name.into()),
+            None if request.text("groups") == NO_GROUPS => Grouping::None,
+            None => Grouping::Guess,
+        };
         for (at, &name) in columns.iter().enumerate() {
             let field = |part: &str| request.text(&format!("{part}-{}", key(name)));
             let is_target = reading.target.as_deref() == Some(name);
             match chosen(&KINDS, field("kind")).unwrap_or(Kind::Guessed) {
                 _ if reading.intervals.iter().any(|pair| pair.upper == name) => {}
                 Kind::Categories => reading.categorical.push(name.into()),
-                _ if is_target => {}
-                Kind::Guessed => {}
                 Kind::Numbers => reading.numeric.push(name.into()),
-                Kind::LeftOut => reading.ignore.push(name.into()),
+                // The order is empty until the column has been read.
                 Kind::Ordered => {
                     reading.categorical.push(name.into());
-                    self.orders.push((name.into(), list(field("order"))));
+                    reading.ordered.push((name.into(), list(field("order"))));
                 }
+                _ if is_target => {}
+                Kind::Guessed => {}
+                Kind::LeftOut => reading.ignore.push(name.into()),
+                Kind::Spreads => self.spreads.push(name.into()),
                 Kind::LowerEnd => {
                     let known = earlier.reading.intervals.iter().find(|pair| pair.lower == name).cloned();
                     let new = |&upper: &&str| Pair {
@@ -146,27 +165,54 @@ impl Choices {
         }
     }
 
-    /// Adds the form's trends for these attributes. One whose class is not among these is dropped.
-    pub fn add_trends(
+    /// Adds what the form knows of an attribute, or else what was known `earlier`: a form has no such fields while
+    /// its table cannot be read. A trend whose class is not among these is dropped.
+    pub fn add_facts(
         &mut self,
-        attributes: &[(String, String)],
+        attribute: &str,
         classes: &[Option<&str>],
+        earlier: &Self,
         request: &Request,
     ) {
-        for (column, attribute) in attributes {
-            let value = request.text(&format!("trend-{}", key(column)));
-            let mut all = classes.iter().flat_map(|&class| [(Trend::Rising, class), (Trend::Falling, class)]);
-            let found = all.find(|&(trend, class)| trend_value(trend, class) == value);
-            self.trends.extend(found.map(|(trend, class)| (attribute.clone(), trend, class.map(Into::into))));
-        }
+        let text = |part: &str, before: Option<String>| {
+            let field = format!("{part}-{}", key(attribute));
+            if request.sent(&field) { request.text(&field).into() } else { before.unwrap_or_default() }
+        };
+        let trend = text("trend", earlier.trend(attribute));
+        let mut all = classes.iter().flat_map(|&class| [(Trend::Rising, class), (Trend::Falling, class)]);
+        let found = all.find(|&(way, class)| trend_value(way, class) == trend);
+        self.trends.extend(found.map(|(way, class)| (attribute.into(), way, class.map(Into::into))));
+        let possible = text("possible", earlier.possible(attribute));
+        self.possible.extend((!possible.is_empty()).then(|| (attribute.into(), possible)));
     }
 
-    pub fn knowledge(&self) -> Knowledge {
-        let orders = self.orders.iter().map(|(column, order)| (column.clone(), Fact::Ordered(order.clone())));
-        let trends = self
-            .trends
+    /// The value of the choice for an attribute's trend.
+    pub fn trend(&self, attribute: &str) -> Option<String> {
+        self.trends
             .iter()
-            .map(|(column, trend, class)| (column.clone(), Fact::Trend(class.clone(), *trend)));
-        Knowledge { facts: orders.chain(trends).collect(), ..Knowledge::default() }
+            .find(|it| it.0 == attribute)
+            .map(|(_, way, class)| trend_value(*way, class.as_deref()))
+    }
+
+    pub fn possible(&self, attribute: &str) -> Option<String> {
+        self.possible.iter().find(|it| it.0 == attribute).map(|it| it.1.clone())
+    }
+
+    pub fn knowledge(&self) -> Outcome<Knowledge> {
+        let orders =
+            self.reading.ordered.iter().map(|(column, order)| (column, Fact::Ordered(order.clone())));
+        let trends =
+            self.trends.iter().map(|(column, way, class)| (column, Fact::Trend(class.clone(), *way)));
+        let facts = orders.chain(trends).chain(self.spreads.iter().map(|column| (column, Fact::Spread)));
+        let mut knowledge = facts.fold(Knowledge::default(), |all, (column, fact)| all.with(column, fact));
+        for (column, text) in &self.possible {
+            let text = text.replace("at least", ">=").replace("at most", "<=");
+            let Ok(Value::Interval(at_least, at_most)) = cell::parse(&text, DECIMAL) else {
+                let field = format!("possible-{}", key(column));
+                return Err(Refusal::of(&field, "write a range, such as “0 to 120” or “at least 0”"));
+            };
+            knowledge = knowledge.with(column, Fact::Possible(Possible { at_least, at_most }));
+        }
+        Ok(knowledge)
     }
 }

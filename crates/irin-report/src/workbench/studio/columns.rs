@@ -1,41 +1,18 @@
-//! What was understood of a table and of each column, in a form that corrects it.
-
-use std::cell::OnceCell;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+//! The form that shows what was understood of a table and of each column, and corrects it.
 
 use askama::Template;
 use irin::base::Trend;
 use irin::wording::{count, significant};
-use irin::{Column, Definition, Target, Value};
-use irin_formats::cell::Decimal;
-use irin_formats::{Preview, ReadOptions, Training};
+use irin::{Column, Target, Value};
+use irin_formats::{Grouping, ReadOptions, Training};
 
-use super::about_table;
-use super::choices::{Choice, Choices, DECIMALS, DELIMITERS, HEADERS, KINDS, Kind, PERCENTS, trend_value};
+use super::Setup;
+use super::choices::{Choice, DECIMALS, DELIMITERS, HEADERS, KINDS, Kind, NO_GROUPS, PERCENTS, trend_value};
 use crate::html::Html;
-use crate::workbench::TableFile;
-use crate::workbench::exchange::{Outcome, Reply, Request};
 use crate::workbench::text::{key, with_controls};
 
-/// How many of a column's first cells are shown, and how many of its categories are named.
-const SHOWN_CELLS: usize = 4;
+/// How many of a column's categories are named.
 const MOST_NAMED: usize = 10;
-
-/// A table, on its way to being learned from.
-pub(super) struct Setup {
-    /// Tells it from any other of this run.
-    pub id: String,
-    file: TableFile,
-    pub choices: Choices,
-    /// Read when it is first wanted, so that starting with a model does not wait for it.
-    read: OnceCell<Read>,
-}
-
-struct Read {
-    columns: Vec<(String, Vec<String>)>,
-    training: Outcome<Arc<Training>>,
-}
 
 /// A list's choices: each one's value and label, and whether it is chosen.
 type Options = Vec<(String, String, bool)>;
@@ -51,6 +28,9 @@ struct Form<'s> {
     problem: Option<&'s str>,
     remarks: Vec<String>,
     targets: Options,
+    groups: Options,
+    /// Empty unless there are two classes.
+    positives: Options,
     rows: Vec<Row<'s>>,
 }
 
@@ -62,7 +42,9 @@ struct Row<'s> {
     is_target: bool,
     kinds: Options,
     order: Option<String>,
-    trends: Options,
+    /// For an attribute whose values have an order: its key, and the choices for its trend.
+    trends: Option<(String, Options)>,
+    possible: Option<String>,
 }
 
 /// A value that is in no list, such as a delimiter from the command line, gets a choice of its own.
@@ -72,110 +54,10 @@ fn options<T: PartialEq>(choices: &[Choice<T>], now: T) -> Options {
     options
 }
 
-impl Read {
-    fn new(file: &TableFile, reading: &ReadOptions) -> Self {
-        let columns =
-            Preview::read(&file.path, reading, SHOWN_CELLS).map(|it| it.columns).unwrap_or_default();
-        let training = irin_formats::read_training(&file.path, reading).map_err(about_table);
-        Self { columns, training: training.map(Arc::new) }
-    }
-
-    /// The classes that a trend can speak of. `None` stands for an outcome that is itself higher or lower.
-    fn classes(&self) -> Vec<Option<&str>> {
-        match self.training.as_ref().map(|read| read.data.target()) {
-            Ok(Target::Classes(labels)) => labels.names.iter().map(|name| Some(name.as_str())).collect(),
-            Ok(_) => vec![None],
-            Err(_) => Vec::new(),
-        }
-    }
-
-    /// The name of the attribute that is read from a column, with its cells.
-    fn attribute<'r>(
-        &'r self,
-        column: &'r str,
-        reading: &'r ReadOptions,
-    ) -> Option<(&'r str, &'r Column<'static>)> {
-        let name =
-            reading.intervals.iter().find(|pair| pair.lower == column).map_or(column, |pair| &pair.name);
-        Some((name, self.training.as_ref().ok()?.data.table().column(name).ok()?))
-    }
-}
-
 impl Setup {
-    pub fn new(file: TableFile) -> Self {
-        static MADE: AtomicUsize = AtomicUsize::new(0);
-        let choices = Choices { reading: file.options.clone(), ..Choices::default() };
-        Self { id: MADE.fetch_add(1, Ordering::Relaxed).to_string(), file, choices, read: OnceCell::new() }
-    }
-
-    /// Starts from the model's own outcome, if the table has it, and from its way of reading numbers.
-    pub fn for_model(file: TableFile, base: &Definition) -> Self {
-        let has_target = |it: Preview| it.columns.iter().any(|(name, _)| *name == base.target);
-        let has_target = Preview::read(&file.path, &file.options, 0).is_ok_and(has_target);
-        let mut setup = Self::new(file);
-        let reading = &mut setup.choices.reading;
-        reading.target = reading.target.take().or(has_target.then(|| base.target.clone()));
-        for (option, values) in base.reading.iter().filter(|_| has_target) {
-            match option.as_str() {
-                "missing" => reading.missing.extend(values.iter().cloned()),
-                "decimal" if values == &["comma"] => {
-                    reading.decimal = reading.decimal.or(Some(Decimal::Comma))
-                }
-                _ => {}
-            }
-        }
-        setup
-    }
-
-    pub fn table(&self) -> TableFile {
-        TableFile { path: self.file.path.clone(), options: self.choices.reading.clone() }
-    }
-
-    /// The table for a model that may have another outcome than the one chosen here.
-    pub fn table_for(&self, base: &Definition) -> TableFile {
-        let mut table = self.table();
-        if self.read().columns.iter().any(|(name, _)| *name == base.target) {
-            table.options.target = None;
-        }
-        table
-    }
-
-    pub fn is_of(&self, file: &TableFile) -> bool {
-        (&self.file.path, &self.file.options.layout.contents) == (&file.path, &file.options.layout.contents)
-    }
-
-    fn read(&self) -> &Read {
-        self.read.get_or_init(|| Read::new(&self.file, &self.choices.reading))
-    }
-
-    pub fn training(&self) -> Outcome<Arc<Training>> {
-        self.read().training.clone()
-    }
-
-    /// Takes the form's choices, and draws what is then understood.
-    pub fn change(&mut self, request: &Request) -> Outcome {
-        let mut choices = self.choices.of_file(request)?;
-        let preview =
-            Preview::read(&self.file.path, &choices.reading, 0).map(|it| it.columns).unwrap_or_default();
-        let columns: Vec<&str> = preview.iter().map(|(name, _)| name.as_str()).collect();
-        choices.add_columns(&columns, &self.choices, request);
-        let kept = self.read.take().filter(|_| choices.reading == self.choices.reading);
-        let read = kept.unwrap_or_else(|| Read::new(&self.file, &choices.reading));
-
-        for (column, order) in choices.orders.iter_mut().filter(|it| it.1.is_empty()) {
-            if let Some((_, Column::Categories(words))) = read.attribute(column, &choices.reading) {
-                order.clone_from(&words.names);
-                order.sort_by(|a, b| {
-                    a.parse().unwrap_or(f64::MAX).total_cmp(&b.parse().unwrap_or(f64::MAX)).then(a.cmp(b))
-                });
-            }
-        }
-        let directed =
-            columns.iter().filter_map(|&it| Some((it.into(), can_trend(&read, &choices, it)?.into())));
-        let directed: Vec<(String, String)> = directed.collect();
-        choices.add_trends(&directed, &read.classes(), request);
-        (self.choices, self.read) = (choices, read.into());
-        Ok(Reply::default().with("columns", Html::of(&self.form().as_columns())))
+    /// The part of the form that follows its choices.
+    pub fn understood(&self) -> Html {
+        Html::of(&self.form().as_columns())
     }
 
     pub fn page(&self) -> Html {
@@ -195,9 +77,25 @@ impl Setup {
                 count(it.data.table().names().len(), "attribute")
             )
         };
+        let group = |(name, _): &(String, _)| {
+            (key(name), format!("Share one {name}"), reading.groups == Grouping::Column(name.clone()))
+        };
+        let groups =
+            [("", "Work it out", Grouping::Guess), (NO_GROUPS, "Every row is its own", Grouping::None)];
+        let groups = groups.map(|(value, label, own)| (value.into(), label.into(), own == reading.groups));
+        let positive =
+            |class: &str| (key(class), class.into(), self.choices.positive.as_deref() == Some(class));
+        let positives = match read.classes()[..] {
+            [Some(first), Some(second)] => {
+                vec![(String::new(), "The rarer class".into(), false), positive(first), positive(second)]
+            }
+            _ => Vec::new(),
+        };
         Form {
+            groups: groups.into_iter().chain(read.columns.iter().map(group)).collect(),
+            positives,
             id: &self.id,
-            name: self.file.name(),
+            name: self.table().name(),
             reading,
             lists: [
                 ("decimal", "Decimal mark", options(&DECIMALS, reading.decimal)),
@@ -240,8 +138,9 @@ impl Setup {
         });
         let kinds: Vec<_> = KINDS
             .into_iter()
-            .filter(|it| !is_target || matches!(it.2, Kind::Guessed | Kind::Categories))
+            .filter(|it| !is_target || !matches!(it.2, Kind::LowerEnd | Kind::Spreads | Kind::LeftOut))
             .collect();
+        let ordered = read.with_order(name, choices);
         Row {
             key: key(name),
             name,
@@ -253,36 +152,31 @@ impl Setup {
             understood: understood.unwrap_or_default(),
             is_target,
             kinds: options(&kinds, choices.kind(name)),
+            possible: ordered
+                .as_ref()
+                .filter(|_| choices.order(name).is_none())
+                .map(|it| choices.possible(it).unwrap_or_default()),
             order: choices.order(name).map(|order| order.join("; ")),
-            trends: can_trend(read, choices, name)
-                .map(|attribute| self.trends(attribute))
-                .unwrap_or_default(),
+            trends: ordered.map(|attribute| (key(&attribute), self.trends(&attribute))),
         }
     }
 
     fn trends(&self, attribute: &str) -> Options {
-        let (classes, now) = (self.read().classes(), self.choices.trends.iter().find(|it| it.0 == attribute));
+        let (classes, now) = (self.read().classes(), self.choices.trend(attribute));
         // With two classes, lowering one is raising the other.
         let trends = &[(Trend::Rising, "raises"), (Trend::Falling, "lowers")]
             [..if classes.len() == 2 { 1 } else { 2 }];
         let option = |class: Option<&str>, &(trend, verb): &(Trend, &str)| {
-            let is_chosen = now.is_some_and(|it| (it.1, it.2.as_deref()) == (trend, class));
+            let is_chosen = now == Some(trend_value(trend, class));
             let what = class.map_or("the outcome".into(), |class| format!("the chance of {class}"));
             (trend_value(trend, class), format!("More only {verb} {what}"), is_chosen)
         };
         let all = classes.iter().flat_map(|&class| trends.iter().map(move |trend| (class, trend)));
-        [(String::new(), "None stated".into(), now.is_none())]
+        [(String::new(), "No trend stated".into(), now.is_none())]
             .into_iter()
             .chain(all.map(|it| option(it.0, it.1)))
             .collect()
     }
-}
-
-/// The attribute that is read from a column, if its values have an order.
-fn can_trend<'r>(read: &'r Read, choices: &'r Choices, column: &'r str) -> Option<&'r str> {
-    let (name, cells) = read.attribute(column, &choices.reading)?;
-    (matches!(cells, Column::Numbers(_) | Column::Intervals { .. }) || choices.order(column).is_some())
-        .then_some(name)
 }
 
 /// What a column holds, as in "Numbers from 2 to 9; 3 not known".

@@ -42,6 +42,11 @@ struct Line<'s> {
     score: Html,
 }
 
+/// The start is not counted.
+fn rule_count(base: &RuleBase) -> usize {
+    base.rules.iter().filter(|rule| !rule.conditions.is_empty()).count()
+}
+
 impl Studio {
     fn start(
         &mut self,
@@ -55,7 +60,10 @@ impl Studio {
     pub(super) fn train(&mut self, request: &Request) -> Outcome {
         let setup = self.setup(request)?;
         setup.change(request)?;
-        let (read, table, knowledge) = (setup.training()?, setup.table(), setup.choices.knowledge());
+        let (read, table) = (setup.training()?, setup.table());
+        let (knowledge, positive) =
+            (read.of_attributes(&setup.choices.knowledge()?), setup.choices.positive.clone());
+        let options = Options { knowledge, positive, ..Options::default() };
         if let Ok([only]) = read.data.labels().map(|labels| &labels.names[..]) {
             return Err(Refusal::of(
                 "target",
@@ -69,8 +77,7 @@ impl Studio {
         self.start("Training", move |monitor| {
             let (all, mut done, mut models) = (sizes.iter().map(|it| it.1).sum::<f64>(), 0.0, Vec::new());
             for (detail, share) in sizes {
-                let options =
-                    Options { detail: Some(detail), knowledge: knowledge.clone(), ..Options::default() };
+                let options = Options { detail: Some(detail), ..options.clone() };
                 let report = move |fraction: f64| monitor.progress((done + share * fraction) / all);
                 let fitted = fit_validated(&*options.learner(None)?, None, &read.data, options.seed, &report);
                 let base =
@@ -83,17 +90,35 @@ impl Studio {
         })
     }
 
-    /// Fits the open model to its table again and, with `grow`, lets it gain rules.
-    pub(super) fn refit(&mut self, _grow: bool) -> Outcome {
+    /// Fits the open model to its table again and, with `grow`, lets it gain rules from every column.
+    pub(super) fn refit(&mut self, grow: bool) -> Outcome {
         let session = &self.entry()?.session;
-        let sample = session.bench.rows.as_ref().map(|rows| Arc::clone(&rows.sample));
+        let no_table = || Refusal::new("this needs a table with outcomes; add one on the page for data");
+        let rows = session.bench.rows.as_ref().ok_or_else(no_table)?;
+        if grow && !rows.file.options.can_read_again(&rows.file.path) {
+            return Err(no_table());
+        }
+        let (sample, mut table) = (Arc::clone(&rows.sample), rows.file.clone());
+        table.options.drop_unlabelled = true;
         let start = session.history.current().base.clone();
-        let learner = Options::default().learner(Some(&start))?;
-        self.start("Retraining", move |monitor| {
-            let data = sample.as_deref().and_then(irin_formats::Sample::data);
-            let data = data.ok_or_else(|| Refusal::new("this needs a table with outcomes"))?;
-            let said = format!("Retrained on {}.", count(data.rows(), "row"));
-            Ok(Learned::Version(fit_validated(&*learner, Some(&start), data, 0, monitor)?.into(), said))
+        let learner = Options { grow, ..Options::default() }.learner(Some(&start))?;
+        self.start(if grow { "Growing" } else { "Retraining" }, move |monitor| {
+            let fit = |data| fit_validated(&*learner, Some(&start), data, 0, monitor);
+            if !grow {
+                let data = sample.data().ok_or_else(no_table)?;
+                return Ok(Learned::Version(
+                    fit(data)?.into(),
+                    format!("Retrained on {}.", count(data.rows(), "row")),
+                ));
+            }
+            let read =
+                irin_formats::read_for_growing(&table.path, &table.options, &start).map_err(about_table)?;
+            let grown = read.remember_in(fit(&read.data)?)?;
+            let (rows, gained) = (read.data.rows(), rule_count(&grown).saturating_sub(rule_count(&start)));
+            Ok(Learned::Version(
+                grown.into(),
+                format!("Grown on {}, which added {}.", count(rows, "row"), count(gained, "rule")),
+            ))
         })
     }
 
@@ -105,7 +130,8 @@ impl Studio {
                 if *base == session.history.current().base {
                     return Ok(said + " Nothing changed.");
                 }
-                session.push(session.history.current().with(*base));
+                let base = session.bench.with_free_ids(&session.history.current().base, *base)?;
+                session.push(session.history.current().with(base));
                 Ok(said)
             }
             Learned::Models(models) => {
@@ -131,13 +157,17 @@ impl Studio {
     pub(super) fn comparison(&self) -> Option<Html> {
         let lines = self.models.iter().map(|entry| {
             let base = &entry.session.history.current().base;
-            let rules = base.rules.iter().filter(|rule| !rule.conditions.is_empty()).count();
+
             Line {
                 number: entry.number,
                 label: &entry.label,
                 is_open: entry.number == self.open,
                 is_edited: entry.session.is_edited(),
-                size: format!("{} on {}", count(rules, "rule"), count(base.mentioned().count(), "attribute")),
+                size: format!(
+                    "{} on {}",
+                    count(rule_count(base), "rule"),
+                    count(base.mentioned().count(), "attribute")
+                ),
                 score: crate::workbench::model::score(base),
             }
         });

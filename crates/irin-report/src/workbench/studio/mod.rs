@@ -4,6 +4,7 @@ mod choices;
 mod columns;
 mod learning;
 mod outputs;
+mod setup;
 
 use askama::Template;
 use irin::RuleBase;
@@ -19,9 +20,9 @@ use super::text::with_controls;
 use super::{SourceFile, TableFile};
 use crate::html::Html;
 use crate::words::capitalised;
-use columns::Setup;
 use learning::Learned;
 pub use outputs::Predict;
+use setup::Setup;
 
 const DATA: &str = "/data";
 const OUTPUTS: &str = "/outputs";
@@ -238,7 +239,10 @@ impl Site for Studio {
             }
             "stop" => Ok(self.progress()),
             "upload" => self.upload(request),
-            "columns" => self.setup(request)?.change(request),
+            "columns" => {
+                let setup = self.setup(request)?;
+                setup.change(request).map(|()| Reply::default().with("columns", setup.understood()))
+            }
             "train" => self.train(request),
             "try" => self.try_on_table(),
             "choose" => {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use askama::Template;
 use irin::RuleBase;
-use irin::wording::count;
+use irin::wording::{count, significant};
 use irin_formats::{Grid, Layout, export};
 
 use super::file_field;
@@ -22,6 +22,8 @@ use crate::workbench::text::without_options;
 pub type Predict = fn(&RuleBase, &TableFile, &Path) -> Result<(usize, Vec<String>), String>;
 
 const SHOWN_ROWS: usize = 20;
+/// The columns of a number's answers that are shown rounded.
+const AMOUNTS: [&str; 5] = ["prediction", "lower", "upper", "interval_lower", "interval_upper"];
 /// Each export's extension, with its label and what it is for.
 const EXPORTS: [(&str, &str, &str); 5] = [
     ("html", "Report", "One file to read offline, print and sign."),
@@ -83,7 +85,7 @@ pub(super) fn score(session: &Session<ModelBench>, predict: Predict, request: &R
     ))
 }
 
-/// The first rows, without the columns of beliefs and bounds, and with probabilities to three places.
+/// The first rows, without the columns of beliefs and bounds, and with the answers rounded.
 fn first_rows(grid: &Grid, base: &RuleBase) -> Html {
     if grid.rows() == 0 {
         return Html::default();
@@ -97,6 +99,7 @@ fn first_rows(grid: &Grid, base: &RuleBase) -> Html {
     let columns: Vec<_> = grid.row(0).enumerate().filter(|(_, name)| !is_hidden(name)).collect();
     let cell = |row: usize, &(column, name): &(usize, &str)| match grid.cell(row, column).parse::<f64>() {
         Ok(probability) if is_group(name, "probability_") => Html::from(format!("{probability:.3}")),
+        Ok(amount) if base.quantity().is_some() && AMOUNTS.contains(&name) => significant(amount, 4).into(),
         _ => grid.cell(row, column).into(),
     };
     let row = |row: usize| {
