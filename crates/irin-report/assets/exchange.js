@@ -12,7 +12,6 @@ const waiting = [];
 let current = null;
 let opener = null;
 let stopping = false;
-let toolbar = null;
 
 export const isBusy = () => document.body.hasAttribute("aria-busy");
 export const fieldsOf = (form) => Object.fromEntries(new FormData(form));
@@ -94,7 +93,10 @@ function receive(request, reply) {
   if (reply.refusal && ["progress", "stop"].includes(request.action)) job.close();
   complain(reply.refusal, request.form?.isConnected ? request.form : null);
   if (reply.focus) byId(reply.focus)?.focus();
-  if (reply.download) Object.assign(document.createElement("a"), { href: reply.download[0], download: reply.download[1] }).click();
+  if (reply.download) {
+    const [href, download] = reply.download;
+    Object.assign(document.createElement("a"), { href, download }).click();
+  }
   document.dispatchEvent(new CustomEvent("replied", { detail: { request, reply } }));
 }
 
@@ -112,19 +114,16 @@ function complain(refusal, form) {
   }
   for (const other of form?.elements ?? []) other.ariaInvalid = other === field ? "true" : null;
   field?.closest("details")?.setAttribute("open", "");
-  const refused = refusedForm();
-  if (refused && byId("glance")) byId("glance").textContent = `No answer. ${refused.querySelector("[role=alert]").firstChild.data}`;
+  const unmended = refusedForm()?.querySelector("[role=alert]").firstChild.data;
+  if (unmended) byId("glance").textContent = `No answer. ${unmended}`;
 }
 
 function show(regions) {
   const focused = editor.open || job.open ? opener : document.activeElement;
   const unfolded = [...document.querySelectorAll("details[id][open]")].map((it) => it.id);
   for (const [id, html] of Object.entries(regions)) {
-    // A button that is replaced while it is held down loses its click.
-    if (id === "toolbar" && html === toolbar) continue;
-    if (byId(id)) byId(id).innerHTML = html;
+    if (byId(id) && !isSteady(id, html)) byId(id).innerHTML = html;
   }
-  toolbar = regions.toolbar ?? toolbar;
   unfolded.forEach((id) => byId(id)?.setAttribute("open", ""));
   for (const dialog of [editor, job]) {
     if (regions[dialog.id] === "") dialog.close();
@@ -133,7 +132,18 @@ function show(regions) {
   if (!editor.open && !job.open && focused && !focused.isConnected) {
     const twin = byId(focused.id) ?? document.querySelector(`[aria-label="${CSS.escape(focused.getAttribute("aria-label"))}"]`);
     (twin ?? byId("main")).focus({ preventScroll: true });
+    if (twin?.closest("#columns") && twin.type === "text" && focused.value !== focused.defaultValue) {
+      // The user went on to this field while the reply was on its way.
+      twin.value = focused.value;
+      twin.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+    }
   }
+}
+
+// A button or a link that is replaced while it is held down loses its click.
+function isSteady(id, html) {
+  if (!["toolbar", "heading"].includes(id)) return false;
+  return Object.assign(document.createElement("div"), { innerHTML: html }).innerHTML === byId(id).innerHTML;
 }
 
 function open(dialog, from) {

@@ -31,6 +31,8 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("click", (event) => {
+  // Choosing the same file again, once it is mended, must count as a change.
+  if (event.target.type === "file") event.target.value = "";
   const button = event.target.closest("button");
   const action = button?.dataset.action;
   // The second click of a double click lands on whatever the first has brought under the pointer.

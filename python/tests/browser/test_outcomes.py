@@ -77,6 +77,13 @@ def test_grades_are_put_in_order_and_edited_by_their_step(irin, page):
     assert rows(page, "firings")[-1][-1] == rows(page, "waterfall")[-1][-1]
     answer = irin.json("predict", "graded.toml", "graded.csv")[2]
     expect(page.locator(".decision .class")).to_have_text(answer["prediction"])
+    visit(page, "Edit rules")
+    for action, said in [
+        ("Retrain", "Retrained on 400 rows"),
+        ("Grow", "had already learned from these rows"),
+    ]:
+        press(page, action)
+        expect(page.locator("#notice")).to_contain_text(said)
 
 
 def test_an_experts_rules_are_grown_judged_and_added_to_in_words(irin, rules):

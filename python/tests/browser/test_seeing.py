@@ -20,7 +20,8 @@ def test_every_fired_rule_flipped_row_and_change_can_be_opened(irin, page):
 
     visit(page, "Edit rules")
     for rule in range(1, 14):
-        press(page, f"Delete R{rule}")
+        page.locator(f"#delete-R{rule}").dispatch_event("click")
+    settle(page)
     flipped = int(page.get_by_role("status").inner_text().split("changes on ")[1].split()[0])
     for name in ["flips", "changes"]:
         page.locator(f"#more-{name} summary").click()

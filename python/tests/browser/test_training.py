@@ -107,6 +107,19 @@ def test_what_was_misunderstood_is_corrected_in_the_page(irin, page):
     assert model["reading"]["missing"] == ["refused", "-999"]
 
 
+def test_typing_outlasts_the_reply_to_an_earlier_choice(irin, page):
+    page.goto(irin.serve("iris.csv"))
+    held = []
+    page.route("**/actions/columns", lambda route: held.append(route), times=1)
+    with page.expect_request("**/actions/columns"):
+        page.get_by_label("Read sepal_width as").select_option(label="Leave out")
+    page.get_by_label("Possible values of petal_width").press_sequentially("0 to")
+    held[0].continue_()
+    expect(column(page, "sepal_width")).to_contain_text("Left out")
+    page.keyboard.type(" 9")
+    expect(page.get_by_label("Possible values of petal_width")).to_have_value("0 to 9")
+
+
 def test_training_is_cancelled_and_holds_other_tabs_meanwhile(irin, page):
     chance = random.Random(0)
     values = [[chance.randrange(1000) for _ in range(30)] for _ in range(20_000)]

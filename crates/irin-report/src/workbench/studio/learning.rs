@@ -19,6 +19,9 @@ use crate::workbench::model::{Model, Rows};
 /// Each size, with roughly its share of the time that training takes.
 const SIZES: [(Detail, f64); 3] = [(Detail::Short, 1.0), (Detail::Standard, 1.0), (Detail::Full, 2.0)];
 
+const ALREADY_SEEN: &str = " The model had already learned from these rows. They flatter the verdicts on the \
+    rules that it learned, and give no score on unseen rows.";
+
 /// The result of long work.
 pub(super) enum Learned {
     /// New models, each with its table.
@@ -103,22 +106,23 @@ impl Studio {
         let start = session.history.current().base.clone();
         let learner = Options { grow, ..Options::default() }.learner(Some(&start))?;
         self.start(if grow { "Growing" } else { "Retraining" }, move |monitor| {
+            let has_seen = sample.trained(&start);
             let fit = |data| fit_validated(&*learner, Some(&start), data, 0, monitor);
             if !grow {
                 let data = sample.data().ok_or_else(no_table)?;
-                return Ok(Learned::Version(
-                    fit(data)?.into(),
-                    format!("Retrained on {}.", count(data.rows(), "row")),
-                ));
+                let (fitted, mut said) = (fit(data)?, format!("Retrained on {}.", count(data.rows(), "row")));
+                said.extend(
+                    irin::diff::overruled(&start, &fitted).iter().map(|it| format!(" {}.", capitalised(it))),
+                );
+                return Ok(Learned::Version(fitted.into(), said));
             }
             let read =
                 irin_formats::read_for_growing(&table.path, &table.options, &start).map_err(about_table)?;
             let grown = read.remember_in(fit(&read.data)?)?;
             let (rows, gained) = (read.data.rows(), rule_count(&grown).saturating_sub(rule_count(&start)));
-            Ok(Learned::Version(
-                grown.into(),
-                format!("Grown on {}, which added {}.", count(rows, "row"), count(gained, "rule")),
-            ))
+            let mut said = format!("Grown on {}, which added {}.", count(rows, "row"), count(gained, "rule"));
+            said.extend(has_seen.then_some(ALREADY_SEEN));
+            Ok(Learned::Version(grown.into(), said))
         })
     }
 
