@@ -12,7 +12,9 @@ use irin_formats::{ReadOptions, read_cases, read_training};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
-    let [training, new] = &paths[..] else { return Err("name a table to learn from, and a table of cases".into()) };
+    let [training, new] = &paths[..] else {
+        return Err("name a table to learn from, and a table of cases".into());
+    };
 
     let read = read_training(training, &ReadOptions::default())?;
     // The model keeps how its table was read, so that the cases are read the same way.

@@ -92,3 +92,9 @@ fn more_rows_than_the_search_reads_still_count_as_support() {
     let everything = base.rules[0].support.unwrap();
     assert!(accuracy > 0.99 && everything.rows == 140_000.0, "{accuracy}\n{base}");
 }
+
+#[test]
+fn one_strong_rule_for_each_of_ten_classes_is_not_drowned_in_weak_ones() {
+    let (base, accuracy) = learn(300, 30, Cells::Uniform, |x, _| irin::infer::argmax(&x[..10]));
+    assert!(accuracy > 0.82 && base.rules.len() < 20, "{accuracy}\n{base}");
+}

@@ -92,6 +92,12 @@ constants! {
     omitted_doubt = 20.0;
     omitted_halving = 25.0;
 
+    /// A table of three or more classes, with fewer rows than this, is also searched with so much more on the price of each coefficient.
+    /// That search is kept only if its loss is lower by so many nats a row, as it does worse when cells are hidden.
+    sparse_rows = 3000.0;
+    sparse_coefficient = 1.5;
+    sparse_margin = 0.06;
+
     /// The most rules, unless the user asks for more.
     rules_for_each_class = 40.0;
     /// The number of refits, each of which leaves out one fold of the rows.
@@ -99,6 +105,12 @@ constants! {
 }
 
 impl Constants {
+    /// Higher prices, if a table of classes with so many rows is worth a search with them too.
+    pub(super) fn sparse(&self, rows: f64) -> Option<Self> {
+        let sparse = Self { coefficient: self.sparse_coefficient, knot: self.knot.max(0.5), ..self.clone() };
+        (rows < self.sparse_rows && self.coefficient < sparse.coefficient).then_some(sparse)
+    }
+
     /// For learning around given rules. The table need not first prove that it shows anything, and what the given
     /// rules leave is expected to be weaker and plainer than they are.
     pub(super) fn for_growing(self) -> Self {

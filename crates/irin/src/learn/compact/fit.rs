@@ -13,7 +13,7 @@ use super::settings::trends_in;
 use super::start::{Start, merge};
 use super::target::{Numbers, Target};
 use super::whole::Units;
-use super::{CheckedCompact, Compact, finish, round, unseen, verdict};
+use super::{CheckedCompact, Compact, Constants, finish, round, unseen, verdict};
 use crate::base::{Activation, Definition, Outcome, Quantity, Review, Rule};
 use crate::evaluate::OutOfFoldEstimates;
 use crate::infer::{Input, Inputs};
@@ -51,24 +51,32 @@ pub(super) fn fit(
     let taken = given[0].iter().filter(|rule| !rule.conditions.is_empty()).count();
     let most_rules = settings.most_rules(cases.scored.len()).map(|most| most.saturating_sub(taken));
     let (declared, most_conditions) = (&trends_in(&base), settings.max_conditions);
-    let problems: Vec<Vec<Problem<'_>>> = (forms.iter())
-        .map(|Form { target, terms: given, .. }| {
-            let problem = |constants| Problem {
-                cases: &cases,
-                target,
-                given,
-                constants,
-                declared,
-                most_rules,
-                most_conditions,
-            };
-            learner.constants[usize::from(base.outcome != Outcome::Classes)].iter().map(problem).collect()
-        })
-        .collect();
-    let (form, mut search, refits) = search_and_refit(&problems, settings.seed, monitor)?;
+    let usual = &learner.constants[usize::from(base.outcome != Outcome::Classes)];
+    let sparse = usual[0].sparse(cases.total_weight()).filter(|_| cases.scored.len() > 1);
+    // Each choice is a form with its constants, from the shortest page on.
+    let mut choices: Vec<(usize, Vec<&Constants>)> =
+        (0..forms.len()).map(|form| (form, usual.iter().collect())).collect();
+    choices.extend(
+        sparse.as_ref().map(|sparse| (0, [sparse].into_iter().chain(usual).take(usual.len()).collect())),
+    );
+    let problems = choices.iter().map(|(form, all)| {
+        let Form { target, terms: given, .. } = &forms[*form];
+        let problem = |&constants| Problem {
+            cases: &cases,
+            target,
+            given,
+            constants,
+            declared,
+            most_rules,
+            most_conditions,
+        };
+        all.iter().map(problem).collect()
+    });
+    let problems: Vec<Vec<Problem<'_>>> = problems.collect();
+    let (choice, mut search, refits) = search_and_refit(&problems, settings.seed, monitor)?;
 
     search.fit_coefficients();
-    let (units, mut given) = (round::units(&mut search), given[form].clone());
+    let (units, mut given) = (round::units(&mut search), given[choices[choice].0].clone());
     if let Some(start) = &start {
         base.reviews = reviews(&base, start, &mut search, &given, units);
     }

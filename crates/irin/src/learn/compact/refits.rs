@@ -29,7 +29,7 @@ pub struct Refit {
 
 /// Searches all the rows, and again without each fold.
 ///
-/// `forms` has a list of problems for each form of the target, and the one whose first problem fits best is kept.
+/// `forms` has a list of problems for each scale or set of prices, and the one whose first problem fits best is kept.
 /// Its position is returned. The
 /// problems in a list allow ever longer pages, and the one that does best on the rows left out is taken.
 pub fn search_and_refit<'a>(
@@ -76,7 +76,7 @@ pub fn search_and_refit<'a>(
     }
     let firsts = (0..forms.len()).into_par_iter().with_max_len(1).map(|form| search(form, 0));
     let mut firsts: Vec<Search<'_>> = firsts.collect::<Result<_>>()?;
-    let form = argmax(&firsts.iter().map(super::scale::merit).collect::<Vec<_>>());
+    let form = argmax(&firsts.iter_mut().map(super::merit::merit).collect::<Vec<_>>());
     let first = firsts.swap_remove(form);
     let cap = OUTLIER * first.noise();
     let loss = |refits: &[Refit]| refits.iter().map(|it| it.unseen.loss(&forms[form][0], cap)).sum::<f64>();

@@ -1,7 +1,10 @@
-//! Which scale suits a number.
+//! Which of several searches of all the rows to go on with.
 //!
-//! Each scale's estimates are judged in the outcome's own units, by a normal likelihood whose spread is the best of a
+//! For a number they differ in its scale. Each scale's estimates are judged in the outcome's own units, by a normal likelihood whose spread is the best of a
 //! few powers of the estimate. So a scale is chosen for the shape of the mean, and not for that of the noise.
+//!
+//! For several classes they differ in their prices. The usual ones let many weak rules share the work, which suits most real
+//! tables. Where a few strong rules are the whole truth, a search at higher prices fits clearly better with far fewer.
 
 use super::search::Search;
 
@@ -13,9 +16,14 @@ const LEAST_ESTIMATE: f64 = 0.1;
 /// The nats by which one coefficient flatters a fit whose rules were chosen on the same rows.
 const OPTIMISM: f64 = 3.0;
 
-/// The log likelihood of a search's estimates, less what its coefficients flatter it by.
-pub fn merit(search: &Search<'_>) -> f64 {
-    let Some(numbers) = search.problem.target.numbers() else { return 0.0 };
+/// A search's log likelihood, less what it must win by.
+pub fn merit(search: &mut Search<'_>) -> f64 {
+    let Some(numbers) = search.problem.target.numbers() else {
+        let constants = search.problem.constants;
+        let margin =
+            constants.sparse_margin * f64::from(constants.coefficient >= constants.sparse_coefficient);
+        return -search.log_loss(search.weights) - margin * search.problem.cases.total_weight();
+    };
     let (cases, scores) = (search.problem.cases, search.whole_score(0));
     let (shift, total) =
         (numbers.shift_to_mean(&scores, search.weights, search.noise()) as f32, cases.total_weight());
