@@ -52,7 +52,7 @@ fn fit(
     let (start, reading) = start_and_reading;
     let start = start.as_ref().map(|start| &start.0);
     let learner = options.learner(start)?;
-    let data = grouped(outcomes.dataset(table.table_for_all(start)?)?, groups)?;
+    let data = grouped(outcomes.dataset(table.table_to_learn(start)?)?, groups)?;
     let base = n_jobs.run_with(py, |monitor| {
         let base = fit_validated(&*learner, start.map(|start| &**start), &data, options.seed, monitor)?;
         if reading.is_empty() {

@@ -39,7 +39,7 @@ impl From<Query> for NumericQuery {
 /// The least and the most that each cell of a table's one column could be. Text is read as in a file.
 #[pyfunction]
 fn outcome_ends<'py>(py: Python<'py>, table: Cells<'py>) -> Result<(Vector<'py>, Vector<'py>)> {
-    let table = table.table()?;
+    let table = table.table_to_learn(None)?;
     let (name, mut column) = (&table.names()[0], table.columns()[0].clone());
     Conventions::of(&Definition::default())
         .map_err(ModelError::new_err)?

@@ -80,9 +80,12 @@ impl Cells<'_> {
         self.table_of(columns)
     }
 
-    /// The table, to learn from.
-    pub fn table(&self) -> Result<Table<'_>> {
+    /// The table to learn from, in the terms of any base that is grown.
+    pub fn table_to_learn(&self, start: Option<&RuleBase>) -> Result<Table<'_>> {
         let mut columns = self.named_columns()?;
+        if let Some(base) = start {
+            conform_by_name(self.py, base, &mut columns)?;
+        }
         columns.iter_mut().for_each(|(_, column)| Conventions::clear_blanks(column));
         self.table_of(columns)
     }
