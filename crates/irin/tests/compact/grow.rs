@@ -74,8 +74,8 @@ fn each_verdict_is_given_where_it_is_due() {
         let right = runs.iter().filter(|base| verdicts(base)[at] == wanted).count();
         assert!(right >= 8, "{wanted:?} in {right} runs of 10\n{}", runs[0]);
     }
-    // Even a contradicted rule keeps its direction.
-    assert!(runs.iter().all(|base| base.rules[2].id == "G1" && base.rules[2].points[1].value > 0.0));
+    // A contradicted rule keeps its direction, and no more.
+    assert!(runs.iter().all(|base| base.rules[2].id == "G1" && base.rules[2].points[1].value == 1.0));
     assert_eq!(verdicts(&grow(&expert(&[(5, 10.0, "")]), &table(1, 20))), [Verdict::TooFewRows]);
 }
 

@@ -14,7 +14,7 @@ use super::start::{Start, merge};
 use super::target::{Numbers, Target};
 use super::whole::Units;
 use super::{CheckedCompact, Compact, Constants, finish, round, unseen, verdict};
-use crate::base::{Activation, Definition, Outcome, Quantity, Review, Rule};
+use crate::base::{Activation, Definition, Outcome, Quantity, Review, Rule, Verdict};
 use crate::evaluate::OutOfFoldEstimates;
 use crate::infer::{Input, Inputs};
 use crate::learn::describe::{describe, outcome};
@@ -75,11 +75,15 @@ pub(super) fn fit(
     let problems: Vec<Vec<Problem<'_>>> = problems.collect();
     let (choice, mut search, refits) = search_and_refit(&problems, settings.seed, monitor)?;
 
-    search.fit_coefficients();
     let (units, mut given) = (round::units(&mut search), given[choices[choice].0].clone());
     if let Some(start) = &start {
         base.reviews = reviews(&base, start, &mut search, &given, units);
+        let is_contradicted = |rule: &usize| {
+            base.reviews.iter().any(|it| it.rule == given[*rule].id && it.verdict == Verdict::Contradicted)
+        };
+        search.weaken((0..given.len()).filter(is_contradicted).collect(), monitor)?;
     }
+    search.fit_coefficients();
     finish::finish(&mut base, &mut search, units, &refits, &mut given);
     merge(&mut base, given, units);
     let base = measure(stated::keep_after(base, &data)?, &data)?;

@@ -8,6 +8,7 @@ use crate::learn::compact::loss::Loss;
 use crate::learn::compact::model::Term;
 use crate::learn::compact::newton::{Fit, Regression, Sample};
 use crate::learn::compact::vector::Vector;
+use crate::{Monitor, Result};
 
 /// A score is worth another visit if its given terms moved it this far in some row.
 const WORTH_A_VISIT: f64 = 0.1;
@@ -44,6 +45,17 @@ impl Search<'_> {
         (fit, sample)
     }
 
+    /// Makes some given rules as weak as their limits allow, and searches on. A rule that the rows contradict could
+    /// otherwise stay as stated, beside a learned one that cancels it.
+    pub fn weaken(&mut self, rules: Vec<usize>, monitor: &dyn Monitor) -> Result<()> {
+        if rules.is_empty() {
+            return Ok(());
+        }
+        self.weakened = rules;
+        self.update_given(&mut vec![false; self.scores.len()]);
+        self.converge(self.problem.most_conditions, &|_| monitor.progress(1.0))
+    }
+
     /// Marks as `active` each score that moved much.
     pub(super) fn update_given(&mut self, active: &mut [bool]) {
         if self.given.is_empty() {
@@ -51,8 +63,13 @@ impl Search<'_> {
         }
         self.for_each_score(|search, at, loss| {
             let (cases, given): (_, &[GivenTerm]) = (search.problem.cases, &search.problem.given[at]);
-            let mut coefficients: Vec<f64> = given.iter().map(|term| term.stated).collect();
-            let mut free: Vec<usize> = (0..given.len()).filter(|&it| !given[it].is_fixed()).collect();
+            let is_weakened = |term: &GivenTerm| search.weakened.contains(&term.rule);
+            let first = |term: &GivenTerm| {
+                if is_weakened(term) { 0_f64.clamp(term.limits.0, term.limits.1) } else { term.stated }
+            };
+            let mut coefficients: Vec<f64> = given.iter().map(first).collect();
+            let mut free: Vec<usize> =
+                (0..given.len()).filter(|&it| !given[it].is_fixed() && !is_weakened(&given[it])).collect();
             let score = &search.scores[at];
             // A coefficient that passes a limit is held there, and the others are fitted again.
             let learned = loop {

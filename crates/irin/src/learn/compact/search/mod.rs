@@ -77,6 +77,8 @@ pub struct Search<'a> {
     pub scores: Vec<Score>,
     /// What the given rules add to each score, if there are any.
     pub given: Vec<GivenScore>,
+    /// The positions of the given rules that are held at their weakest.
+    weakened: Vec<usize>,
     pub prices: Prices<'a>,
     /// The attributes, most promising first.
     ranking: Vec<usize>,
@@ -121,6 +123,7 @@ impl<'a> Search<'a> {
             targets,
             scores,
             given,
+            weakened: Vec::new(),
             prices,
             ranking: Vec::new(),
             memories,
@@ -148,6 +151,8 @@ impl<'a> Search<'a> {
             search.prune(most);
             search.converge(problem.most_conditions, monitor)?;
         }
+        // A search that goes on later must keep within the limit too.
+        search.prices.most_rules = problem.most_rules.unwrap_or(search.prices.most_rules);
         monitor.check(1.0)?;
         Ok(search)
     }
