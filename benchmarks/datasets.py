@@ -25,6 +25,13 @@ class Dataset:
     y: NDArray[Any]
     folds: pd.DataFrame
 
+    def encoded(self) -> tuple[pd.DataFrame, NDArray[np.float64], bool]:
+        """`X` as floats and categoricals, as a matrix with codes for categories, and whether it has none."""
+        texts = self.X.select_dtypes(exclude="number").columns
+        frame = self.X.astype({name: "category" if name in texts else float for name in self.X})
+        codes = {name: frame[name].cat.codes.replace(-1, np.nan) for name in texts}
+        return frame, np.ascontiguousarray(frame.assign(**codes), float), texts.empty
+
     def splits(self, *, inverse: bool = False, repeats: int | None = None) -> Iterator[NDArray[np.bool_]]:
         """For each split, which rows are trained on: all folds but one or, if `inverse`, one."""
         most = 1 if len(self.y) > MOST_REPEATED_ROWS else repeats

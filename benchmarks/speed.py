@@ -35,11 +35,8 @@ class Trial:
     """A model of one data set, and a batch drawn from the rows that it has not seen."""
 
     def __init__(self, dataset: Dataset) -> None:
-        texts = dataset.X.select_dtypes(exclude="number").columns
-        self.frame = dataset.X.astype({name: "category" if name in texts else float for name in dataset.X})
-        codes = {name: self.frame[name].cat.codes.replace(-1, np.nan) for name in texts}
-        self.matrix = np.ascontiguousarray(self.frame.assign(**codes), float)
-        self.is_numeric, self.trained = texts.empty, next(dataset.splits())
+        self.frame, self.matrix, self.is_numeric = dataset.encoded()
+        self.trained = next(dataset.splits())
         self.y = np.unique(dataset.y[self.trained], return_inverse=True)[1]
         self.drawn = np.random.default_rng(0).choice(np.flatnonzero(~self.trained), BATCH)
         self.model = irin.IrinClassifier(n_jobs=1).fit(self.rows(self.trained), self.y)
