@@ -1,6 +1,6 @@
 """Measures irin on numeric and graded outcomes, at its defaults and on one thread.
 
-It reads the suite `numbers`; see datasets.py for the folder's layout. Scores are over the first repeat's folds.
+It reads the suite `numbers`; see datasets.py for the folder's layout. Scores are of the first repeat's folds.
 
   R²         1 less the test folds' mean squared error over the whole table's variance
   stability  the Dice overlap between the rules of two folds. A rule counts by its sign, its attributes, and

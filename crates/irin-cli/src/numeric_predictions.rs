@@ -1,6 +1,7 @@
 //! What `irin predict` says of each row, where the outcome is a number.
 
 use irin::answer::{NumericAnswer, NumericQuery};
+use irin::base::Scale;
 use irin::wording::measured;
 use irin::{RuleBase, Table};
 use irin_formats::write::{Cell, Records, Values};
@@ -100,12 +101,16 @@ impl NumberPredictions<'_> {
     }
 }
 
-/// A column of a base's outcome. A terminal shows as many places as the base's errors warrant.
+/// A column of a base's outcome. A terminal shows as many places as the errors of its least estimates warrant.
 pub(crate) fn amounts(base: &RuleBase, numbers: Vec<f64>, for_terminal: bool) -> Values<'static> {
     if !for_terminal {
         return Values::Numbers(numbers.into());
     }
-    let linear = base.quantity().filter(|quantity| quantity.scale == irin::base::Scale::Linear);
-    let width = linear.and_then(|quantity| Some(quantity.error_at(0.95)? - quantity.error_at(0.05)?));
+    let width = base.quantity().and_then(|quantity| {
+        let lowest =
+            quantity.totals.map(|(least, _)| least).or((quantity.scale == Scale::Linear).then_some(0.0))?;
+        let end = |share| Some(quantity.scale.number(lowest + quantity.error_at(share)?));
+        Some(end(0.95)? - end(0.05)?)
+    });
     Values::Cells(numbers.into_iter().map(|it| Cell::Figure(measured(it, width.unwrap_or(0.0)))).collect())
 }

@@ -80,10 +80,15 @@ impl fmt::Display for Summary {
 fn target(data: &Dataset<'_>, is_last: bool) -> String {
     let outcomes = match data.target() {
         Target::Numbers(numbers) => {
-            let ends = [f64::min, f64::max].map(|end| numbers.iter().copied().reduce(end).map(number));
-            let [least, most] = ends.map(Option::unwrap_or_default);
-            let intervals =
-                (0..data.rows()).map(|row| data.outcome_ends(row)).filter(|it| it.0 < it.1).count();
+            let rows = || (0..data.rows()).map(|row| data.outcome_ends(row));
+            let [least, most] =
+                [f64::min, f64::max].map(|end| numbers.iter().copied().reduce(end).unwrap_or_default());
+            let end = |word: &str, end: f64, open: (f64, f64)| {
+                format!("{}{}", if rows().any(|it| it == open) { word } else { "" }, number(end))
+            };
+            let (least, most) =
+                (end("under ", least, (f64::NEG_INFINITY, least)), end("over ", most, (most, f64::INFINITY)));
+            let intervals = rows().filter(|it| it.0 < it.1).count();
             let inexact = format!(", of which {intervals} known only as a limit or an interval");
             format!("numbers from {least} to {most}{}", if intervals > 0 { &inexact } else { "" })
         }

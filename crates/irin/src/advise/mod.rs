@@ -21,6 +21,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use numeric::{NumericAdvice, NumericMeasurement, NumericSurvey};
+pub(crate) use outcomes::{Outcome, likely};
 pub use plan::Plan;
 pub(crate) use probe::Probe;
 use probe::{Effect, measurable};

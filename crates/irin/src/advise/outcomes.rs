@@ -5,10 +5,10 @@ use crate::infer::{Feed, Input};
 use crate::simd::LANES;
 
 /// An exact value, with its chance.
-pub(super) type Outcome = (Input<'static>, f64);
+pub(crate) type Outcome = (Input<'static>, f64);
 
 /// Lists the values that the unknown part of an input stands for in inference, with chances that sum to 1.
-pub(super) fn likely(attribute: &Attribute, feed: &Feed, input: Input<'_>, outcomes: &mut Vec<Outcome>) {
+pub(crate) fn likely(attribute: &Attribute, feed: &Feed, input: Input<'_>, outcomes: &mut Vec<Outcome>) {
     let evenly = |(lower, upper): (f64, f64)| {
         let parts = (0..LANES).map(|index| (index as f64 + 0.5) / LANES as f64);
         parts.map(move |part| (Input::Number(lower * (1.0 - part) + upper * part), 1.0))

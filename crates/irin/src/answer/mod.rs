@@ -23,6 +23,7 @@
 mod costs;
 mod duel;
 mod flags;
+mod input_variance;
 mod masses;
 mod numeric;
 mod pass;

@@ -4,6 +4,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
+use super::input_variance::InputVariance;
 use super::points::{Total, visit_totals};
 use super::{Flags, WORK, alone, screen};
 use crate::base::{Condition, Quantity};
@@ -126,11 +127,11 @@ impl<'a> Errors<'a> {
         Self { quantity, limit: query.limit, ends: central(query.coverage), deviation }
     }
 
-    fn answer(&self, total: Total, noise: f64) -> NumericAnswer {
+    /// `variance` is what the row's imprecise inputs leave open of its total.
+    fn answer(&self, total: Total, noise: f64, variance: f64) -> NumericAnswer {
         let (quantity, (least, most)) = (self.quantity, total.range);
-        // What imprecise inputs leave open adds to the noise, as if the total were spread evenly over its range.
-        let open = (most - least) / 12_f64.sqrt() / self.deviation.max(f64::MIN_POSITIVE);
-        let stretch = noise.hypot(open).min(f64::MAX);
+        let open = variance.sqrt() / self.deviation.max(f64::MIN_POSITIVE);
+        let stretch = if open > 0.0 { noise.hypot(open).min(f64::MAX) } else { noise };
         let (low, high) = self.ends.map_or((0.0, 0.0), |(low, high)| (low * stretch, high * stretch));
         let (low, high) =
             if self.deviation > 0.0 { (low, high) } else { (least - total.value, most - total.value) };
@@ -218,9 +219,11 @@ impl RuleBase {
             (Errors::new(quantity, query), task_rows(inputs.rows(), self.rows_per_task() / WORK));
         let fill = |(index, answers): (usize, &mut [NumericAnswer])| {
             let (first, count) = (index * rows, answers.len());
+            let mut variance = InputVariance::new(self, addends);
             let mut visit = |row: usize, total: Total| {
                 let noise = quantity.noise_at(total.value, |it| self.noise_match(it, inputs, row));
-                answers[row - first] = errors.answer(total, noise);
+                let variance = if total.range.0 < total.range.1 { variance.of(inputs, row) } else { 0.0 };
+                answers[row - first] = errors.answer(total, noise, variance);
             };
             dispatch!(Level::new(), simd => visit_totals(simd, self, addends, inputs, first..first + count, &mut visit))
         };

@@ -139,11 +139,16 @@ impl NumericSurvey {
 
     /// One line of advice for each of some of its rows. Rows are shown counting from 1.
     pub fn cases_section(&self, cases: &[(usize, NumericAdvice)]) -> Section {
+        let narrowest = cases.iter().map(|(_, advice)| advice.answer.width()).fold(self.width, f64::min);
+        let show = |amount: f64| measured(amount, narrowest);
         let row = |(row, NumericAdvice { answer, measurements, plan, .. }): &(usize, NumericAdvice)| {
-            let range = answer.range(answer.interval.unwrap_or(answer.bounds));
-            let mut cells = vec![(row + 1).to_string(), answer.show(answer.estimate), range];
+            let [lower, upper] = <[f64; 2]>::from(answer.interval.unwrap_or(answer.bounds)).map(show);
+            let mut cells = vec![(row + 1).to_string(), show(answer.estimate), format!("{lower} to {upper}")];
             cells.extend(match measurements.first().filter(|best| best.gain > 0.0) {
-                Some(best) => [printable(&best.attribute).into(), gain(answer, best.gain)],
+                Some(best) => [
+                    printable(&best.attribute).into(),
+                    self.limit.map_or(show(best.gain), |_| places(best.gain)),
+                ],
                 None => ["nothing".into(), String::new()],
             });
             cells.extend(plan.iter().map(chosen));
