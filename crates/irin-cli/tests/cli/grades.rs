@@ -23,11 +23,16 @@ fn an_ordered_target_is_learned_and_explained_with_one_figure_a_rule() {
     assert_mentions(&run.stderr, &["grades, from the lowest: none ("]);
     assert_mentions(&scratch.read("m.toml"), &[r#"["none", "fair", "good", "best"]"#, "step ="]);
 
+    let rules = scratch.json("rules m.toml");
+    let names = |rule: usize| rules[rule]["points"].as_object().unwrap().len();
+    assert_eq!((&rules[0]["id"], names(0), names(1)), (&"start".into(), 4, 1));
+    assert!(rules[1]["points"]["step"].as_f64().unwrap() != 0.0 && rules[1]["precision"].is_null());
+
     scratch.write("case.csv", "a,b\n95,3\n");
     let text = scratch.ok("explain m.toml case.csv").stdout;
     assert_mentions(
         &text,
-        &["The prediction is best", "for a higher grade is a (95)", "each grade against the one below"],
+        &["The prediction is best", "for a higher grade is a (95)", "the odds of each grade"],
     );
     let header = text.lines().find(|line| line.starts_with("rule ")).unwrap();
     assert!(

@@ -97,7 +97,6 @@ fn bad_input_names_the_file_row_and_column_and_saves_nothing() {
         &["typo.csv, line 4 (row 3), column \"sepal_width\"", "3.2.1"],
     );
     assert!(!scratch.path("typo.toml").exists());
-    scratch.fails("train examples/iris.csv --target sepal_length", 1, &["not classes"]);
     scratch.fails("train examples/iris.csv --target specie", 1, &["the nearest is \"species\""]);
 }
 

@@ -177,11 +177,12 @@ fn rows_with_no_label_are_left_out_and_counted() {
 }
 
 #[test]
-fn a_target_must_be_classes() {
+fn a_target_must_be_classes_or_numbers() {
     let rows = |label: Cell| {
         (0..50).fold("x,y\n".to_string(), |text, row| format!("{text}{},{}\n", row % 7, label(row)))
     };
-    assert_refused(rows(|row| format!("{row}.25")), &["50 distinct numbers", "not classes"]);
+    let numbers = read(rows(|row| if row == 1 { "<0.5".into() } else { format!("{row}.25") })).data;
+    assert_eq!([1, 2].map(|row| numbers.outcome_ends(row)), [(f64::NEG_INFINITY, 0.5), (2.25, 2.25)]);
     assert_refused(rows(|row| format!("name {row}")), &["does not hold classes"]);
     let grades = read(rows(|row| ["10", "2", "2", "2.0"][row % 4].into()));
     assert_eq!(grades.data.labels().unwrap().names, ["2", "10"]);
