@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use irin::learn::{Detail, Method, Options, Placement, Reason, Unused};
-use irin::{Learner, RuleBase};
+use irin::learn::{Detail, Fact, Knowledge, Method, Options, Placement, Reason, Unused};
+use irin::{Definition, Learner, RuleBase};
 use irin_formats::Training;
 
 use crate::data::{ColumnOptions, DataOptions, load_model};
@@ -156,7 +156,7 @@ impl Lesson {
 impl LearningOptions {
     /// Checks the options, and then reads the table: in the terms of the model to start from, if there is one.
     pub fn lesson(&self, data: &Path, reading: &DataOptions, columns: &ColumnOptions) -> Result<Lesson> {
-        let options = self.options();
+        let mut options = self.options();
         if let Some(&unused) = options.unused(self.from.is_some()).first() {
             return Err(misplaced(unused));
         }
@@ -166,6 +166,9 @@ impl LearningOptions {
             ));
         }
         let start = self.from.as_deref().map(load_model).transpose()?;
+        if let Some(start) = start.as_deref().filter(|_| !self.grow) {
+            drop_known_order(&mut options.knowledge, start)?;
+        }
         // A bad option is refused before a long table is read.
         options.learner(start.as_ref())?;
         let read = match &start {
@@ -215,6 +218,20 @@ impl LearningOptions {
             overrule,
         }
     }
+}
+
+/// Takes out the order of the target, which retraining cannot change.
+fn drop_known_order(knowledge: &mut Knowledge, start: &Definition) -> Result {
+    let names_target =
+        |(column, fact): &(String, Fact)| *column == start.target && matches!(fact, Fact::Ordered(_));
+    let own = Fact::Ordered(start.classes.iter().map(|class| class.name.clone()).collect());
+    if knowledge.facts.iter().any(|it| names_target(it) && !(start.has_grades() && it.1 == own)) {
+        return Err(Failure::usage(
+            "retraining keeps the model's outcome as it is; to order it anew, add --grow",
+        ));
+    }
+    knowledge.facts.retain(|it| !names_target(it));
+    Ok(())
 }
 
 fn misplaced(Unused { option, reason }: Unused) -> Failure {

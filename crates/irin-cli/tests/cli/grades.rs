@@ -51,7 +51,7 @@ fn an_ordered_target_is_learned_and_explained_with_one_figure_a_rule() {
 fn the_error_in_steps_agrees_with_the_confusion_matrix() {
     let scratch = rated();
     scratch.ok(&format!("train t.csv {ORDER} -o m.toml"));
-    for options in [ORDER, "--model m.toml", "--from m.toml"] {
+    for options in [ORDER, "--model m.toml", "--from m.toml", &format!("--from m.toml {ORDER}")] {
         let scores = scratch.json(&format!("evaluate t.csv {options}"));
         let cells = (0..4_usize).flat_map(|actual| (0..4).map(move |decided| (actual, decided)));
         let steps: f64 =
@@ -61,6 +61,7 @@ fn the_error_in_steps_agrees_with_the_confusion_matrix() {
         assert!(error < scores["steps"]["baseline_mean_error"].as_f64().unwrap() / 2.0, "{options}");
     }
     assert!(scratch.json("evaluate t.csv").get("steps").is_none());
+    scratch.fails("train t.csv --from m.toml --ordered rating=best,good,fair,none", 2, &["add --grow"]);
 }
 
 #[test]

@@ -286,3 +286,11 @@ fn options_for_the_other_kind_of_outcome_are_refused() {
     scratch.fails("advise m.toml cases.csv --limit nan", 2, &["limit", "finite"]);
     scratch.fails("train examples/mixes.csv --method published", 1, &["published method learns classes"]);
 }
+
+#[test]
+fn amounts_are_shown_no_more_finely_than_their_errors_warrant() {
+    let shown =
+        [(378_415_732.0, 1.8e8), (43.37, 13.4), (0.038_12, 0.018), (-0.004, 13.4), (1.234_56e-12, 0.0)];
+    let shown = shown.map(|(amount, width)| irin::wording::measured(amount, width));
+    assert_eq!(shown, ["378000000", "43.4", "0.0381", "0.0", "1.235e-12"]);
+}

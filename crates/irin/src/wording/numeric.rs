@@ -12,15 +12,15 @@ use crate::explain::{Addition, Departure, NumericExplanation, Reading};
 /// A departure below this share of the answer's width is not given as a reason.
 const LEAST_REASON: f64 = 0.01;
 
-/// An amount, to the decimal places that would give `scale` three significant digits. With a scale of 0 it has four
+/// An amount, rounded to the place of the third significant digit of `scale`. With a scale of 0 it keeps four digits
 /// of its own.
 pub fn measured(amount: f64, scale: f64) -> String {
     let places = 2.0 - scale.log10().floor();
-    if places > 9.0 || places.is_nan() || amount.abs() >= 1e15 {
+    if !(-15.0..=9.0).contains(&places) || amount.abs() >= 1e15 {
         return significant(amount, 4);
     }
-    let (places, unit) = (places.max(0.0) as usize, 10_f64.powf(places.max(0.0)));
-    format!("{:.places$}", (amount * unit).round() / unit + 0.0)
+    let unit = 10_f64.powf(-places);
+    format!("{:.*}", places.max(0.0) as usize, (amount / unit).round() * unit + 0.0)
 }
 
 /// A coverage in full, as in "90%" and "99.5%".

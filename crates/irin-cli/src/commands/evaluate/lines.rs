@@ -30,10 +30,12 @@ impl Line {
         Self { is_in_units: true, ..self }
     }
 
-    /// One of its numbers, to three places or, if the score is small and in units, to as many as it needs.
+    /// One of its numbers, to three places or, if the score is in units and is small or large, to three digits of it.
     fn show(&self, number: f64) -> String {
         match self.value {
-            Some(value) if self.is_in_units && value > 0.0 && value < 0.1 => measured(number, value),
+            Some(value) if self.is_in_units && value > 0.0 && !(0.1..1000.0).contains(&value) => {
+                measured(number, value)
+            }
             _ => rounded(number),
         }
     }
