@@ -111,6 +111,9 @@ fn score_class(
     (scores, auc)
 }
 
+/// Takes one score of a class, with its interval.
+type Pick = fn(&ClassScores) -> (f64, Option<(f64, f64)>);
+
 /// The intervals of macro precision, recall and F1.
 ///
 /// Each end is the further of two. The delta method allows for classes whose scores move together, but sees no doubt
@@ -123,8 +126,7 @@ pub(super) fn macro_intervals(
     let counts = all.counts();
     let averaged = counts.iter().filter(|class| class.is_averaged()).count() as f64;
     // Each score is right predictions over a weighted sum of the class's rows and the predictions of it.
-    let interval = |[of_actual, of_predicted]: [f64; 2],
-                    own: fn(&ClassScores) -> (f64, Option<(f64, f64)>)| {
+    let interval = |[of_actual, of_predicted]: [f64; 2], own: Pick| {
         let value = classes.iter().map(|class| own(class).0).sum::<f64>() / averaged;
         let influence = |at: usize| {
             let part = |class: usize, weight: f64| {

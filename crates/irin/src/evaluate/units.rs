@@ -58,8 +58,9 @@ impl Units {
         sizes(&self.of_row, self.count).into_iter().max().unwrap_or(0)
     }
 
-    /// The units that result from joining any two of these that share one of `other`'s.
-    fn joined(&self, other: &Self) -> Self {
+    /// These groups, but with each that is mostly a copy of earlier ones joined to them. A stray row that two groups
+    /// have in common, such as a blank one, is no reason to test on fewer groups.
+    fn joined(&self, copies: &Self) -> Self {
         fn root(parents: &mut [u32], mut unit: u32) -> u32 {
             while parents[unit as usize] != unit {
                 parents[unit as usize] = parents[parents[unit as usize] as usize];
@@ -67,15 +68,21 @@ impl Units {
             }
             unit
         }
-        let (mut parents, mut first) = (Vec::from_iter(0..self.count as u32), vec![None; other.count]);
-        for (&own, &shared) in self.of_row.iter().zip(&other.of_row) {
-            let earlier = root(&mut parents, *first[shared as usize].get_or_insert(own));
-            let own = root(&mut parents, own);
+        let (mut first, mut shared) = (vec![None; copies.count], Vec::new());
+        for (&own, &unit) in self.of_row.iter().zip(&copies.of_row) {
+            let earlier = *first[unit as usize].get_or_insert(own);
+            shared.extend((earlier != own).then_some((own, earlier)));
+        }
+        let copied = sizes(&shared.iter().map(|&(own, _)| own).collect::<Vec<_>>(), self.count);
+        let (rows, mut parents) = (sizes(&self.of_row, self.count), Vec::from_iter(0..self.count as u32));
+        shared.retain(|&(own, _)| 2 * copied[own as usize] >= rows[own as usize]);
+        for &(own, earlier) in &shared {
+            let (own, earlier) = (root(&mut parents, own), root(&mut parents, earlier));
             parents[own as usize] = earlier;
         }
         let roots: Vec<u32> = self.of_row.iter().map(|&unit| root(&mut parents, unit)).collect();
         let (of_row, count) = renumbered(&roots);
-        Self { of_row, count, copies: other.copies }
+        Self { of_row, count, copies: shared.len() }
     }
 }
 

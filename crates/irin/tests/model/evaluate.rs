@@ -179,3 +179,16 @@ fn in_order_of_time_each_fit_sees_only_the_past_and_is_tested_only_on_new_groups
             .contains("none is left to test")
     );
 }
+
+#[test]
+fn a_group_that_copies_another_stays_with_it_and_a_stray_match_joins_nothing() {
+    let folds = |x: [f64; 12]| {
+        let columns = ["a", "b", "c"].map(|name| (name, Column::numbers(x.to_vec())));
+        let data =
+            Dataset::new(Table::new(columns).unwrap(), "y", Target::classes(["a", "b"].repeat(6))).unwrap();
+        let data = data.with_groups((0..12).map(|row| row / 3).collect()).unwrap();
+        CrossValidation::default().splitting(&data).unwrap().folds
+    };
+    assert_eq!(folds([0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 0.]), 4);
+    assert_eq!(folds([0., 1., 2., 3., 4., 5., 6., 7., 8., 2., 1., 0.]), 3);
+}
