@@ -58,6 +58,8 @@ impl Kind {
 
 fn random_condition(rng: &mut Rng) -> (&'static str, String) {
     let (low, high) = (rng.random_range(20..55), rng.random_range(55..90));
+    let mut pair: Vec<usize> = (0..STAGES.len()).sample(rng, 2);
+    pair.sort_unstable();
     let first = rng.random_range(0..STAGES.len());
     match rng.random_range(0..8) {
         0 => ("age", format!("at least {low}")),
@@ -65,7 +67,7 @@ fn random_condition(rng: &mut Rng) -> (&'static str, String) {
         2 => ("age", format!("rising from {low} to {high}")),
         3 => ("age", format!("from {low} to {high}")),
         4 => ("stage", STAGES[first..].join(", ")),
-        5 => ("stage", STAGES.sample(rng, 2).copied().collect::<Vec<_>>().join(", ")),
+        5 => ("stage", format!("{}, {}", STAGES[pair[0]], STAGES[pair[1]])),
         6 => ("width of temperature", "at least 3".into()),
         _ => ("bilirubin", "raised".into()),
     }
