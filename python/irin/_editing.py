@@ -219,7 +219,7 @@ class Editing:
         ways = sum(it is not None for it in (beliefs, points, effect, rate))
         if ways != 1 or (weight is not None and beliefs is None):
             raise ModelError(
-                "give a new rule either points, an effect, a rate, or beliefs and perhaps a weight"
+                "give a new rule either points, or beliefs and perhaps a weight, or an effect or a rate"
             )
         if beliefs is not None:
             self._edit("add", id, texts, _named(beliefs), median if weight is None else weight, X=X)

@@ -144,7 +144,7 @@ impl Knowledge {
             if matches!(fact, Fact::Trend(None, _)) && base.outcome == Outcome::Classes && !data.is_ordered()
             {
                 let allowed = format!("given with a class, one of {:?}", Names::classes(base).all());
-                return Err(Error::setting("a trend", allowed, format!("only {column:?}")));
+                return Err(Error::setting("a monotone trend", allowed, format!("only {column:?}")));
             }
             let mut parts =
                 Part::ALL.into_iter().filter(|_| *fact == Fact::Spread).map(|part| part.name_in(column));
