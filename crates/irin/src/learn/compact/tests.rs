@@ -113,9 +113,10 @@ fn the_losses_of_grades_and_numbers_match_their_definitions() {
         let (from, to) = (below(lower[row]), below(upper[row]));
         // The loss leaves out what does not depend on the score.
         let constant = [1.0, 1.0 - (-1.5 * f64::from(upper[row] - lower[row])).exp(), 1.0, 1.0][row % 4];
-        -2.0 * if row % 4 == 0 { from * (1.0 - from) } else { (to - from) / constant }.ln()
+        -2.0 * if row.is_multiple_of(4) { from * (1.0 - from) } else { (to - from) / constant }.ln()
     };
-    let cases: [(Targets, &dyn Fn(usize, f64) -> f64); 2] = [
+    type RowLoss<'a> = &'a dyn Fn(usize, f64) -> f64;
+    let cases: [(Targets, RowLoss<'_>); 2] = [
         (Targets::Grades { grades, intercepts: intercepts.clone() }, &of_grade),
         (
             Targets::Numbers { lower: lower.clone(), upper: upper.clone(), precision: 1.5, dispersion: 2.0 },
