@@ -13,7 +13,7 @@ use crate::{Definition, RuleBase};
 pub(super) const KEY: &str = "as_saved";
 
 /// The entries of the key, for an attribute of `base`. There are none unless its points follow its rules.
-pub(super) fn entries<'b>(base: &'b Definition, position: usize) -> Vec<(&'b str, String)> {
+pub(super) fn entries(base: &Definition, position: usize) -> Vec<(&str, String)> {
     let attribute = &base.attributes[position];
     let follows =
         attribute.not_known.as_ref().filter(|it| it.gaps.is_none() && attribute.importance.is_some());
