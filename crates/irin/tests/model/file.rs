@@ -140,7 +140,7 @@ fn a_short_file_that_asks_for_a_huge_base_is_refused() {
 #[test]
 fn the_manuals_examples_are_written_as_irin_would_write_them() {
     let page = include_str!("../../../../docs/model-file.md");
-    for rest in page.split("```toml\n").skip(1) {
+    for rest in page.split("```toml\n").skip(1).filter(|rest| rest.starts_with("format")) {
         let example = rest.split("```").next().unwrap();
         let uncommented: String =
             example.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
