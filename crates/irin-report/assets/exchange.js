@@ -122,7 +122,7 @@ function show(regions) {
   const focused = editor.open || job.open ? opener : document.activeElement;
   const unfolded = [...document.querySelectorAll("details[id][open]")].map((it) => it.id);
   for (const [id, html] of Object.entries(regions)) {
-    if (byId(id) && !isSteady(id, html)) byId(id).innerHTML = html;
+    if (byId(id) && !updateInPlace(id, html)) byId(id).innerHTML = html;
   }
   unfolded.forEach((id) => byId(id)?.setAttribute("open", ""));
   for (const dialog of [editor, job]) {
@@ -140,10 +140,16 @@ function show(regions) {
   }
 }
 
-// A button or a link that is replaced while it is held down loses its click.
-function isSteady(id, html) {
+// A button or a link that is replaced while it is held down loses its click, so those at the top of the page are kept.
+function updateInPlace(id, html) {
   if (!["toolbar", "heading"].includes(id)) return false;
-  return Object.assign(document.createElement("div"), { innerHTML: html }).innerHTML === byId(id).innerHTML;
+  const [old, next] = [byId(id).children, Object.assign(document.createElement("div"), { innerHTML: html }).children];
+  if (old.length !== next.length) return false;
+  [...next].forEach((element, at) => {
+    for (const { name, value } of element.attributes) old[at].setAttribute(name, value);
+    if (old[at].innerHTML !== element.innerHTML) old[at].innerHTML = element.innerHTML;
+  });
+  return true;
 }
 
 function open(dialog, from) {

@@ -66,6 +66,18 @@ def test_clicks_during_retraining_wait_for_it(irin, rules):
     assert irin.toml()["trained_on"]["rows"] == 150
 
 
+def test_save_is_heard_when_a_reply_comes_while_it_is_held_down(irin, page):
+    page.goto(irin.serve("motorcycle.toml"))
+    delay = Delay(page, "criterion")
+    page.get_by_role("textbox", name="Weight of engine").fill("7")
+    page.get_by_role("button", name="Save").hover()
+    page.mouse.down()
+    delay.release()
+    page.mouse.up()
+    settle(page)
+    assert irin.toml("motorcycle.toml")["criteria"]["engine"]["weight"] == 7
+
+
 def test_the_page_is_visibly_held_while_work_is_under_way(rules):
     delay = Delay(rules, "progress")
     rules.get_by_role("button", name="Retrain").click()

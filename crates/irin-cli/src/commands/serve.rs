@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, FromArgMatches};
 use irin::RuleBase;
-use irin_formats::{Preview, read_text};
+use irin_formats::read_text;
 use irin_report::{TableFile, Workbench};
 
 use super::predict::{format, write_answers};
@@ -90,13 +90,13 @@ fn open(files: &SubjectFiles) -> Result<Workbench> {
     })
 }
 
-/// Whether a file starts as a table does, and can be read as often as the user corrects its reading.
+/// Whether a file may be a table, and can be read as often as the user corrects its reading.
 fn is_table(TableFile { path, options }: &TableFile) -> bool {
     let is_toml = || {
         path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
             || read_text(path).is_ok_and(|text| toml_edit::Document::parse(text).is_ok())
     };
-    options.can_read_again(path) && !is_toml() && Preview::read(path, options, 0).is_ok()
+    options.can_read_again(path) && !is_toml()
 }
 
 /// What `irin predict` writes with no options.
