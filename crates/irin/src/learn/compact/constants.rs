@@ -39,7 +39,7 @@ constants! {
     /// Added to the share of the rows that a ramp spans, so that a step's ridge is finite.
     least_width = 0.05;
     /// The weight of the rows with hidden cells in the last fit, against the real rows.
-    hidden_weight = 0.2;
+    hidden_weight = 0.12;
 
     /// The size from which a table can tell a true rule from a correlated one. There the stiffening fades, and
     /// coefficients grow dear.
@@ -154,13 +154,12 @@ impl Constants {
             joint_floor: 0.3,
             ..longer.clone()
         };
-        let for_accuracy = |constants| Self { hidden_weight: 0.12, ..constants };
         match (detail, is_ordered) {
             (Detail::Short, false) => vec![Self { coefficient: 1.5, knot: 0.5, ..Self::STANDARD }],
             (Detail::Short, true) => vec![Self { coefficient: 1.5, ..ordered }],
             (Detail::Standard, false) => vec![Self::STANDARD],
             (Detail::Standard, true) => vec![ordered],
-            (Detail::Full, false) => [Self::STANDARD, longer, longest].map(for_accuracy).into(),
+            (Detail::Full, false) => vec![Self::STANDARD, longer, longest],
             (Detail::Full, true) => vec![ordered, Self::STANDARD, longer],
         }
     }

@@ -109,11 +109,13 @@ fn the_losses_of_grades_and_numbers_match_their_definitions() {
     let lower = Vector::from_fn(ROWS, |row| middles[row] - [0.0, 0.5, target::OPEN, 0.0][row % 4]);
     let upper = Vector::from_fn(ROWS, |row| middles[row] + [0.0, 0.5, 0.0, target::OPEN][row % 4]);
     let of_number = |row: usize, score: f64| {
-        let below = |end: f32| 1.0 / (1.0 + (1.5 * (score - f64::from(end))).exp());
-        let (from, to) = (below(lower[row]), below(upper[row]));
+        // The chance of an outcome beyond an end, on the side where that is small and keeps its digits.
+        let side = (score - f64::from(middles[row])).signum();
+        let beyond = |end: f32| 1.0 / (1.0 + (side * 1.5 * (score - f64::from(end))).exp());
+        let (from, to) = (beyond(lower[row]), beyond(upper[row]));
         // The loss leaves out what does not depend on the score.
         let constant = [1.0, 1.0 - (-1.5 * f64::from(upper[row] - lower[row])).exp(), 1.0, 1.0][row % 4];
-        -2.0 * if row.is_multiple_of(4) { from * (1.0 - from) } else { (to - from) / constant }.ln()
+        -2.0 * if row.is_multiple_of(4) { from * (1.0 - from) } else { (to - from).abs() / constant }.ln()
     };
     type RowLoss<'a> = &'a dyn Fn(usize, f64) -> f64;
     let cases: [(Targets, RowLoss<'_>); 2] = [
