@@ -14,6 +14,7 @@ let opener = null;
 let stopping = false;
 
 export const isBusy = () => document.body.hasAttribute("aria-busy");
+export const isRefused = (action) => refusalOf({ action }) !== null;
 export const fieldsOf = (form) => Object.fromEntries(new FormData(form));
 
 // A request with a `stream` carries the whole state of one control, so only the newest of a run is worth sending.

@@ -1,6 +1,6 @@
 // Turns what the user does with forms and buttons into requests. Nothing is calculated here.
 
-import { fieldsOf, isBusy, send, stop } from "./exchange.js";
+import { fieldsOf, isBusy, isRefused, send, stop } from "./exchange.js";
 import { undoCase } from "./case.js";
 import "./curves.js";
 
@@ -42,8 +42,8 @@ document.addEventListener("click", (event) => {
   if (action === "cancel") button.closest("dialog").close();
   else if (action === "stop") stop();
   else if (action === "undo" && undoCase()) return;
-  // A reply that is on its way may enable the button.
-  else if (button.ariaDisabled !== "true" || isBusy()) command(action, button.form, button);
+  // A reply that is on its way may enable the button, and one who saves a refused value must be told why not.
+  else if (button.ariaDisabled !== "true" || isBusy() || isRefused(action)) command(action, button.form, button);
 });
 
 // A file may be dropped anywhere on a page that takes one. On any other, the browser must not open it instead.

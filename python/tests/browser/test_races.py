@@ -119,6 +119,7 @@ def test_the_keystrokes_before_a_refused_value_are_never_saved(irin, page, file,
     assert "--" not in page.get_by_role("alert").inner_text()
 
     page.get_by_role("textbox", name="Weight of").first.fill("7")
+    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
     page.get_by_role("button", name="Save").click(force=True)
     expect(page.locator("#problem")).to_contain_text("Nothing was saved")
     assert (irin.folder / file).read_text() == original
