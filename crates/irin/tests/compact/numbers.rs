@@ -266,3 +266,18 @@ fn a_file_written_by_hand_gives_the_sums_worked_by_hand() {
         }
     }
 }
+
+#[test]
+fn a_short_page_keeps_to_the_main_effects_where_they_fill_it() {
+    let outcome = |x: &[f64], rng: &mut Rng| {
+        x.iter().map(|x| 5.0 * (2.5 * x).sin()).sum::<f64>() + 2.0 * x[0] * x[1] + 0.3 * normal(rng)
+    };
+    let base = fit_with(
+        Compact::default().detail(irin::learn::Detail::Short),
+        &Sample::new(1, 1500, outcome).data(),
+    );
+    assert!(
+        base.rules.len() == 7 && base.condition_count() == 6 && base.used_attributes() == [true; 5],
+        "{base}"
+    );
+}

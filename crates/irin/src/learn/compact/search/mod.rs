@@ -144,26 +144,20 @@ impl<'a> Search<'a> {
         let mut search = Self::new(problem, weights);
         search.admit();
         search.converge(1, monitor)?;
-        // A number has many slight interactions, and pruning among those would leave them in place of the main effects.
-        if search.targets.is_some() {
-            search.keep_within_limit(1, monitor)?;
+        // A number has many slight interactions, which on a page that is already full would displace main effects.
+        let is_full = problem.most_rules.is_some_and(|most| search.prices.rules() >= most);
+        let most_conditions = if is_full && search.targets.is_some() { 1 } else { problem.most_conditions };
+        if most_conditions > 1 {
+            search.converge(most_conditions, monitor)?;
         }
-        if problem.most_conditions > 1 {
-            search.converge(problem.most_conditions, monitor)?;
+        if let Some(most) = problem.most_rules.filter(|&most| search.prices.rules() > most) {
+            search.prune(most);
+            search.converge(most_conditions, monitor)?;
         }
-        search.keep_within_limit(problem.most_conditions, monitor)?;
         // A search that goes on later must keep within the limit too.
         search.prices.most_rules = problem.most_rules.unwrap_or(search.prices.most_rules);
         monitor.check(1.0)?;
         Ok(search)
-    }
-
-    fn keep_within_limit(&mut self, most_conditions: usize, monitor: &dyn Monitor) -> Result<()> {
-        let Some(most) = self.problem.most_rules.filter(|&most| self.prices.rules() > most) else {
-            return Ok(());
-        };
-        self.prune(most);
-        self.converge(most_conditions, monitor)
     }
 
     /// Calls `work` for each score in turn, with its position and its loss given the others.
